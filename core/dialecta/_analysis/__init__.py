@@ -1,0 +1,1 @@
+"""Dominance, effects, equivalence and the verifier."""

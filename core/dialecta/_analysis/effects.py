@@ -1,0 +1,80 @@
+"""What running an op does besides computing its results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from dialecta._declare.effects import Effect, EffectKind
+from dialecta._declare.traits import AlwaysSpeculatable, RecursivelySpeculatable, RecursiveMemoryEffects, Symbol
+from dialecta._ir.operation import Operation
+from dialecta._ir.walk import pre_order
+
+
+def _is_recursive(op: Operation) -> bool:
+    return op.has_trait(RecursiveMemoryEffects)
+
+
+def _effects_by_op(root: Operation) -> Iterator[tuple[Operation, list[Effect] | None]]:
+    op: Any
+    for op in pre_order(root._raw, _is_recursive):
+        if not op._is_effect_free:
+            effects = None if op._spec is None else op.effects()
+            yield op, list(effects) if effects is not None else [] if _is_recursive(op) else None
+
+
+def effects_of(op: Operation) -> list[Effect] | None:
+    """The effects of `op` and of the ops inside it that count as its own; None if any are unknown."""
+    found = []
+    for _, effects in _effects_by_op(op):
+        if effects is None:
+            return None
+        found += effects
+    return found
+
+
+def is_effect_free(op: Operation) -> bool:
+    if op._is_effect_free and not op._regions:
+        return True
+    return all(effects == [] for _, effects in _effects_by_op(op))
+
+
+def is_speculatable(root: Operation) -> bool:
+    op: Any
+    for op in pre_order(root._raw, lambda op: op.has_trait(RecursivelySpeculatable)):
+        verdict = None if op._spec is None else op.is_speculatable()
+        if verdict is None:
+            verdict = op.has_trait(AlwaysSpeculatable) or op.has_trait(RecursivelySpeculatable)
+        if not verdict:
+            return False
+    return True
+
+
+def is_pure(op: Operation) -> bool:
+    return is_effect_free(op) and is_speculatable(op)
+
+
+def is_removable_if_unused(root: Operation) -> bool:
+    """Whether the op at most reads, or touches what it allocates itself."""
+    if root._is_removable:
+        return True
+    if root._may_be_terminator or root.has_trait(Symbol):
+        return False
+    for op, effects in _effects_by_op(root):
+        if effects is None:
+            return False
+        allocated = [
+            value
+            for kind, value, _ in effects
+            if kind is EffectKind.ALLOCATE and value is not None and value._owner is op
+        ]
+        if not all(kind is EffectKind.READ or value in allocated for kind, value, _ in effects):
+            return False
+    return True
+
+
+def is_trivially_dead(op: Operation) -> bool:
+    for result in op._results:
+        if result._uses:
+            return False
+    return op._is_removable or is_removable_if_unused(op)

@@ -1,0 +1,161 @@
+"""`dialecta-opt`: reads MLIR, runs passes on it, and prints it."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from typing import NoReturn
+
+import importlib_metadata
+
+from dialecta._analysis.verifier import verify
+from dialecta._cli import opt_flags
+from dialecta._cli.expected_diagnostics import ExpectedDiagnostics
+from dialecta._cli.files import read_source, write_output
+from dialecta._cli.flags import Arguments, UsageError
+from dialecta._cli.source_diagnostics import SourceDiagnostics, write_error
+from dialecta._ir.context import Context
+from dialecta._ir.operation import Operation
+from dialecta._passes.execution import Run
+from dialecta._passes.manager import ANY, PassManager, pass_names
+from dialecta._passes.pipeline_text import Step
+from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError
+from dialecta._support.limits import TooDeepError
+from dialecta._support.source import Source
+from dialecta._syntax.reading import read_module, read_single_operation
+from dialecta._syntax.resources import ExternalResources
+from dialecta._syntax.writing import file_pieces
+
+
+def split_source(source: Source, marker: str | None) -> Iterator[Source]:
+    """The pieces between markers, which keep their line numbers."""
+    if not marker:
+        yield source
+        return
+    line = source.first_line
+    for text in source.text.split(marker):
+        yield Source(source.name, text, line)
+        line += text.count("\n")
+
+
+class Opt:
+    def __init__(self, program: str, arguments: Sequence[str], new_context: Callable[[], Context]) -> None:
+        self._program, self._new_context = program, new_context
+        self._first_context = new_context()
+        self._arguments = Arguments(arguments, opt_flags.FLAGS, pass_names(self._first_context))
+        self._pipeline = self._arguments["pass-pipeline"] or self._arguments["p"]
+
+    def run(self) -> bool:
+        arguments = self._arguments
+        if (listing := self._listing()) is not None:
+            write_output("-", [listing])
+            return True
+        if len(arguments.inputs) > 1:
+            raise UsageError("Too many positional arguments specified! Give one input file.")
+        if self._pipeline and arguments.passes:
+            raise UsageError("'-pass-pipeline' option can't be used with individual pass options")
+        self._pass_manager(self._first_context, ANY)  # so that a mistake shows before the input is awaited
+        source = read_source(arguments.inputs[0] if arguments.inputs else "-")
+        outcomes = [self._process(piece) for piece in split_source(source, arguments["split-input-file"])]
+        is_successful = all(succeeded for succeeded, _ in outcomes)
+        if is_successful or arguments["o"] == "-":
+            write_output(arguments["o"], [f"{arguments['output-split-marker']}\n".join([text for _, text in outcomes])])
+        return is_successful
+
+    def _listing(self) -> str | None:
+        arguments, context = self._arguments, self._first_context
+        if arguments["help"]:
+            return opt_flags.help_text(self._program, context)
+        if arguments["version"]:
+            return f"{self._program} (Dialecta {importlib_metadata.version('dialecta')}, for the text of MLIR 22)\n"
+        if arguments["show-dialects"]:
+            return f"Available Dialects: {','.join(context.available_dialects)}\n"
+        return opt_flags.passes_text(context) if arguments["list-passes"] else None
+
+    def _pass_manager(self, context: Context, anchor: str) -> PassManager:
+        try:
+            if self._pipeline:
+                manager = PassManager.parse(self._pipeline, context)
+            else:
+                manager = PassManager(anchor, context, implicit_nesting=True)
+                manager._add_steps([Step(*pair) for pair in self._arguments.passes])
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        manager.enable_verifier(self._arguments["verify-each"])
+        return manager
+
+    def _process(self, source: Source) -> tuple[bool, str]:
+        """Whether it went well, and the output."""
+        arguments, context, text = self._arguments, self._new_context(), None
+        expects = arguments["verify-diagnostics"]
+        context.allow_unregistered_dialects |= arguments["allow-unregistered-dialect"]
+        context.print_op_on_diagnostic = arguments["mlir-print-op-on-diagnostic"] and not expects
+        if arguments["mlir-disable-threading"]:
+            context.enable_multithreading(False)
+        handler = ExpectedDiagnostics(source, expects == "only-expected") if expects else SourceDiagnostics(source)
+        context.attach_diagnostic_handler(handler)
+        try:
+            text = self._transform(context, source)
+        except (DiagnosticError, ReportedError) as error:
+            if isinstance(error, DiagnosticError):
+                context._report(error)
+            self._show_traceback(error.__cause__ or error)
+        except TooDeepError as error:
+            write_error(f"{source.name}:{source.first_line}:1: error: {error}\n")
+        return handler.finish() if isinstance(handler, ExpectedDiagnostics) else text is not None, text or ""
+
+    def _transform(self, context: Context, source: Source) -> str:
+        arguments, external = self._arguments, ExternalResources()
+        op: Operation = (read_single_operation if arguments["no-implicit-module"] else read_module)(
+            context, source, external
+        )
+        is_verified = not arguments["mlir-very-unsafe-disable-verifier-on-parsing"]
+        if is_verified:
+            verify(op)
+        manager = self._pass_manager(context, op.OPERATION_NAME)
+        if arguments["dump-pass-pipeline"]:
+            write_error(f"Pass Manager with {len(manager._items)} passes:\n{manager}\n")
+        Run(manager, op).execute()
+        options = opt_flags.print_options(arguments)
+        if is_verified and (arguments["verify-each"] or not manager._items):
+            options = options._replace(assume_verified=True)
+        return "".join([*file_pieces(op, options, external), "\n"])
+
+    def _show_traceback(self, error: BaseException) -> None:
+        if self._arguments["mlir-print-stacktrace-on-diagnostic"]:
+            traceback.print_exception(error)
+
+
+def run_opt(
+    arguments: Sequence[str], *, program: str = "dialecta-opt", new_context: Callable[[], Context] = Context
+) -> int:
+    """Runs the command in this process, and returns its exit status."""
+    try:
+        return 0 if Opt(program, arguments, new_context).run() else 1
+    except (UsageError, PluginError) as error:
+        write_error(f"{program}: error: {error}\n")
+    except MemoryError:
+        write_error(f"{program}: error: out of memory\n")
+    return 1
+
+
+def exit_with(command: Callable[[], int]) -> NoReturn:
+    """Runs a command as a Unix tool does: an interrupt or a closed pipe ends it quietly, by that signal."""
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        status = command()
+    except (KeyboardInterrupt, BrokenPipeError) as error:
+        number = signal.SIGINT if isinstance(error, KeyboardInterrupt) else getattr(signal, "SIGPIPE", signal.SIGTERM)
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
+        status = 1
+    gc.freeze()  # spares the last collection, which would free the IR object by object
+    sys.exit(status)
+
+
+def main() -> NoReturn:
+    exit_with(lambda: run_opt(sys.argv[1:]))

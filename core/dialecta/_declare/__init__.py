@@ -1,0 +1,1 @@
+"""The language in which dialects are declared."""

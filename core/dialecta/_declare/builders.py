@@ -1,0 +1,126 @@
+"""Generates the constructor of an op class from its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from dialecta._declare.fields import REQUIRED, Arity, Field, Role
+from dialecta._declare.generated import define
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.types import Type, expect, raw_types
+from dialecta._ir.values import BlockArgument, OpResult, as_value, as_values
+
+if TYPE_CHECKING:
+    from dialecta._declare.spec import OpSpec
+
+
+def is_parameter(field: Field) -> bool:
+    return field.role is not Role.REGION and not field.options.infer_type
+
+
+def is_required(field: Field) -> bool:
+    return field.options.default is REQUIRED and not field.may_be_absent
+
+
+def parameters(spec: OpSpec) -> list[str]:
+    """Required fields in the order of their declaration, then the others, then what is passed by keyword."""
+    fields = [field for field in spec.fields if is_parameter(field)]
+    counts = [f"num_{field.python_name}" for field in spec.regions.variable]
+
+    def spelled(kw_only: bool) -> list[str]:
+        chosen = [field for field in fields if field.options.kw_only == kw_only]
+        required = [field.python_name for field in chosen if is_required(field)] + ([] if kw_only else counts)
+        return required + [f"{field.python_name}=None" for field in chosen if not is_required(field)]
+
+    infers = any(field.options.infer_type for field in spec.fields)
+    return [*spelled(False), "*", *spelled(True), *["results=None"] * infers, "loc=None", "ip=None"]
+
+
+def _items(field: Field) -> str:
+    """An expression for the field's items in a list display."""
+    name = field.python_name
+    return name if field.arity is Arity.ONE else f"*{name}"
+
+
+def _normalized(field: Field) -> list[str]:
+    name = field.python_name
+    if field.role is Role.OPERAND:
+        one, many = f"_as_value({name})", f"_as_values({name})"
+    elif field.role is Role.RESULT:
+        one, many = f"_expect({name}, _Type)", f"_raw_types({name})"
+    else:
+        one, many = name, f"[*{name}]"
+    if field.arity is Arity.GROUPS:
+        return [
+            f"_{name} = [_as_values(_group) for _group in {name} or ()]",
+            f"{name} = [_value for _group in _{name} for _value in _group]",
+        ]
+    if field.arity is not Arity.ONE:
+        return [f"{name} = () if {name} is None else {many if field.arity is Arity.MANY else f'({one},)'}"]
+    return [f"if _type({name}) not in _RAW: {name} = {one}" if field.role is Role.OPERAND else f"{name} = {one}"]
+
+
+def generate_builder(spec: OpSpec) -> Callable[..., None]:
+    listed = [field for field in spec.fields if is_parameter(field) and field.role is not Role.ATTRIBUTE]
+    body = [line for field in listed for line in _normalized(field)]
+    anchor = next((field for field in spec.operands.fields if field.arity is Arity.ONE), None)
+    if anchor is None:
+        body.append("_context = _resolve_context(None if loc is None else loc._context)")
+    else:
+        body.append(f"_context = {anchor.python_name}._type._context")
+
+    given = {field.name: field.python_name for field in spec.attributes if is_parameter(field)}
+    for field in spec.operands.fields:
+        if field.options.sizes is not None:
+            given[field.options.sizes] = f"[*_map(_len, _{field.python_name})]"
+    infers = any(field.options.infer_type for field in spec.fields)
+    for layout in (spec.operands, spec.results):
+        if layout.sizes_name is not None and not (infers and layout is spec.results):
+            sizes = ["1" if field.arity is Arity.ONE else f"_len({field.python_name})" for field in layout.fields]
+            given[layout.sizes_name] = f"[{', '.join(sizes)}]"
+    entries = ", ".join([f"{name!r}: {value}" for name, value in given.items()])
+    convert = f"_spec.attributes_for_builder(_context, {{{entries}}})"
+    if all(value.isidentifier() for value in given.values()):
+        body.append("_attrs = _context._caches.get(_spec)")
+        body.append(f"if {' or '.join(['_attrs is None', *[f'{name} is not None' for name in given.values()]])}:")
+        body.append(f"    _attrs = {convert}")
+    else:
+        body.append(f"_attrs = {convert}")
+
+    body.append(f"_operands = [{', '.join(map(_items, spec.operands.fields))}]")
+    if infers:
+        body.append(f"_types = {_inferred_types(spec)} if results is None else _raw_types(results)")
+    else:
+        body.append(f"_types = [{', '.join(map(_items, spec.results.fields))}]")
+    successors = ", ".join(map(_items, spec.successors.fields))
+    regions = " + ".join([str(spec.regions.fixed_count), *[f"num_{f.python_name}" for f in spec.regions.variable]])
+    body.append(
+        f"_self._build(_operands, _types, _attrs, {f'[{successors}]' if successors else '()'}, {regions}, loc, ip)"
+    )
+    source = f"def __init__(_self, {', '.join(parameters(spec))}):\n" + "".join([f"    {line}\n" for line in body])
+    names: dict[str, Any] = {"_spec": spec, "_RAW": frozenset((OpResult, BlockArgument)), "_Type": Type}
+    helpers = (as_value, as_values, expect, raw_types, resolve_context, type, len, map)
+    builder = define(
+        f"builder of {spec.name}", source, **names, **{f"_{helper.__name__}": helper for helper in helpers}
+    )
+    builder.__qualname__ = f"{spec.owner.__qualname__}.__init__"
+    return builder
+
+
+def _inferred_types(spec: OpSpec) -> str:
+    expressions = []
+    for result in spec.results.fields:
+        peers = [
+            operand
+            for operand in spec.operands.fields
+            if operand.arity is Arity.ONE and set(operand.same) & set(result.same)
+        ]
+        if not result.options.infer_type:
+            expressions.append(_items(result))
+        elif peers and result.arity is Arity.ONE:
+            expressions.append(f"{peers[0].python_name}._type")
+        else:
+            known = ", ".join([f"{f.name!r}: [{_items(f)}]" for f in spec.results.fields if not f.options.infer_type])
+            return f"_spec.infer_for_builder(_operands, _attrs, _context, {{{known}}})"
+    return f"[{', '.join(expressions)}]"

@@ -1,0 +1,66 @@
+"""The base class of declared dialects."""
+
+from __future__ import annotations
+
+import re
+import types
+from typing import Any, ClassVar
+
+from dialecta._declare import operations, parametric
+from dialecta._ir import dialect
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.casters import TYPES
+from dialecta._ir.context import Context
+from dialecta._support.diagnostics import DeclarationError
+
+
+class _Base:
+    """`YourDialect.Operation` and its like: a base class that knows its dialect, made when first asked for."""
+
+    def __init__(self, base: type) -> None:
+        self._base = base
+
+    def __get__(self, instance: object, owner: type[Dialect]) -> Any:
+        made = types.new_class(self._base.__name__, (self._base,), {"dialect": owner})
+        setattr(owner, self._base.__name__, made)
+        return made
+
+
+class Dialect(dialect.Dialect):
+    """Declares a dialect: `class Toy(Dialect, name="toy")`."""
+
+    Operation: ClassVar[Any] = _Base(operations.Operation)
+    Type: ClassVar[Any] = _Base(parametric.Type)
+    Attribute: ClassVar[Any] = _Base(parametric.Attribute)
+    _canonicalizations: ClassVar[list[Any]]
+
+    def __init_subclass__(cls, *, name: str | None = None) -> None:
+        if name is None:
+            return
+        if not re.fullmatch(r"[a-zA-Z_][a-zA-Z_0-9$]*", name):
+            raise DeclarationError(cls, f"'{name}' cannot be the name of a dialect")
+        cls.DIALECT_NAMESPACE = name
+        cls._operations, cls._types, cls._attributes, cls._canonicalizations = {}, {}, {}, []
+
+    @classmethod
+    def load(cls, context: Context | None = None) -> None:
+        """Loads a dialect that is declared in a script or a notebook, and registers its casters."""
+        cls.check()
+        resolve_context(context)._load(cls)
+        cls.register_casters()
+
+    @classmethod
+    def register_casters(cls) -> None:
+        """From now on, hands out the dialect's types and attributes as their own classes. Keeps other casters."""
+        for kind in (*cls._types.values(), *cls._attributes.values()):
+            if kind not in TYPES.casters:
+                TYPES.register(kind, kind, replace=False)
+
+    @classmethod
+    def check(cls) -> None:
+        """Compiles every format and builder now, where otherwise a mistake would show at first use."""
+        for op in cls._operations.values():
+            op._spec.compile()
+        for kind in (*cls._types.values(), *cls._attributes.values()):
+            if "parse_custom" not in vars(kind):
+                kind._compiled_format()

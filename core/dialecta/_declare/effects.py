@@ -1,0 +1,24 @@
+"""The effects that ops have on memory and other resources."""
+
+from __future__ import annotations
+
+import enum
+from typing import NamedTuple
+
+from dialecta._ir.values import Value
+
+
+class EffectKind(enum.Enum):
+    """As a marker in the annotation of an operand or a result, declares this effect on it."""
+
+    READ = enum.auto()
+    WRITE = enum.auto()
+    ALLOCATE = enum.auto()
+    FREE = enum.auto()
+
+
+class Effect(NamedTuple):
+    kind: EffectKind
+    value: Value | None = None
+    """What is affected; None for anything in the resource."""
+    resource: str = "default"

@@ -1,0 +1,93 @@
+"""Enumerations with a spelling in the IR."""
+
+from __future__ import annotations
+
+import enum
+from typing import Any, Self
+
+from dialecta._syntax.attribute_parser import AttributeParser
+
+
+class Enum(enum.IntEnum):
+    """A case is spelled as its name, less a final underscore; or as given, in `AlwaysTrue = 15, "true"`.
+
+    The class keywords are `width`, of the integer attribute that stores it, and `summary`, for errors.
+    """
+
+    _spelling: str | None
+
+    def __new__(cls, value: int, spelling: str | None = None) -> Self:
+        case = int.__new__(cls, value)
+        case._value_, case._spelling = value, spelling
+        return case
+
+    def __init_subclass__(cls, width: int = 32, summary: str | None = None) -> None:
+        _describe(cls, width, summary)
+
+    def __str__(self) -> str:
+        return self.name.removesuffix("_") if self._spelling is None else self._spelling
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
+
+    @classmethod
+    def parse_optional(cls, parser: AttributeParser) -> Self | None:
+        cases = _cases(cls)
+        start, spelling = parser.position, parser.parse_optional_keyword(cases) or parser.parse_optional_string()
+        if spelling is not None and spelling not in cases:
+            raise parser.error(f'invalid {cls.__name__} specification: "{spelling}"', start)
+        return None if spelling is None else cases[spelling]  # type: ignore[no-any-return]
+
+
+class Flags(enum.IntFlag, boundary=enum.STRICT):
+    """A set of bits, spelled as a list. A name for several bits stands for them when all are set.
+
+    The class keywords are those of `Enum`, and `separator`.
+    """
+
+    def __init_subclass__(cls, width: int = 32, summary: str | None = None, separator: str = "|") -> None:
+        _describe(cls, width, summary)
+        setattr(cls, "_separator", separator)  # noqa: B010 (an annotation in an enum would declare a member)
+
+    def __str__(self) -> str:
+        left, names = self.value, []
+        cases = sorted(_cases(type(self)).items(), key=lambda case: case[1].bit_count() < 2)
+        for name, case in cases:
+            if case.value == self.value or (case.value and left & case.value == case.value):
+                names.append(name)
+                left &= ~case.value
+                if not left:
+                    break
+        return str(vars(type(self))["_separator"]).join(names)
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
+
+    @classmethod
+    def parse_optional(cls, parser: AttributeParser) -> Self | None:
+        cases, separator = _cases(cls), vars(cls)["_separator"].strip()
+        if parser.peek_keyword() not in cases:
+            return None
+        flags = cases[parser.parse_keyword()]
+        while parser.accept(separator):
+            if parser.peek_keyword() not in cases:
+                raise parser.error(f"expected {expectation(cls)}")
+            flags |= cases[parser.parse_keyword()]
+        return flags  # type: ignore[no-any-return]
+
+
+def _describe(cls: Any, width: int, summary: str | None) -> None:
+    cls._width, cls._summary = width, summary or cls.__name__
+
+
+def _cases(cls: Any) -> dict[str, Any]:
+    if "_by_spelling" not in vars(cls):
+        is_flags = issubclass(cls, Flags)
+        members = cls.__members__.items()
+        cls._by_spelling = {name.removesuffix("_") if is_flags else str(case): case for name, case in members}
+    cases: dict[str, Any] = cls._by_spelling
+    return cases
+
+
+def expectation(cls: Any) -> str:
+    return f"{cls._summary} to be one of: {', '.join(_cases(cls))}"

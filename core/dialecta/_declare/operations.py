@@ -1,0 +1,323 @@
+"""The base class of declared ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
+from dialecta._declare import fields as specifiers
+from dialecta._declare.accessors import attribute_property, item_property
+from dialecta._declare.annotations import own_annotations
+from dialecta._declare.builders import is_parameter, is_required
+from dialecta._declare.effects import Effect
+from dialecta._declare.fields import REQUIRED, Field, Role
+from dialecta._declare.format_syntax import Directive
+from dialecta._declare.spec import OpSpec
+from dialecta._declare.traits import HasEffects, ImplicitTerminator, OpTrait, SingleBlock, Symbol
+from dialecta._ir import edit
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.block import Block
+from dialecta._ir.casters import TYPES, VALUES
+from dialecta._ir.dense_arrays import DenseI32ArrayAttr
+from dialecta._ir.dialect import Dialect
+from dialecta._ir.lists import OpOperandList
+from dialecta._ir.locations import Location, RawLocation
+from dialecta._ir.operation import Operation as GenericOperation, OpView, Where, make_view_class
+from dialecta._ir.region import Region
+from dialecta._ir.signature import attribute_set
+from dialecta._ir.types import Type
+from dialecta._ir.values import BlockArgument, Value
+from dialecta._support.diagnostics import DeclarationError
+from dialecta._syntax.op_parser import OpParser
+from dialecta._syntax.op_printer import OpPrinter
+from dialecta._syntax.read_operations import OperationState
+
+if TYPE_CHECKING:
+    from dialecta._declare.extensions import Extension
+
+Folded = Value | Attribute | Sequence[Value | Attribute] | bool | None
+"""What `fold` returns: a value or a constant for each result, True after a change in place, or None."""
+
+_GENERIC_NAMES = frozenset(name for name in vars(GenericOperation) if not name.startswith("_"))
+_RESERVED = frozenset(
+    ("attributes", "context", "create", "error", "erase", "fold", "get_asm", "ip", "loc", "operands", "operation")
+    + ("opview", "print", "regions", "results", "self", "verify", "walk")
+)
+
+
+class Slotted(type):
+    """Keeps instances as small as a bare op, and able to change class when they are erased."""
+
+    def __new__(cls, title: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **keywords: Any) -> Slotted:
+        is_view = "name" not in keywords and any(getattr(base, "_spec", None) for base in bases)
+        if not is_view and not any(getattr(base, "_has_state", False) for base in bases):
+            namespace.setdefault("__slots__", ())
+        return super().__new__(cls, title, bases, namespace, **keywords)
+
+
+@dataclass_transform(
+    eq_default=False,
+    field_specifiers=(specifiers.operand, specifiers.result, specifiers.attribute, specifiers.region),
+)
+class _Declaring(Slotted):
+    pass
+
+
+class _Placed(OpView, metaclass=_Declaring):
+    """Tells type checkers of the keywords that every builder takes."""
+
+    if TYPE_CHECKING:
+        loc: Location | None = specifiers.attribute(default=None, kw_only=True)
+        ip: Where = specifiers.attribute(default=None, kw_only=True)
+
+
+class Operation(_Placed):
+    """Declares an op. Its annotated fields are its operands, results, attributes, regions and successors.
+
+    The class keywords are `dialect`, `name`, `traits`, `format`, `directives` and `extension`. All but `name` are
+    inherited, so a class with no name is a base for a family of ops. A subclass of a named op that has no name of
+    its own is a view of it, for `register_operation`.
+    """
+
+    default_dialect: ClassVar[str] = ""
+    """In the custom syntax, ops of this dialect need no prefix inside this op."""
+    prints_from_signature: ClassVar[bool] = False
+    """A promise that `print_custom` reads only attributes, types and the names of operands. It makes printing faster."""
+    holds_constants: ClassVar[bool] = False
+    """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
+
+    _fields: ClassVar[dict[str, Field]] = {}
+    _format: ClassVar[str | None] = None
+    _directives: ClassVar[tuple[type[Directive], ...]] = ()
+    _extension: ClassVar[Extension | None] = None
+    _canonicalizations: ClassVar[list[Any]]
+    _may_be_terminator = _may_lack_terminator = False
+
+    def __init_subclass__(
+        cls,
+        *,
+        dialect: type[Dialect] | None = None,
+        name: str | None = None,
+        traits: Sequence[type[OpTrait] | OpTrait] = (),
+        format: str | None = None,
+        directives: Sequence[type[Directive]] = (),
+        extension: Extension | None = None,
+    ) -> None:
+        if name is None and cls._spec is not None:
+            _declare_view(cls)
+            return
+        cls._dialect, cls._extension = dialect or cls._dialect, extension or cls._extension
+        cls._format = cls._format if format is None else format
+        cls._directives = (*directives, *cls._directives)
+        try:
+            _declare_traits(cls, traits)
+            _declare_fields(cls)
+            if name is not None:
+                _declare_op(cls, name)
+        except DeclarationError:
+            raise
+        except TypeError as error:
+            raise DeclarationError(cls, str(error)) from None
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, *arguments, **keywords):
+            """The generated builder. It takes this method's place in classes that have no constructor of their own."""
+            kind = type(self)
+            if kind._spec is None:
+                raise TypeError(f"{kind.__name__} has no name, so it is a base class and not an op")
+            if vars(kind).get("__init__") is Operation.__init__:
+                kind.__init__ = kind._spec.builder
+            kind._spec.builder(self, *arguments, **keywords)
+
+    def build(self, *arguments: Any, **keywords: Any) -> None:
+        """The generated builder, for a hand-written `__init__` to call."""
+        self._spec.builder(self, *arguments, **keywords)
+
+    def operand_group(self, field: str, index: int) -> OpOperandList[Value]:
+        """One list of an `OperandGroups` field, without making the others."""
+        layout, declared = self._spec.operands, self._fields[field]
+        sizes = DenseI32ArrayAttr(self._attrs[str(declared.options.sizes)]).values
+        start = layout.span(self, layout.fields.index(declared)).start + sum(sizes[:index])
+        return OpOperandList(self._raw, slice(start, start + sizes[index]))
+
+    def fold(self) -> Folded:
+        """Simplifies the op without creating any. `operand.constant` is the value of a constant operand."""
+        return None
+
+    def verify_signature(self) -> None:
+        """Checks attributes and types, and may read nothing else: it runs once for ops that share them."""
+
+    def verify_invariants(self) -> None:
+        """Checks anything, once the declaration holds and before the ops inside are verified."""
+
+    def verify_region_invariants(self) -> None:
+        """Checks anything, after the ops inside are verified."""
+
+    def verify_symbol_uses(self) -> None:
+        """Checks the symbols that the op refers to, after everything in their table is verified."""
+
+    def infer_result_types(self) -> Sequence[Type]:
+        """The result types, from operands and attributes. Raises `ValueError` if there are none that fit."""
+        return self._spec.infer_for_builder(self._operands, self._attrs, self._attrs.context)  # type: ignore[no-any-return]
+
+    def are_compatible_result_types(self, inferred: Sequence[Type], actual: Sequence[Type]) -> bool:
+        return inferred == actual
+
+    def result_names(self) -> Sequence[str | None]:
+        """The names to print the first results with. An unnamed result joins the group of the one before it."""
+        return ()
+
+    def argument_names(self, region: Region) -> Mapping[BlockArgument, str]:
+        """The names to print arguments of a region's blocks with."""
+        return {}
+
+    def effects(self) -> Iterable[Effect] | None:
+        """The op's own effects, or None if they are unknown. By default, those that its traits and fields declare."""
+        spec, traits = self._spec, [trait for trait in self._traits if isinstance(trait, HasEffects)]
+        if not (traits or spec.declared_effects or self._is_effect_free):
+            return None
+        return [effect for trait in traits for effect in trait.effects] + [
+            Effect(kind, value)
+            for field, kind in spec.declared_effects
+            for value in spec.layouts[field.role].split(self)[field.name]
+        ]
+
+    def is_speculatable(self) -> bool | None:
+        """Whether the op may run where the program would not have run it. None leaves that to its traits."""
+        return None
+
+    @classmethod
+    def parse_custom(cls, parser: OpParser, state: OperationState) -> None:
+        """Reads what follows the op's name into `state`."""
+        if cls._format is None:
+            raise parser.error("has no custom assembly form", state.position)
+        cls._spec.format.parse(parser, state)
+
+    def print_custom(self, printer: OpPrinter) -> None:
+        """Writes what follows the op's name."""
+        self._spec.format.print(printer, self)
+
+    @classmethod
+    def complete_region(cls, region: Region, location: RawLocation) -> None:
+        """Adds the block and the terminator that the op's traits let its syntax leave out."""
+        if region._first is None and cls.has_trait(SingleBlock):
+            Block(region._context)._link(region, None)
+        block, context = region._last, region._context
+        implicit = next((trait for trait in cls._traits if isinstance(trait, ImplicitTerminator)), None)
+        if implicit is not None and block is not None and not (block._last and block._last._may_be_terminator):
+            kind, attributes = context._operation_class(implicit.name), dict[str, Attribute]()
+            kind._spec.add_defaults(attributes, context)
+            terminator = object.__new__(kind)
+            edit.initialize(terminator, [], (), attribute_set(context, attributes), location)
+            edit.move(terminator, block, None)
+
+    def shows_terminator(self, region: Region) -> bool:
+        """Whether the custom syntax must print the region's terminator."""
+        last = None if region._first is None else region._first._last
+        return (
+            last is None
+            or not self.has_trait(ImplicitTerminator)
+            or bool(last._operands or last._attrs or last._results)
+        )
+
+    @classmethod
+    def _view_of(cls, op: GenericOperation) -> Self:
+        view = object.__new__(cls)
+        vars(view)["_raw"] = op
+        return view
+
+
+def _declare_traits(cls: type[Operation], declared: Sequence[type[OpTrait] | OpTrait]) -> None:
+    inherited = [trait for base in reversed(cls.__mro__[1:]) for trait in vars(base).get("_traits", ())]
+    traits: dict[object, OpTrait] = {}
+
+    def add(given: type[OpTrait] | OpTrait) -> None:
+        trait = given() if isinstance(given, type) and issubclass(given, OpTrait) else given
+        if not isinstance(trait, OpTrait):
+            raise TypeError(f"{trait!r} is not a trait")
+        for implied in trait.implies:
+            add(implied)
+        traits[trait if isinstance(trait, HasEffects) else type(trait)] = trait
+        for flag, value in trait._flags.items():
+            setattr(cls, flag, value)
+
+    for trait in (*inherited, *declared):
+        add(trait)
+    cls._traits = tuple(traits.values())
+
+
+def _declare_fields(cls: type[Operation]) -> None:
+    fields = {
+        name: field for base in reversed(cls.__mro__[1:]) for name, field in vars(base).get("_fields", {}).items()
+    }
+    for name, annotation in own_annotations(cls).items():
+        if name in _RESERVED:
+            raise TypeError(f"a field cannot be called '{name}'; call it '{name}_', which is '{name}' in the IR")
+        try:
+            fields[name] = Field(name, annotation, vars(cls).get(name, REQUIRED))
+        except TypeError as error:
+            raise TypeError(f"in the field '{name}', {error}") from None
+    cls._fields = fields
+
+
+def _declare_op(cls: type[Operation], name: str) -> None:
+    dialect = cls._dialect
+    if dialect is None:
+        raise TypeError("an op needs a dialect: derive it from `YourDialect.Operation`, or pass `dialect=`")
+    cls.OPERATION_NAME = f"{dialect.DIALECT_NAMESPACE}.{name}"
+    fields = list(cls._fields.values())
+
+    def overrides(hook: str) -> bool:
+        own, default = getattr(cls, hook), getattr(Operation, hook)
+        return getattr(own, "__func__", own) is not getattr(default, "__func__", default)
+
+    spec = cls._spec = OpSpec(cls, fields, overrides)
+    if cls._format is None and overrides("print_custom") != overrides("parse_custom"):
+        raise TypeError("parse_custom and print_custom go together")
+    if cls._is_constant and ("value" not in spec.by_name or spec.operands.fields):
+        raise TypeError("a ConstantLike op has an attribute 'value', and no operands")
+    cls._inherent = frozenset([field.name for field in spec.attributes] + spec.size_attributes)
+    cls._names_results = overrides("result_names")
+    cls._is_effect_free = cls._is_effect_free and not overrides("effects")
+    cls._is_removable = cls._is_effect_free and not (cls._is_terminator or cls.has_trait(Symbol))
+    cls._canonicalizations = []
+    for field in fields:
+        if field.role is Role.ATTRIBUTE:
+            setattr(cls, field.python_name, attribute_property(field))
+            TYPES.watch(cls, field.python_name)
+        else:
+            layout = spec.layouts[field.role]
+            setattr(cls, field.python_name, item_property(layout, layout.fields.index(field)))
+            if field.role in (Role.OPERAND, Role.RESULT):
+                VALUES.watch(cls, field.python_name)
+    hidden = {name for name in _GENERIC_NAMES if getattr(cls, name) is not getattr(GenericOperation, name)}
+    if len(spec.results.fields) == 1 and not spec.results.variable:
+        hidden.discard("result")
+    cls._hides_generic_names = bool(hidden - {"create", "parse", "has_trait"})
+    positional = [field for field in fields if is_parameter(field) and not field.options.kw_only]
+    match_args = tuple([field.python_name for field in sorted(positional, key=lambda field: not is_required(field))])
+    setattr(cls, "__match_args__", match_args)  # noqa: B010 (type checkers forbid the assignment)
+    inherited_builder = getattr(cls.__init__, "__code__", None)
+    if cls.__init__ is Operation.__init__ or (
+        inherited_builder and inherited_builder.co_filename.startswith("<dialecta")
+    ):
+        setattr(cls, "__init__", Operation.__init__)  # noqa: B010
+    table = dialect._operations if cls._extension is None else cls._extension._operations
+    if cls.OPERATION_NAME in table:
+        raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
+    table[cls.OPERATION_NAME] = cls
+
+
+def _declare_view(cls: Any) -> None:
+    if hasattr(cls, "_raw_class"):
+        return
+    raw_class = cls._raw_class = cls._spec.owner
+
+    def build(view: Any, *arguments: Any) -> None:
+        op = object.__new__(raw_class)
+        op._build(*arguments)
+        view._raw = op
+
+    make_view_class(cls)
+    cls._raw, cls._build = None, build

@@ -1,0 +1,217 @@
+"""Everything that an op's declaration says, and the checks and conversions that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from dialecta._declare import inference
+from dialecta._declare.builders import generate_builder
+from dialecta._declare.effects import EffectKind
+from dialecta._declare.fields import Arity, Field, Role, of_role
+from dialecta._declare.layout import Layout
+from dialecta._declare.op_format import OpFormat
+from dialecta._declare.traits import OpTrait, SameVariadicOperandSize, SameVariadicResultSize
+from dialecta._ir.attributes import Attribute, DictAttr
+from dialecta._ir.context import Context
+from dialecta._ir.dense_arrays import DenseI32ArrayAttr
+from dialecta._ir.operation import Operation
+from dialecta._ir.region import Region
+from dialecta._ir.signature import AttributeSet, attribute_set
+from dialecta._ir.types import Type, raw_types
+from dialecta._ir.values import Value
+from dialecta._support.diagnostics import DeclarationError
+
+Check = Callable[[Any], None]
+
+
+class OpSpec:
+    def __init__(self, owner: Any, fields: Sequence[Field], overrides: Callable[[str], bool]) -> None:
+        """`overrides` tells whether the class has its own version of a hook."""
+        self.owner = owner
+        self.name: str = owner.OPERATION_NAME
+        self.fields = fields
+        self.by_name = {field.name: field for field in fields}
+        self.attributes = of_role(fields, Role.ATTRIBUTE)
+        self.operands = Layout(Role.OPERAND, fields, owner.has_trait(SameVariadicOperandSize))
+        self.results = Layout(Role.RESULT, fields, owner.has_trait(SameVariadicResultSize))
+        self.regions = Layout(Role.REGION, fields)
+        self.successors = Layout(Role.SUCCESSOR, fields)
+        self.layouts = {layout.role: layout for layout in (self.regions, self.results, self.successors, self.operands)}
+        sizes = [self.operands.sizes_name, self.results.sizes_name, *[field.options.sizes for field in fields]]
+        self.size_attributes = [name for name in sizes if name is not None]
+        self._stored_defaults = [field for field in self.attributes if field.has_default and field.options.stored]
+        self.declared_effects = [
+            (field, marker) for field in fields for marker in field.markers if isinstance(marker, EffectKind)
+        ]
+        for field in fields:
+            for marker in field.type_from:
+                if marker.field not in self.by_name:
+                    raise TypeError(f"the type of '{field.name}' comes from '{marker.field}', which is not a field")
+
+        self.has_custom_syntax = owner._format is not None or overrides("print_custom")
+        self.prints_from_signature = owner.prints_from_signature or not overrides("print_custom")
+        self.names_arguments = overrides("argument_names")
+        self.has_inference_hook = overrides("infer_result_types")
+        self.has_symbol_uses = overrides("verify_symbol_uses")
+        self.signature_checks = self._checks("verify_signature", "verify_signature", overrides)
+        self.checks = self._checks("verify", "verify_invariants", overrides)
+        self.region_checks = self._checks("verify_regions", "verify_region_invariants", overrides)
+        if self.regions.fields:
+            self.checks.insert(0, self._verify_block_counts)
+        if self.has_inference_hook:
+            (self.region_checks if self.regions.fields else self.signature_checks).append(self._verify_inferred_types)
+        self.folds: list[Callable[[Any], Any]] = self._checks("fold", "fold", overrides, own_first=True)
+
+    def _checks(
+        self, in_trait: str, in_op: str, overrides: Callable[[str], bool], own_first: bool = False
+    ) -> list[Any]:
+        """The hooks of the traits, then those of the interfaces, then the op's own."""
+        default = getattr(OpTrait, in_trait)
+        shared = [
+            getattr(trait, in_trait) for trait in self.owner._traits if getattr(type(trait), in_trait) is not default
+        ]
+        interface_hook = f"{in_trait}_interface"
+        shared += [vars(base)[interface_hook] for base in reversed(self.owner.__mro__) if interface_hook in vars(base)]
+        own = [getattr(self.owner, in_op)] if overrides(in_op) else []
+        return own + shared if own_first else shared + own
+
+    @cached_property
+    def builder(self) -> Callable[..., None]:
+        return generate_builder(self)
+
+    @cached_property
+    def format(self) -> OpFormat:
+        try:
+            return OpFormat(self, self.owner._format, self.owner._directives)
+        except ValueError as error:
+            raise DeclarationError(self.owner, f"in its format, {error}") from None
+
+    def compile(self) -> None:
+        _ = self.builder, self.owner._format is None or self.format
+
+    def add_defaults(self, attributes: dict[str, Attribute], context: Context) -> None:
+        for field in self._stored_defaults:
+            if field.name not in attributes and (default := field.default(context)) is not None:
+                attributes[field.name] = default
+
+    def attributes_for_builder(self, context: Context, given: Mapping[str, Any]) -> AttributeSet:
+        if self not in context._caches:
+            context._load(self.owner._dialect)
+            defaults: dict[str, Attribute] = {}
+            self.add_defaults(defaults, context)
+            context._caches[self] = attribute_set(context, defaults)
+        attributes = dict(context._caches[self])
+        for name, value in given.items():
+            field = self.by_name.get(name)
+            attribute = DenseI32ArrayAttr.get(value, context) if field is None else field.to_attribute(value, context)
+            if attribute is not None:
+                attributes[name] = attribute
+        return attribute_set(context, attributes)
+
+    def merge_properties(self, attributes: dict[str, Attribute], properties: Attribute | None) -> None:
+        """Takes in the `<{...}>` of the generic form. What the op does not declare is dropped, as upstream does."""
+        if properties is None:
+            return
+        problem = f"invalid properties {properties} for op {self.name}: "
+        if not isinstance(properties, DictAttr):
+            raise ValueError(problem + "expected DictionaryAttr to set properties")
+        for name, value in properties._entries:
+            if name in self.owner._inherent:
+                field = self.by_name.get(name)
+                kind = DenseI32ArrayAttr if field is None else field.kind
+                if isinstance(kind, type) and issubclass(kind, Attribute) and not kind.isinstance(value):
+                    raise ValueError(f"{problem}Invalid attribute `{name}` in property conversion: {value}")
+                attributes.setdefault(name, value)
+
+    def stand_in(self, operands: list[Value], attrs: AttributeSet, regions: Sequence[Region] = ()) -> Any:
+        """An op with no results yet, for the inference hook to read. It is not a user of its operands."""
+        op = object.__new__(self.owner)
+        op._operands, op._attrs, op._regions, op._loc = operands, attrs, tuple(regions), ()
+        op._results = op._successors = ()
+        op._block = op._prev = op._next = op._signature = None
+        return op
+
+    def infer_for_builder(
+        self,
+        operands: list[Value],
+        attributes: Mapping[str, Attribute],
+        context: Context,
+        given: inference.KnownTypes | None = None,
+    ) -> tuple[Type, ...]:
+        op = self.stand_in(operands, attribute_set(context, attributes))
+        try:
+            if self.has_inference_hook:
+                return raw_types(op.infer_result_types())
+            known = {**self.types_by_field(op, self.operands), **(given or {})}
+            rules, missing = self._plan(frozenset(known))
+            if missing:
+                raise ValueError(f"nothing gives the type of '{missing[0].name}'")
+            inference.apply_rules(rules, known, {}, context)
+        except ValueError as error:
+            raise ValueError(f"cannot infer the result types of '{self.name}': {error}") from None
+        return tuple([type for field in self.results.fields for type in known[field.name]])
+
+    @cached_property
+    def _plans(self) -> dict[frozenset[str], Any]:
+        return {}
+
+    def _plan(self, known: frozenset[str]) -> tuple[list[tuple[Field, inference.Rule]], list[Field]]:
+        if known not in self._plans:
+            self._plans[known] = inference.plan(self.fields, known)
+        return self._plans[known]  # type: ignore[no-any-return]
+
+    def types_by_field(self, op: Operation, *layouts: Layout) -> inference.KnownTypes:
+        known = inference.attribute_types(self.attributes, op._attrs)
+        for layout in layouts:
+            known.update({name: [value._type for value in values] for name, values in layout.split(op).items()})
+        return known
+
+    def verify_signature(self, op: Operation) -> None:
+        """All that depends on the op's signature alone."""
+        for layout in self.layouts.values():
+            layout.verify(op)
+        for field in sorted(self.attributes, key=lambda field: field.name):
+            value = op._attrs.get(field.name)
+            if value is None and not field.may_be_absent:
+                raise op.error(f"requires attribute '{field.name}'")
+            if value is not None and not field.constraint(value):
+                raise op.error(f"attribute '{field.name}' failed to satisfy constraint: {field.constraint.summary}")
+        known = self.types_by_field(op, self.operands, self.results)
+        for layout in (self.operands, self.results):
+            typed = [(field, type) for field in layout.fields for type in known[field.name]]
+            for number, (field, type) in enumerate(typed):
+                if not field.constraint(type):
+                    summary = "variadic of " * (field.arity in (Arity.MANY, Arity.GROUPS)) + field.constraint.summary
+                    raise op.error(f"{layout.role.value} #{number} must be {summary}, but got '{type}'")
+        inference.verify_relations(op, self.fields, known)
+        for check in self.signature_checks:
+            check(op)
+
+    def _verify_block_counts(self, op: Operation) -> None:
+        regions = self.regions.split(op)
+        for field in self.regions.fields:
+            wanted = field.options.blocks
+            for region in regions[field.name] if wanted is not None else ():
+                count = len(region._listing())
+                if isinstance(wanted, int):
+                    fits, words = count == wanted, str(wanted)
+                else:
+                    fits = count in wanted  # type: ignore[operator]
+                    words = f"at least {wanted.start}" if count < wanted.start else f"at most {wanted.stop - 1}"  # type: ignore[union-attr]
+                if not fits:
+                    raise op.error(
+                        f"region #{op._regions.index(region)} ('{field.name}') failed to verify constraint: "
+                        f"region with {words} blocks"
+                    )
+
+    def _verify_inferred_types(self, op: Any) -> None:
+        try:
+            inferred = list(raw_types(op.infer_result_types()))
+        except ValueError as error:
+            raise op.error(str(error), prefix=False) from None
+        actual = [result._type for result in op._results]
+        if not op.are_compatible_result_types(inferred, actual):
+            expected, found = (", ".join([f"'{type}'" for type in types]) for types in (inferred, actual))
+            raise op.error(f"inferred type(s) {expected} are incompatible with return type(s) of operation {found}")

@@ -1,0 +1,1 @@
+"""The IR data model, with the builtin types and attributes."""

@@ -1,0 +1,352 @@
+"""Affine expressions. They simplify as they are built, to the same forms as upstream's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.late import late
+from dialecta._ir.uniqued import Uniqued, descendants, intern, set_slot
+
+if TYPE_CHECKING:
+    from dialecta._ir.affine_map import AffineMap
+    from dialecta._ir.context import Context
+
+_T = TypeVar("_T")
+_MIN, _MAX = -(1 << 63), (1 << 63) - 1
+
+
+class AffineExpr(Uniqued):
+    __slots__ = ("is_pure_affine", "is_symbolic_or_constant", "largest_known_divisor")
+    _noun = "affine expression"
+    is_symbolic_or_constant: bool
+    is_pure_affine: bool
+    largest_known_divisor: int
+
+    def _derive(self) -> None:
+        self._describe(not isinstance(self, AffineDimExpr), True, 1)
+
+    def _describe(self, symbolic: bool, pure: bool, divisor: int) -> None:
+        set_slot(self, "is_symbolic_or_constant", symbolic)
+        set_slot(self, "is_pure_affine", pure)
+        set_slot(self, "largest_known_divisor", divisor)
+
+    @staticmethod
+    def get_constant(value: int, context: Context | None = None) -> AffineConstantExpr:
+        return intern(AffineConstantExpr, resolve_context(context), value)
+
+    @staticmethod
+    def get_dim(position: int, context: Context | None = None) -> AffineDimExpr:
+        return intern(AffineDimExpr, resolve_context(context), position)
+
+    @staticmethod
+    def get_symbol(position: int, context: Context | None = None) -> AffineSymbolExpr:
+        return intern(AffineSymbolExpr, resolve_context(context), position)
+
+    @staticmethod
+    def get_add(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        return _add(*_both(lhs, rhs))
+
+    @staticmethod
+    def get_mul(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        return _multiply(*_both(lhs, rhs))
+
+    @staticmethod
+    def get_mod(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        return _modulo(*_both(lhs, rhs))
+
+    @staticmethod
+    def get_floor_div(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        return _floor_divide(*_both(lhs, rhs))
+
+    @staticmethod
+    def get_ceil_div(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        return _ceil_divide(*_both(lhs, rhs))
+
+    @staticmethod
+    def simplify_affine_expr(expr: AffineExpr, num_dims: int, num_symbols: int) -> AffineExpr:
+        return late.simplify_affine_expr(expr, num_dims, num_symbols)
+
+    def __add__(self, other: AffineExpr | int) -> AffineExpr:
+        return _add(*_both(self, other))
+
+    def __mul__(self, other: AffineExpr | int) -> AffineExpr:
+        return _multiply(*_both(self, other))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> AffineExpr:
+        return self * -1
+
+    def __sub__(self, other: AffineExpr | int) -> AffineExpr:
+        return self + -other
+
+    def __rsub__(self, other: int) -> AffineExpr:
+        return -self + other
+
+    def __mod__(self, other: AffineExpr | int) -> AffineExpr:
+        return _modulo(*_both(self, other))
+
+    def __rmod__(self, other: int) -> AffineExpr:
+        return _modulo(*_both(other, self))
+
+    def __floordiv__(self, other: AffineExpr | int) -> AffineExpr:
+        return _floor_divide(*_both(self, other))
+
+    def ceil_div(self, other: AffineExpr | int) -> AffineExpr:
+        return _ceil_divide(*_both(self, other))
+
+    def walk(self) -> Iterator[AffineExpr]:
+        """Each distinct subexpression, operands first."""
+        return descendants(self)  # type: ignore[return-value]
+
+    def reduce(self, leaf: Callable[[AffineExpr], _T], combine: Callable[[AffineBinaryExpr, _T, _T], _T]) -> _T:
+        """Computes something bottom-up, without recursion."""
+        done: dict[AffineExpr, _T] = {}
+        for node in self.walk():
+            is_binary = isinstance(node, AffineBinaryExpr)
+            done[node] = combine(node, done[node.lhs], done[node.rhs]) if is_binary else leaf(node)  # type: ignore[arg-type, attr-defined]
+        return done[self]
+
+    def substitute(self, replace: Callable[[AffineExpr], AffineExpr | None]) -> AffineExpr:
+        """This expression with each part for which `replace` gives an answer replaced, and simplified."""
+
+        def combine(node: AffineBinaryExpr, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+            return replace(node) or (node if lhs is node.lhs and rhs is node.rhs else node.get(lhs, rhs))
+
+        return self.reduce(lambda leaf: replace(leaf) or leaf, combine)
+
+    def replace_dims_and_symbols(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr] = ()) -> AffineExpr:
+        def replace(node: AffineExpr) -> AffineExpr | None:
+            if isinstance(node, AffineDimExpr | AffineSymbolExpr):
+                replacements = dims if isinstance(node, AffineDimExpr) else symbols
+                if node.position < len(replacements):
+                    return replacements[node.position]
+            return None
+
+        return self.substitute(replace)
+
+    def compose(self, map: AffineMap) -> AffineExpr:
+        return self.replace_dims_and_symbols(map._results)
+
+    def shift_dims(self, num_dims: int, shift: int, offset: int = 0) -> AffineExpr:
+        moved = [self.get_dim(index + shift * (index >= offset), self._context) for index in range(num_dims)]
+        return self.replace_dims_and_symbols(moved)
+
+    def shift_symbols(self, num_symbols: int, shift: int, offset: int = 0) -> AffineExpr:
+        moved = [self.get_symbol(index + shift * (index >= offset), self._context) for index in range(num_symbols)]
+        return self.replace_dims_and_symbols((), moved)
+
+
+class AffineConstantExpr(AffineExpr):
+    __slots__ = _fields = ("value",)
+    value: int
+    get = staticmethod(AffineExpr.get_constant)
+
+    def _derive(self) -> None:
+        if not _MIN <= self.value <= _MAX:
+            raise ValueError("constant too large for index")
+        self._describe(True, True, abs(self.value))
+
+
+class AffineDimExpr(AffineExpr):
+    __slots__ = _fields = ("position",)
+    position: int
+    get = staticmethod(AffineExpr.get_dim)
+
+
+class AffineSymbolExpr(AffineExpr):
+    __slots__ = _fields = ("position",)
+    position: int
+    get = staticmethod(AffineExpr.get_symbol)
+
+
+class AffineBinaryExpr(AffineExpr):
+    __slots__ = _fields = ("lhs", "rhs")
+    lhs: AffineExpr
+    rhs: AffineExpr
+    operator: ClassVar[str]
+    get: ClassVar[Callable[..., AffineExpr]]
+
+    def _derive(self) -> None:
+        lhs, rhs = self.lhs, self.rhs
+        left, right = lhs.largest_known_divisor, rhs.largest_known_divisor
+        pure = lhs.is_pure_affine and isinstance(rhs, AffineConstantExpr)
+        if isinstance(self, AffineAddExpr):
+            pure, divisor = lhs.is_pure_affine and rhs.is_pure_affine, math.gcd(left, right)
+        elif isinstance(self, AffineMulExpr):
+            pure = pure or (rhs.is_pure_affine and isinstance(lhs, AffineConstantExpr))
+            divisor = left * right if left * right <= _MAX else max(left, right)
+        elif isinstance(self, AffineModExpr):
+            divisor = math.gcd(left, right)
+        else:
+            divisor = left // right if isinstance(rhs, AffineConstantExpr) and right and not left % right else 1
+        self._describe(lhs.is_symbolic_or_constant and rhs.is_symbolic_or_constant, pure, divisor)
+
+
+class AffineAddExpr(AffineBinaryExpr):
+    __slots__ = ()
+    operator, get = "+", staticmethod(AffineExpr.get_add)
+
+
+class AffineMulExpr(AffineBinaryExpr):
+    __slots__ = ()
+    operator, get = "*", staticmethod(AffineExpr.get_mul)
+
+
+class AffineModExpr(AffineBinaryExpr):
+    __slots__ = ()
+    operator, get = "mod", staticmethod(AffineExpr.get_mod)
+
+
+class AffineFloorDivExpr(AffineBinaryExpr):
+    __slots__ = ()
+    operator, get = "floordiv", staticmethod(AffineExpr.get_floor_div)
+
+
+class AffineCeilDivExpr(AffineBinaryExpr):
+    __slots__ = ()
+    operator, get = "ceildiv", staticmethod(AffineExpr.get_ceil_div)
+
+
+def _both(lhs: AffineExpr | int, rhs: AffineExpr | int) -> tuple[AffineExpr, AffineExpr]:
+    context = lhs._context if isinstance(lhs, AffineExpr) else rhs._context if isinstance(rhs, AffineExpr) else None
+    return (
+        lhs._raw if isinstance(lhs, AffineExpr) else AffineExpr.get_constant(lhs, context),
+        rhs._raw if isinstance(rhs, AffineExpr) else AffineExpr.get_constant(rhs, context),
+    )
+
+
+def _constant(expr: AffineExpr) -> int | None:
+    return expr.value if isinstance(expr, AffineConstantExpr) else None
+
+
+def _with_constant(expr: AffineExpr, kind: type[AffineBinaryExpr]) -> tuple[AffineExpr, int] | None:
+    """`(e, c)` if `expr` is `e <kind> c`."""
+    if isinstance(expr, kind) and isinstance(expr.rhs, AffineConstantExpr):
+        return expr.lhs, expr.rhs.value
+    return None
+
+
+def _folded(kind: type[AffineBinaryExpr], lhs: AffineExpr, rhs: AffineExpr, value: int) -> AffineExpr:
+    """The constant `value`, unless it overflows."""
+    if _MIN <= value <= _MAX:
+        return intern(AffineConstantExpr, lhs._context, value)
+    return intern(kind, lhs._context, lhs, rhs)
+
+
+def _belongs_on_the_right(lhs: AffineExpr, rhs: AffineExpr) -> bool:
+    if isinstance(lhs, AffineConstantExpr) or (lhs.is_symbolic_or_constant and not rhs.is_symbolic_or_constant):
+        return True
+    if isinstance(lhs, AffineDimExpr | AffineSymbolExpr) and isinstance(rhs, type(lhs)):
+        return lhs.position > rhs.position
+    return False
+
+
+def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    left, right = _constant(lhs), _constant(rhs)
+    if left is not None and right is not None:
+        return _folded(AffineAddExpr, lhs, rhs, left + right)
+    if _belongs_on_the_right(lhs, rhs):
+        lhs, rhs, right = rhs, lhs, left
+    if right == 0:
+        return lhs
+    offset = _with_constant(lhs, AffineAddExpr)
+    if offset and right is not None:
+        fits = _MIN <= offset[1] + right <= _MAX
+        return offset[0] + (offset[1] + right) if fits else intern(AffineAddExpr, lhs._context, lhs, rhs)
+    term, factor = _with_constant(lhs, AffineMulExpr) or (lhs, 1)
+    other_term, other_factor = _with_constant(rhs, AffineMulExpr) or (rhs, 1)
+    if term is other_term and _MIN <= factor + other_factor <= _MAX:
+        return term * (factor + other_factor)
+    if offset:
+        return offset[0] + rhs + offset[1]
+    return _as_remainder(lhs, rhs) or intern(AffineAddExpr, lhs._context, lhs, rhs)
+
+
+def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
+    """e - (e floordiv q) * q → e mod q"""
+    if not isinstance(rhs, AffineMulExpr):
+        return None
+    product, factor = rhs.lhs, _constant(rhs.rhs)
+    if factor == -1 and isinstance(product, AffineMulExpr):
+        quotient = product.lhs
+        if isinstance(quotient, AffineFloorDivExpr) and quotient.rhs is product.rhs and quotient.lhs is lhs:
+            return lhs % quotient.rhs
+    elif isinstance(product, AffineFloorDivExpr) and product.lhs is lhs:
+        divisor = _constant(product.rhs)
+        if divisor is not None and divisor > 0 and factor == -divisor:
+            return lhs % divisor
+    return None
+
+
+def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    left, right = _constant(lhs), _constant(rhs)
+    if left is not None and right is not None:
+        return _folded(AffineMulExpr, lhs, rhs, left * right)
+    if _belongs_on_the_right(lhs, rhs):
+        lhs, rhs, right = rhs, lhs, left
+    if right in (0, 1):
+        return lhs if right else rhs
+    scaled = _with_constant(lhs, AffineMulExpr)
+    if scaled and rhs.is_symbolic_or_constant:
+        if right is None:
+            return scaled[0] * rhs * scaled[1]
+        if _MIN <= scaled[1] * right <= _MAX:
+            return scaled[0] * (scaled[1] * right)
+    return intern(AffineMulExpr, lhs._context, lhs, rhs)
+
+
+def _exact_quotient(lhs: AffineExpr, divisor: int) -> AffineExpr | None:
+    """e / 1 → e, and (e * c) / d → e * (c / d) where d divides c"""
+    if divisor == 1:
+        return lhs
+    scaled = _with_constant(lhs, AffineMulExpr)
+    if scaled and not scaled[1] % divisor and scaled[1] // divisor <= _MAX:
+        return scaled[0] * (scaled[1] // divisor)
+    return None
+
+
+def _floor_divide(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    left, divisor = _constant(lhs), _constant(rhs)
+    if divisor:
+        if left is not None:
+            return _folded(AffineFloorDivExpr, lhs, rhs, left // divisor)
+        if quotient := _exact_quotient(lhs, divisor):
+            return quotient
+        if isinstance(lhs, AffineAddExpr) and not (
+            lhs.lhs.largest_known_divisor % divisor and lhs.rhs.largest_known_divisor % divisor
+        ):
+            return lhs.lhs // divisor + lhs.rhs // divisor
+    return intern(AffineFloorDivExpr, lhs._context, lhs, rhs)
+
+
+def _ceil_divide(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    left, divisor = _constant(lhs), _constant(rhs)
+    if divisor:
+        if left is not None:
+            return _folded(AffineCeilDivExpr, lhs, rhs, -(-left // divisor))
+        if quotient := _exact_quotient(lhs, divisor):
+            return quotient
+    return intern(AffineCeilDivExpr, lhs._context, lhs, rhs)
+
+
+def _modulo(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    modulus = _constant(rhs)
+    while modulus is not None and modulus > 0:
+        if isinstance(lhs, AffineConstantExpr):
+            return _folded(AffineModExpr, lhs, rhs, lhs.value % modulus)
+        if not lhs.largest_known_divisor % modulus:
+            return _folded(AffineModExpr, lhs, rhs, 0)
+        inner = _with_constant(lhs, AffineModExpr)
+        if isinstance(lhs, AffineAddExpr) and not lhs.lhs.largest_known_divisor % modulus:
+            lhs = lhs.rhs
+        elif isinstance(lhs, AffineAddExpr) and not lhs.rhs.largest_known_divisor % modulus:
+            lhs = lhs.lhs
+        elif inner and inner[1] > 0 and not inner[1] % modulus:
+            lhs = inner[0]
+        else:
+            break
+    return intern(AffineModExpr, lhs._context, lhs, rhs)

@@ -1,0 +1,89 @@
+"""Per-thread state: the current context, location and insertion point, and who watches edits."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+    from dialecta._ir.edit import Listener
+    from dialecta._ir.insertion import InsertionPoint
+    from dialecta._ir.locations import RawLocation
+
+
+class Ambient:
+    __slots__ = ("applied_patterns", "casting", "context", "ip", "listener", "location", "saved")
+
+    def __init__(self) -> None:
+        self.context: Context | None = None
+        self.location: RawLocation | None = None
+        self.ip: InsertionPoint | None = None
+        self.listener: Listener | None = None
+        self.casting = True
+        self.applied_patterns: Counter[str] | None = None  # where drivers count, when someone wants to know
+        self.saved: list[tuple[object, Context | None, RawLocation | None, InsertionPoint | None]] = []
+
+    def push(self, owner: object, context: Context) -> None:
+        """Opens a `with` block. The location and insertion point carry over within one context."""
+        self.saved.append((owner, self.context, self.location, self.ip))
+        if context is not self.context:
+            self.context, self.location, self.ip = context, None, None
+
+    def pop(self, owner: object, kind: str) -> None:
+        if not self.saved or self.saved[-1][0] is not owner:
+            raise RuntimeError(f"Unbalanced {kind} enter/exit")
+        _, self.context, self.location, self.ip = self.saved.pop()
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.ambient = Ambient()
+
+
+thread = _PerThread()
+
+
+def resolve_context(context: Context | None) -> Context:
+    found = context or thread.ambient.context
+    if found is None:
+        raise RuntimeError(
+            "An MLIR function requires a Context but none was provided in the call or from the surrounding "
+            "environment. Either pass to the function with a 'context=' argument or establish a default using "
+            "'with Context():'"
+        )
+    return found
+
+
+class DefinitionScope:
+    """Where dialect definitions run: `context` is current, and casters are suspended."""
+
+    __slots__ = ("_context", "_was_casting")
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def __enter__(self) -> Ambient:
+        ambient = thread.ambient
+        ambient.push(self, self._context)
+        self._was_casting, ambient.casting = ambient.casting, False
+        return ambient
+
+    def __exit__(self, *exception: object) -> None:
+        ambient = thread.ambient
+        ambient.casting = self._was_casting
+        ambient.pop(self, "Context")
+
+
+class UserScope:
+    """Where the engine calls back into a user's function: casters apply again."""
+
+    __slots__ = ("_was_casting",)
+
+    def __enter__(self) -> None:
+        ambient = thread.ambient
+        self._was_casting, ambient.casting = ambient.casting, True
+
+    def __exit__(self, *exception: object) -> None:
+        thread.ambient.casting = self._was_casting

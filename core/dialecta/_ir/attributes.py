@@ -1,0 +1,366 @@
+"""`Attribute`, and the builtin attributes that hold scalars, strings, symbols and other attributes."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.casters import hand_out, hands_out
+from dialecta._ir.late import late
+from dialecta._ir.types import (
+    F32Type,
+    F64Type,
+    FloatType,
+    IndexType,
+    IntegerType,
+    NoneType,
+    Type,
+    expect,
+    explain_missing,
+)
+from dialecta._ir.uniqued import Uniqued, allocate, intern, set_slot
+from dialecta._support.integers import to_signed, to_unsigned
+from dialecta._support.strings import from_bytes, to_bytes
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+    from dialecta._ir.locations import Location
+
+
+@hands_out(types=["parse", "type"])
+class Attribute(Uniqued):
+    """Constant data on an op or in a type."""
+
+    __slots__ = ()
+    _noun = "attribute"
+    attr_name: ClassVar[str]
+    _type: Type | None = None
+
+    @staticmethod
+    def parse(asm: str | bytes, context: Context | None = None) -> Attribute:
+        return late.parse_attribute(resolve_context(context), asm if isinstance(asm, str) else from_bytes(asm))
+
+    @property
+    def type(self) -> Type:
+        """The type of the value held, or `none`."""
+        return self._type or NoneType.get(self._context)
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether this kind of attribute has a type, as constants do."""
+        return self._type is not None
+
+    def get_named(self, name: str) -> NamedAttribute:
+        return NamedAttribute(name, self)
+
+    def __bool__(self) -> bool:
+        # Containers define `__len__`; an empty one is still an attribute that is present.
+        return True
+
+
+class DialectAttribute(Attribute):
+    """The class of a dialect's raw attributes. Kept apart because `__getattr__` slows every access."""
+
+    __slots__ = ("_type",)
+    if not TYPE_CHECKING:
+        __getattr__ = explain_missing
+
+
+DialectAttribute.__name__ = DialectAttribute.__qualname__ = "Attribute"
+
+
+class NamedAttribute(NamedTuple):
+    name: str
+    attr: Attribute
+
+    def _handed_out(self) -> NamedAttribute:
+        return NamedAttribute(self.name, hand_out(self.attr))
+
+    def __repr__(self) -> str:
+        return f"NamedAttribute({self.name}={self.attr})"
+
+
+class UnitAttr(Attribute):
+    __slots__ = ()
+    attr_name = "builtin.unit"
+
+    @staticmethod
+    def get(context: Context | None = None) -> UnitAttr:
+        return intern(UnitAttr, resolve_context(context))
+
+
+class IntegerAttr(Attribute):
+    """An integer of any width. `signed` and `unsigned` are the two readings of its bits."""
+
+    _fields = ("_type", "signed")
+    __slots__ = (*_fields, "value", "width")
+    attr_name = "builtin.integer"
+    _type: IntegerType | IndexType
+    signed: int
+    value: int
+    width: int
+
+    @staticmethod
+    def get(type: Type, value: int) -> IntegerAttr:
+        """`value` wraps around to the type's width."""
+        if not isinstance(type, (IntegerType, IndexType)):
+            raise ValueError(f"expected an integer or index type, but got {type}")
+        found = type._constants.get(value)
+        if found is None:
+            type = type._raw
+            signed = to_signed(int(operator.index(value)), type.width)
+            kind = BoolAttr if isinstance(type, IntegerType) and type.width == 1 and type.is_signless else IntegerAttr
+            found = type._constants.get(signed)
+            if found is None:
+                found = type._constants.setdefault(signed, allocate(kind, type._context, (type, signed)))
+            type._constants[value] = found
+        return found
+
+    def _with_params(self, params: tuple[Any, ...]) -> IntegerAttr:
+        return IntegerAttr.get(*params)
+
+    def _derive(self) -> None:
+        is_unsigned = isinstance(self._type, IntegerType) and self._type.is_unsigned
+        set_slot(self, "width", self._type.width)
+        set_slot(self, "value", self.unsigned if is_unsigned else self.signed)
+
+    @property
+    def unsigned(self) -> int:
+        return to_unsigned(self.signed, self.width)
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+
+class BoolAttr(IntegerAttr):
+    """An `i1`."""
+
+    __slots__ = ()
+    value: bool
+
+    @staticmethod
+    def get(value: bool, context: Context | None = None) -> BoolAttr:  # type: ignore[override]
+        made: Any = IntegerAttr.get(IntegerType.get_signless(1, context), bool(value))
+        return made  # type: ignore[no-any-return]
+
+    def _derive(self) -> None:
+        set_slot(self, "width", 1)
+        set_slot(self, "value", bool(self.signed))
+
+    def __bool__(self) -> bool:
+        return self.value
+
+
+class FloatAttr(Attribute):
+    """A floating-point number, held as its bits in its type's format."""
+
+    __slots__ = _fields = ("_type", "bits")
+    attr_name = "builtin.float"
+    _type: FloatType
+    bits: int
+
+    @staticmethod
+    def get(type: Type, value: float, loc: Location | None = None) -> FloatAttr:
+        if not isinstance(type, FloatType):
+            raise (loc or type)._context._invalid("attribute", "expected floating point type", loc)
+        return FloatAttr.from_bits(type, type.format.from_float(value))
+
+    @staticmethod
+    def get_unchecked(type: Type, value: float, context: Context | None = None) -> FloatAttr:
+        return FloatAttr.get(type, value)
+
+    @staticmethod
+    def get_f32(value: float, context: Context | None = None) -> FloatAttr:
+        return FloatAttr.get(F32Type.get(context), value)
+
+    @staticmethod
+    def get_f64(value: float, context: Context | None = None) -> FloatAttr:
+        return FloatAttr.get(F64Type.get(context), value)
+
+    @staticmethod
+    def from_bits(type: Type, bits: int) -> FloatAttr:
+        return intern(FloatAttr, type._context, type._raw, bits)
+
+    def _derive(self) -> None:
+        if not isinstance(self._params[0], FloatType):
+            raise ValueError("expected floating point type")
+        if self.bits >> self._type.width:
+            raise ValueError(f"{self.bits:#x} does not fit in {self._type}")
+
+    @property
+    def value(self) -> float:
+        """The nearest Python float."""
+        return self._type.format.to_float(self.bits)
+
+    def __float__(self) -> float:
+        return self.value
+
+
+class StringAttr(Attribute):
+    __slots__ = _fields = ("value", "_type")
+    attr_name = "builtin.string"
+    value: str
+
+    @staticmethod
+    def get(value: str | bytes, context: Context | None = None) -> StringAttr:
+        return StringAttr.get_typed(NoneType.get(context), value)
+
+    @staticmethod
+    def get_typed(type: Type, value: str | bytes) -> StringAttr:
+        if not (isinstance(value, str) and value.isascii()):
+            value = from_bytes(to_bytes(value) if isinstance(value, str) else value)
+        return intern(StringAttr, type._context, value, type._raw)
+
+    @property
+    def value_bytes(self) -> bytes:
+        return to_bytes(self.value)
+
+
+@hands_out(types=["value"])
+class TypeAttr(Attribute):
+    __slots__ = _fields = ("_value",)
+    attr_name = "builtin.type"
+    _value: Type
+
+    @staticmethod
+    def get(value: Type, context: Context | None = None) -> TypeAttr:
+        return intern(TypeAttr, context or value._context, expect(value, Type))
+
+    @property
+    def value(self) -> Type:
+        return self._value
+
+
+class SymbolRefAttr(Attribute):
+    """A reference to a symbol, through the symbol tables named before it in `path`."""
+
+    __slots__ = _fields = ("path",)
+    attr_name = "builtin.symbol_ref"
+    path: tuple[str, ...]
+
+    @staticmethod
+    def get(symbols: Sequence[str], context: Context | None = None) -> SymbolRefAttr:
+        if not symbols or isinstance(symbols, str):
+            raise ValueError("SymbolRefAttr must be composed of at least one symbol.")
+        kind = FlatSymbolRefAttr if len(symbols) == 1 else SymbolRefAttr
+        return intern(kind, resolve_context(context), tuple(symbols))
+
+    @property
+    def value(self) -> Any:
+        return list(self.path)
+
+
+class FlatSymbolRefAttr(SymbolRefAttr):
+    __slots__ = ()
+
+    @staticmethod
+    def get(value: str, context: Context | None = None) -> FlatSymbolRefAttr:  # type: ignore[override]
+        return intern(FlatSymbolRefAttr, resolve_context(context), (value,))
+
+    @property
+    def value(self) -> str:
+        return self.path[0]
+
+
+@hands_out(types=["__getitem__", "__iter__"])
+class ArrayAttr(Attribute):
+    __slots__ = _fields = ("_elements",)
+    attr_name = "builtin.array"
+    _elements: tuple[Attribute, ...]
+
+    @staticmethod
+    def get(attributes: Iterable[Attribute], context: Context | None = None) -> ArrayAttr:
+        elements = tuple([expect(attribute, Attribute) for attribute in attributes])
+        return intern(ArrayAttr, context or (elements[0]._context if elements else resolve_context(None)), elements)
+
+    def __len__(self) -> int:
+        return len(self._elements)
+
+    def __getitem__(self, index: int) -> Attribute:
+        if not -len(self._elements) <= index < len(self._elements):
+            raise IndexError("ArrayAttribute index out of range")
+        return self._elements[index]
+
+    def __iter__(self) -> Iterator[Attribute]:
+        return iter(self._elements)
+
+    def __add__(self, more: Iterable[Attribute]) -> ArrayAttr:
+        return ArrayAttr.get([*self._elements, *more], self._context)
+
+
+def sorted_entries(entries: Mapping[str, Attribute]) -> tuple[tuple[str, Attribute], ...]:
+    """Entries in the order of their names' bytes."""
+    names = sorted(entries) if all(map(str.isascii, entries)) else sorted(entries, key=to_bytes)
+    return tuple([(name, entries[name]) for name in names])
+
+
+@hands_out(types=["__getitem__", "items"])
+class DictAttr(Attribute):
+    _fields = ("_entries",)
+    __slots__ = (*_fields, "_by_name")
+    attr_name = "builtin.dictionary"
+    _entries: tuple[tuple[str, Attribute], ...]
+    _by_name: dict[str, Attribute]
+
+    @staticmethod
+    def get(value: Mapping[str, Attribute] | None = None, context: Context | None = None) -> DictAttr:
+        entries = sorted_entries({name: expect(attribute, Attribute) for name, attribute in (value or {}).items()})
+        return intern(DictAttr, context or (entries[0][1]._context if entries else resolve_context(None)), entries)
+
+    def _derive(self) -> None:
+        set_slot(self, "_by_name", dict(self._entries))
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, key: str | int) -> Any:
+        """By name, an attribute; by position, a `NamedAttribute`."""
+        if isinstance(key, str):
+            if key not in self._by_name:
+                raise KeyError("attempt to access a non-existent attribute")
+            return self._by_name[key]
+        if not 0 <= key < len(self._entries):
+            raise IndexError("attempt to access out of bounds attribute")
+        return NamedAttribute(*self._entries[key])
+
+    def items(self) -> list[tuple[str, Attribute]]:
+        return list(self._entries)
+
+
+class OpaqueAttr(Attribute):
+    """An attribute of a dialect that is not registered, kept as its text."""
+
+    __slots__ = _fields = ("dialect_namespace", "_text", "_type")
+    attr_name = "builtin.opaque"
+    dialect_namespace: str
+    _text: str
+
+    @staticmethod
+    def get(dialect_namespace: str, buffer: bytes, type: Type, context: Context | None = None) -> OpaqueAttr:
+        return intern(OpaqueAttr, context or type._context, dialect_namespace, from_bytes(bytes(buffer)), type._raw)
+
+    @property
+    def data(self) -> bytes:
+        return to_bytes(self._text)
+
+
+@hands_out(types=["referenced"])
+class DistinctAttr(Attribute):
+    """An attribute that equals no other, whatever it refers to."""
+
+    __slots__ = _fields = ("_referenced", "_identity")
+    attr_name = "builtin.distinct"
+    _referenced: Attribute
+
+    @staticmethod
+    def create(referenced: Attribute) -> DistinctAttr:
+        return intern(DistinctAttr, referenced._context, referenced._raw, object())
+
+    @property
+    def referenced(self) -> Attribute:
+        return self._referenced

@@ -1,0 +1,155 @@
+"""Casters: the opt-in classes that users are handed in place of the raw objects.
+
+The IR holds raw objects only. Accessors that hand objects out are listed with `hands_out`, and are
+left as they are until the first caster of their kind is registered.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from dialecta._ir.ambient import thread
+
+_T = TypeVar("_T")
+_Class = TypeVar("_Class", bound=type)
+_Caster = TypeVar("_Caster", bound=Callable[..., Any])
+
+_lock = threading.RLock()
+
+
+class TypeID:
+    """Identifies a kind of type or attribute."""
+
+    __slots__ = ("_definition",)
+
+    def __init__(self, definition: type) -> None:
+        self._definition = definition
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TypeID) and other._definition is self._definition
+
+    def __hash__(self) -> int:
+        return hash(self._definition)
+
+    def __repr__(self) -> str:
+        return f"TypeID({self._definition.__name__})"
+
+
+class CasterTable:
+    """The casters of one kind, and the accessors that must apply them."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+        self.casters: dict[object, Callable[[Any], Any]] = {}
+        self._accessors: weakref.WeakKeyDictionary[type, list[str]] = weakref.WeakKeyDictionary()
+
+    def watch(self, owner: type, name: str) -> None:
+        with _lock:
+            if self.casters:
+                _make_casting(owner, name)
+            else:
+                self._accessors.setdefault(owner, []).append(name)
+
+    def register(self, key: object, caster: Callable[[Any], Any], replace: bool) -> None:
+        with _lock:
+            if key in self.casters and not replace:
+                raise RuntimeError(f"{self.what} is already registered: {self.casters[key]!r}")
+            self.casters[key] = caster
+            while self._accessors:
+                owner, names = self._accessors.popitem()
+                for name in names:
+                    _make_casting(owner, name)
+
+
+TYPES = CasterTable("Type caster")
+VALUES = CasterTable("Value caster")
+OPS = CasterTable("Operation class")
+
+
+def hands_out(
+    *, types: Sequence[str] = (), values: Sequence[str] = (), ops: Sequence[str] = ()
+) -> Callable[[_Class], _Class]:
+    """Names the accessors of a class that return types or attributes, values, or ops."""
+
+    def watch(owner: _Class) -> _Class:
+        for table, names in ((TYPES, types), (VALUES, values), (OPS, ops)):
+            for name in names:
+                table.watch(owner, name)
+        return owner
+
+    return watch
+
+
+def hand_out(item: _T) -> _T:
+    """What a user should see of `item`: an IR object, or a sequence or iterator of them."""
+    return _cast(item) if thread.ambient.casting else item
+
+
+def _cast(item: Any) -> Any:
+    cast = getattr(type(item), "_handed_out", None)
+    if cast is not None:
+        return cast(item)
+    if isinstance(item, list | tuple):
+        return type(item)([_cast(element) for element in item])
+    return map(_cast, item) if isinstance(item, Iterator) else item
+
+
+def _make_casting(owner: type, name: str) -> None:
+    def casting(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def wrapper(*arguments: Any, **keywords: Any) -> Any:
+            result = function(*arguments, **keywords)
+            return _cast(result) if thread.ambient.casting else result
+
+        return wrapper
+
+    accessor = vars(owner)[name]
+    if isinstance(accessor, property) and accessor.fget:
+        accessor = accessor.getter(casting(accessor.fget))
+    elif isinstance(accessor, staticmethod | classmethod):
+        accessor = type(accessor)(casting(accessor.__func__))
+    else:
+        accessor = casting(accessor)
+    setattr(owner, name, accessor)
+
+
+def _registrar(table: CasterTable, typeid: TypeID, replace: bool) -> Callable[[_Caster], _Caster]:
+    def register(caster: _Caster) -> _Caster:
+        table.register(typeid._definition, caster, replace)
+        return caster
+
+    return register
+
+
+def register_type_caster(typeid: TypeID, *, replace: bool = False) -> Callable[[_Caster], _Caster]:
+    """Decorates the function or class through which types or attributes of this kind are handed out."""
+    return _registrar(TYPES, typeid, replace)
+
+
+def register_value_caster(typeid: TypeID, *, replace: bool = False) -> Callable[[_Caster], _Caster]:
+    """Decorates the function or class through which values with this kind of type are handed out."""
+    return _registrar(VALUES, typeid, replace)
+
+
+def apply_caster(caster: Callable[[Any], Any], raw: object) -> Any:
+    """Runs a caster, which sees raw objects: otherwise one that looks at the IR would never end."""
+    ambient = thread.ambient
+    was_casting, ambient.casting = ambient.casting, False
+    try:
+        return caster(raw)
+    finally:
+        ambient.casting = was_casting
+
+
+def forward_slots(view: type, slots: Sequence[str]) -> None:
+    """Makes instances of `view` read and write these slots of the object in their `_raw`."""
+
+    def forwarder(slot: str) -> property:
+        return property(lambda self: getattr(self._raw, slot), lambda self, value: setattr(self._raw, slot, value))
+
+    for slot in slots:
+        setattr(view, slot, forwarder(slot))

@@ -1,0 +1,275 @@
+"""The context: owner of interned objects, loaded dialects and diagnostic handlers."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import threading
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+from dialecta._ir.ambient import thread
+from dialecta._ir.dialect import Dialect, DialectDescriptor, Dialects
+from dialecta._ir.late import late
+from dialecta._ir.locations import Location, UnknownLoc
+from dialecta._ir.operation import Operation, unregistered_class
+from dialecta._support.diagnostics import (
+    Diagnostic,
+    DiagnosticError,
+    DiagnosticSeverity,
+    MLIRError,
+    PluginError,
+    ReportedError,
+)
+
+if TYPE_CHECKING:
+    from dialecta._ir.elements import Resource
+    from dialecta._ir.registry import DialectRegistry
+    from dialecta._ir.signature import AttributeSet, Signature
+    from dialecta._support.source import Source
+
+
+class DiagnosticHandler:
+    """A callback that gets diagnostics until it is detached. It returns True for those it has handled."""
+
+    def __init__(self, context: Context, callback: Callable[[Diagnostic], Any]) -> None:
+        self._context, self._callback = context, callback
+        self.had_error = False
+
+    @property
+    def attached(self) -> bool:
+        return self in self._context._handlers
+
+    def detach(self) -> None:
+        if self.attached:
+            self._context._handlers.remove(self)
+
+    def _handle(self, diagnostic: Diagnostic) -> bool:
+        try:
+            return bool(self._callback(diagnostic))
+        except Exception as error:  # as upstream: a faulty handler must not hide the diagnostic
+            print(f"MLIR Python Diagnostic handler raised exception: {type(error).__name__}: {error}", file=sys.stderr)
+            self.had_error = True
+            return False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.detach()
+
+
+class _CurrentContext:
+    def __get__(self, instance: object, owner: type) -> Context | None:
+        return thread.ambient.context
+
+
+class Context:
+    """`with context:` makes it the default. With no `registry`, it loads dialects from the installed plugins."""
+
+    current = _CurrentContext()
+
+    def __init__(self, *, casters: bool = True, registry: DialectRegistry | None = None) -> None:
+        self.allow_unregistered_dialects = False
+        self.emit_error_diagnostics = False
+        self.print_op_on_diagnostic = True
+        self._casters = casters
+        self._multithreading = True
+        self._registries = [late.installed_registry() if registry is None else registry]
+        self._handlers: list[DiagnosticHandler] = []
+        self._lock = threading.RLock()
+
+        self._dialects: dict[str, type[Dialect]] = {}
+        self._extensions: list[Any] = []
+        self._extended: set[str] = set()
+        self._operation_classes: dict[str, type[Operation]] = {}
+        self._models: dict[tuple[type, type], type] = {}  # (interface, op class) → implementation from outside
+        self._generation = 0  # counts the dialects and extensions loaded
+
+        self._uniqued: dict[Any, Any] = {}
+        self._attribute_sets: dict[Any, AttributeSet] = {}
+        self._signatures: dict[Any, Signature] = {}
+        self._caches: dict[Any, Any] = {}  # for the layers above, each under a key of its own
+        self._resources: dict[str, Resource] = {}
+        self._sources: list[Source] = []
+        self._source_starts = [0]
+
+    @property
+    def dialects(self) -> Dialects:
+        return Dialects(self)
+
+    d = dialects
+
+    @property
+    def loaded_dialects(self) -> list[str]:
+        return sorted(self._dialects)
+
+    @property
+    def available_dialects(self) -> list[str]:
+        return sorted({*self._dialects, *(name for registry in self._registries for name in registry.dialect_names())})
+
+    def get_dialect_descriptor(self, dialect_name: str) -> DialectDescriptor:
+        if self._dialect(dialect_name) is None:
+            raise ValueError(f"Dialect '{dialect_name}' not found")
+        return DialectDescriptor(dialect_name)
+
+    def append_dialect_registry(self, registry: DialectRegistry) -> None:
+        with self._lock:
+            self._registries.append(registry)
+            for extended in sorted(self._extended):
+                self._apply_extensions(registry, extended)
+
+    def load_all_available_dialects(self) -> None:
+        for namespace in self.available_dialects:
+            self._dialect(namespace)
+
+    def is_registered_operation(self, operation_name: str) -> bool:
+        return self._find_operation(operation_name) is not None
+
+    def enable_multithreading(self, enable: bool) -> None:
+        self._multithreading = enable
+
+    def attach_diagnostic_handler(self, callback: Callable[[Diagnostic], Any]) -> DiagnosticHandler:
+        handler = DiagnosticHandler(self, callback)
+        self._handlers.append(handler)
+        return handler
+
+    def __enter__(self) -> Self:
+        thread.ambient.push(self, self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        thread.ambient.pop(self, "Context")
+
+    def _dialect(self, namespace: str) -> type[Dialect] | None:
+        """The dialect of this name, loaded now if need be."""
+        dialect = self._dialects.get(namespace)
+        if dialect is None:
+            for registry in reversed(self._registries):
+                if dialect := registry.find_dialect(namespace):
+                    self._load(dialect)
+                    break
+        return dialect
+
+    def _load(self, dialect: type[Dialect]) -> None:
+        namespace = dialect.DIALECT_NAMESPACE
+        with self._lock:
+            if namespace in self._dialects:
+                if self._dialects[namespace] is not dialect:
+                    raise PluginError(f"this context has another dialect named '{namespace}' already")
+                return
+            self._dialects[namespace] = dialect
+            try:
+                for dependency in dialect.dependent_dialects:
+                    self._dialect(dependency)
+                self._extend(namespace)
+                for registry in self._registries:
+                    registry._dialect_loaded(namespace, self)
+            except BaseException:
+                del self._dialects[namespace]
+                raise
+            self._generation += 1
+
+    def _extend(self, extended: str) -> None:
+        """Applies the extensions of a dialect, of a family of ops in one, or of a pass."""
+        with self._lock:
+            if extended in self._extended:
+                return
+            self._extended.add(extended)
+            try:
+                for registry in self._registries:
+                    self._apply_extensions(registry, extended)
+            except BaseException:
+                self._extended.discard(extended)
+                raise
+
+    def _apply_extensions(self, registry: DialectRegistry, extended: str) -> None:
+        for extension in registry.find_extensions(extended):
+            extension._apply(self)
+
+    def _find_operation(self, name: str) -> type[Operation] | None:
+        """The registered op of this name."""
+        found = self._operation_classes.get(name)
+        if found is None:
+            namespace, dot, rest = name.partition(".")
+            dialect = self._dialect(namespace) if dot else None
+            if dialect is None:
+                return None
+            found = dialect._operations.get(name)
+            if found is None:
+                self._extend(f"{namespace}.{rest.partition('.')[0]}")
+                return self._operation_classes.get(name)
+            self._operation_classes[name] = found
+        return found
+
+    def _operation_class(self, name: str) -> type[Operation]:
+        return self._find_operation(name) or unregistered_class(name)
+
+    def _top_level_op(self) -> type[Operation]:
+        builtin = self._dialect("builtin")
+        if builtin is None or builtin.top_level_op is None:
+            raise PluginError("the builtin dialect is not registered; reinstall the 'dialecta' distribution")
+        return builtin.top_level_op
+
+    def _add_source(self, source: Source) -> int:
+        """Gives the text a range of offsets that stand for locations in it, and returns the first."""
+        with self._lock:
+            start = self._source_starts[-1]
+            self._sources.append(source)
+            self._source_starts.append(start + len(source.text) + 1)
+        return start
+
+    def _source_at(self, offset: int) -> tuple[Source, int]:
+        index = bisect_right(self._source_starts, offset) - 1
+        return self._sources[index], offset - self._source_starts[index]
+
+    def _emit(self, diagnostic: Diagnostic, op: Operation | None = None) -> None:
+        if op is not None and self.print_op_on_diagnostic and not type(op)._is_erased:
+            is_error = diagnostic.severity is DiagnosticSeverity.ERROR
+            text = late.operation_summary(op, is_error)
+            diagnostic.attach_note("see current operation: " + "\n" * ("\n" in text) + text, op._location())
+        for handler in reversed(self._handlers.copy()):
+            if handler._handle(diagnostic):
+                return
+        if diagnostic.severity is DiagnosticSeverity.ERROR:
+            place = "" if isinstance(diagnostic.location, UnknownLoc) else f"{diagnostic.location}: "
+            print(f"{place}error: {diagnostic.message}", file=sys.stderr)
+
+    def _report(self, error: DiagnosticError) -> None:
+        self._emit(error.diagnostic, error.op)
+
+    def _silenced(self) -> DiagnosticHandler:
+        """Drops this thread's diagnostics, inside `with`."""
+        worker = threading.get_ident()
+        return self.attach_diagnostic_handler(lambda _: threading.get_ident() == worker)
+
+    @contextlib.contextmanager
+    def _capturing(self, summary: str) -> Iterator[None]:
+        """Turns the errors of the enclosed work into one `MLIRError`."""
+        errors: list[Diagnostic] = []
+        worker = threading.get_ident()
+
+        def capture(diagnostic: Diagnostic) -> bool:
+            is_error = diagnostic.severity is DiagnosticSeverity.ERROR
+            if self.emit_error_diagnostics or not is_error or threading.get_ident() != worker:
+                return False
+            errors.append(diagnostic)
+            return True
+
+        with self.attach_diagnostic_handler(capture):
+            try:
+                yield
+            except DiagnosticError as error:
+                self._report(error)
+                raise MLIRError(summary, errors) from error.__cause__
+            except ReportedError as error:
+                raise MLIRError(summary, errors) from error.__cause__
+
+    def _invalid(self, noun: str, message: str, loc: Location | None) -> InvalidError:
+        where = loc or Location.current or UnknownLoc.get(self)
+        return InvalidError(f"Invalid {noun}", [Diagnostic(DiagnosticSeverity.ERROR, where, message)])
+
+
+class InvalidError(MLIRError):
+    """A type or attribute was given bad parameters."""

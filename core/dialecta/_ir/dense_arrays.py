@@ -1,0 +1,119 @@
+"""Flat arrays of numbers: `array<i32: 1, 2>`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.types import F32Type, F64Type, FloatType, IntegerType
+from dialecta._ir.uniqued import intern, set_slot
+from dialecta._support.integers import to_signed
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+
+
+class DenseArrayAttr(Attribute):
+    _fields = ("element_type", "_words")
+    __slots__ = (*_fields, "values")
+    attr_name = "builtin.dense_array"
+    element_type: IntegerType | FloatType
+    _words: tuple[int, ...]  # signed integers, or the bits of floats
+    values: tuple[Any, ...]
+
+    @staticmethod
+    def from_words(element_type: IntegerType | FloatType, words: Iterable[int]) -> DenseArrayAttr:
+        if isinstance(element_type, IntegerType):
+            words = [to_signed(word, element_type.width) for word in words]
+            kind = _BY_WIDTH.get(element_type.width) if element_type.is_signless else None
+        else:
+            kind = _BY_FLOAT.get(element_type._definition)
+        return intern(kind or DenseArrayAttr, element_type._context, element_type._raw, tuple(words))
+
+    def _derive(self) -> None:
+        element_type, values = self.element_type, self._words
+        if isinstance(element_type, FloatType):
+            set_slot(self, "values", tuple(map(element_type.format.to_float, values)))
+        else:
+            set_slot(self, "values", tuple(map(bool, values)) if element_type.width == 1 else values)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __getitem__(self, index: int) -> Any:
+        if not -len(self._words) <= index < len(self._words):
+            raise IndexError("DenseArray index out of range")
+        return self.values[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values)
+
+
+class _IntegerArray(DenseArrayAttr):
+    __slots__ = ()
+    _width: ClassVar[int]
+
+    @classmethod
+    def get(cls, values: Iterable[int], context: Context | None = None) -> Self:
+        words = [operator.index(value) for value in values] if cls._width > 1 else list(map(bool, values))
+        if cls._width > 1 and any(to_signed(word, cls._width) != word for word in words):
+            raise TypeError(f"a value of {words} does not fit in i{cls._width}")
+        made: Any = DenseArrayAttr.from_words(IntegerType.get_signless(cls._width, context), words)
+        return made  # type: ignore[no-any-return]
+
+    def __add__(self, more: Iterable[int]) -> Self:
+        return self.get([*self.values, *more], self._context)
+
+
+class _FloatArray(DenseArrayAttr):
+    __slots__ = ()
+    _element: ClassVar[type[FloatType]]
+
+    @classmethod
+    def get(cls, values: Iterable[float], context: Context | None = None) -> Self:
+        made: Any = DenseArrayAttr.from_words(cls._element.get(context), map(cls._element.format.from_float, values))
+        return made  # type: ignore[no-any-return]
+
+    def __add__(self, more: Iterable[float]) -> Self:
+        return self.get([*self.values, *more], self._context)
+
+
+class DenseBoolArrayAttr(_IntegerArray):
+    __slots__ = ()
+    _width = 1
+
+
+class DenseI8ArrayAttr(_IntegerArray):
+    __slots__ = ()
+    _width = 8
+
+
+class DenseI16ArrayAttr(_IntegerArray):
+    __slots__ = ()
+    _width = 16
+
+
+class DenseI32ArrayAttr(_IntegerArray):
+    __slots__ = ()
+    _width = 32
+
+
+class DenseI64ArrayAttr(_IntegerArray):
+    __slots__ = ()
+    _width = 64
+
+
+class DenseF32ArrayAttr(_FloatArray):
+    __slots__ = ()
+    _element = F32Type
+
+
+class DenseF64ArrayAttr(_FloatArray):
+    __slots__ = ()
+    _element = F64Type
+
+
+_BY_WIDTH: dict[int, type[DenseArrayAttr]] = {kind._width: kind for kind in _IntegerArray.__subclasses__()}
+_BY_FLOAT: dict[type, type[DenseArrayAttr]] = {kind._element: kind for kind in _FloatArray.__subclasses__()}

@@ -1,0 +1,87 @@
+"""Dialects: a namespace of ops, types and attributes, and the hooks that concern them all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+if TYPE_CHECKING:
+    from dialecta._ir.attributes import Attribute
+    from dialecta._ir.context import Context
+    from dialecta._ir.operation import Operation
+    from dialecta._ir.types import Type
+    from dialecta._syntax.attribute_parser import AttributeParser
+
+
+class DialectDescriptor(NamedTuple):
+    namespace: str
+
+    def __repr__(self) -> str:
+        return f"<DialectDescriptor {self.namespace}>"
+
+
+class Dialect:
+    DIALECT_NAMESPACE: ClassVar[str]
+    dependent_dialects: ClassVar[Sequence[str]] = ()
+    """Loaded with this one, where they are installed: the dialects whose ops its rewrites create."""
+    allows_unknown_operations: ClassVar[bool] = False
+    top_level_op: ClassVar[type[Operation] | None] = None
+    """Set by the builtin dialect alone: the op that wraps the contents of a file."""
+
+    _operations: ClassVar[dict[str, type[Operation]]]  # by full name
+    _types: ClassVar[dict[str, type[Any]]]  # by mnemonic
+    _attributes: ClassVar[dict[str, type[Any]]]
+
+    def __init__(self, descriptor: DialectDescriptor) -> None:
+        self.descriptor = descriptor
+
+    @classmethod
+    def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
+        """Builds the op that gives the constant which one of this dialect's ops folded to."""
+        return None
+
+    @classmethod
+    def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:
+        """Checks an attribute named `namespace.something` on any op."""
+
+    @classmethod
+    def verify_argument_attribute(cls, op: Operation, index: int, name: str, value: Attribute) -> None:
+        """Checks such an attribute on an argument of a function."""
+
+    @classmethod
+    def verify_result_attribute(cls, op: Operation, index: int, name: str, value: Attribute) -> None:
+        """Checks such an attribute on a result of a function."""
+
+    @classmethod
+    def parse_type(cls, parser: AttributeParser) -> Type | None:
+        """Reads a type that starts with no mnemonic of this dialect."""
+        return None
+
+    @classmethod
+    def parse_attribute(cls, parser: AttributeParser, type: Type | None) -> Attribute | None:
+        """Reads an attribute that starts with no mnemonic of this dialect."""
+        return None
+
+    def __repr__(self) -> str:
+        return f"<Dialect {self.descriptor.namespace} (class {type(self).__module__}.{type(self).__name__})>"
+
+
+class Dialects:
+    """The dialects of a context, by attribute or by key."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def __getitem__(self, namespace: str) -> Dialect:
+        dialect = self._context._dialect(namespace)
+        if dialect is None:
+            raise IndexError(f"Dialect '{namespace}' not found: no installed plugin provides it")
+        return dialect(DialectDescriptor(namespace))
+
+    def __getattr__(self, namespace: str) -> Dialect:
+        if namespace.startswith("_"):
+            raise AttributeError(namespace)
+        try:
+            return self[namespace]
+        except IndexError as error:
+            raise AttributeError(*error.args) from None

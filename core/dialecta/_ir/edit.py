@@ -1,0 +1,270 @@
+"""The primitive edits of ops. Everything here takes raw objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from dialecta._ir.ambient import thread
+from dialecta._ir.attributes import StringAttr
+from dialecta._ir.values import (
+    SEVERAL,
+    ErasedArgument,
+    ErasedResult,
+    OpResult,
+    Value,
+    mixed_contexts,
+    new_result,
+    replace_uses,
+)
+from dialecta._ir.walk import nested_blocks, post_order
+
+if TYPE_CHECKING:
+    from dialecta._ir.block import Block
+    from dialecta._ir.locations import RawLocation
+    from dialecta._ir.operation import Operation
+    from dialecta._ir.region import Region
+    from dialecta._ir.signature import AttributeSet
+    from dialecta._ir.types import Type
+
+_new = object.__new__
+
+
+class Listener:
+    """Hears of each edit that its thread makes inside `with listener:`."""
+
+    __slots__ = ("outer",)
+    outer: Listener | None
+
+    def inserted(self, op: Operation) -> None:
+        """`op` was put in a block: it is new, or it moved."""
+
+    def modified(self, op: Operation) -> None:
+        """An operand, attribute, successor or type of `op` changed."""
+
+    def replacing(self, op: Operation, values: Sequence[Value]) -> None:
+        """The results of `op` are about to be replaced."""
+
+    def erasing(self, op: Operation) -> None:
+        """`op` is about to be erased. The ops inside it have been announced already."""
+
+    def __enter__(self) -> Any:
+        ambient = thread.ambient
+        self.outer, ambient.listener = ambient.listener, self
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        thread.ambient.listener = self.outer
+
+
+class Erased:
+    """The classes that erased objects are given. Their modules fill these in."""
+
+    operation: ClassVar[type[Any]]
+    block: ClassVar[type[Any]]
+    region: ClassVar[type[Any]]
+
+
+def initialize(
+    op: Operation,
+    operands: list[Value],
+    result_types: Sequence[Type],
+    attrs: AttributeSet,
+    loc: RawLocation,
+    successors: Sequence[Block] = (),
+    regions: tuple[Region, ...] = (),
+) -> None:
+    """Fills a new op, which is in no block yet."""
+    op._operands, op._attrs, op._loc, op._regions = operands, attrs, loc, regions
+    op._block = op._prev = op._next = op._signature = None
+    index = 0
+    for operand in operands:
+        uses = operand._uses
+        uses[op] = SEVERAL if op in uses else index
+        index += 1
+    if len(result_types) == 1:
+        result: OpResult = _new(OpResult)
+        result._owner, result._index, result._type, result._uses = op, 0, result_types[0], {}
+        result.constant = attrs.get("value") if op._is_constant else None
+        op._results = (result,)
+    else:
+        op._results = tuple([new_result(op, index, type) for index, type in enumerate(result_types)])
+    op._successors = tuple(successors)
+    for block in successors:
+        block._uses[op] = None
+    for region in regions:
+        region._owner = op
+
+
+def link(op: Operation, block: Block, before: Operation | None) -> None:
+    """Puts a detached op in `block`: before another op, or last."""
+    previous = block._last if before is None else before._prev
+    op._block, op._prev, op._next = block, previous, before
+    if previous is None:
+        block._first = op
+    else:
+        previous._next = op
+    if before is None:
+        block._last = op
+    else:
+        before._prev = op
+    if block._index is not None:
+        block._index.add(op)
+
+
+def unlink(op: Operation) -> None:
+    block, previous, following = op._block, op._prev, op._next
+    if block is None:
+        return
+    if previous is None:
+        block._first = following
+    else:
+        previous._next = following
+    if following is None:
+        block._last = previous
+    else:
+        following._prev = previous
+    op._block = op._prev = op._next = None
+    if block._index is not None:
+        block._index.remove(op)
+
+
+def move(op: Operation, block: Block, before: Operation | None) -> None:
+    """Puts `op` in `block`, from wherever it is."""
+    if op._attrs.context is not block._context:
+        mixed_contexts(op)
+    if op._regions:
+        ancestor = block._parent_op()
+        while ancestor is not None:
+            if ancestor is op:
+                raise ValueError(f"cannot move '{op.OPERATION_NAME}' into itself")
+            ancestor = ancestor._parent_op()
+    if before is not op:
+        unlink(op)
+        link(op, block, before)
+    if listener := thread.ambient.listener:
+        listener.inserted(op)
+
+
+def set_attributes(op: Operation, attrs: AttributeSet) -> None:
+    index = None if op._block is None else op._block._index
+    if index is not None and op._attrs.get("sym_name") is not attrs.get("sym_name"):
+        index.symbols = None
+    op._attrs, op._signature = attrs, None
+    listener = thread.ambient.listener
+    if listener:
+        listener.modified(op)
+    if op._is_constant and len(op._results) == 1:
+        op._results[0].constant = attrs.get("value")
+
+
+def symbol_name(op: Operation) -> str | None:
+    name = op._attrs.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+def set_successors(op: Operation, successors: Sequence[Block]) -> None:
+    for block in successors:
+        if block._context is not op._attrs.context:
+            mixed_contexts(block)
+    for block in op._successors:
+        if block not in successors:
+            block._uses.pop(op, None)
+    op._successors, op._signature = tuple(successors), None
+    for block in successors:
+        block._uses[op] = None
+    if listener := thread.ambient.listener:
+        listener.modified(op)
+
+
+def replace(op: Operation, values: Sequence[Value]) -> None:
+    """Replaces the results of `op`, and erases it."""
+    if len(values) != len(op._results):
+        raise ValueError(f"'{op.OPERATION_NAME}' has {len(op._results)} results, but {len(values)} values replace them")
+    if any(value._owner is op for value in values):
+        raise ValueError(f"cannot replace '{op.OPERATION_NAME}' with one of its own results")
+    if listener := thread.ambient.listener:
+        listener.replacing(op, values)
+    for result, value in zip(op._results, values, strict=True):
+        replace_uses(result, value)
+    erase(op)
+
+
+def erase(op: Operation) -> None:
+    if op._regions:
+        erase_together([op], [])
+        return
+    for result in op._results:
+        if result._uses and result._uses.keys() != {op}:
+            raise _still_used(f"'{op.OPERATION_NAME}'", next(user for user in result._uses if user is not op))
+    if listener := thread.ambient.listener:
+        listener.erasing(op)
+    unlink(op)
+    drop_references(op)
+    invalidate(op)
+
+
+def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
+    """Erases ops and blocks, which may refer to each other. Changes nothing if anything else refers to them."""
+    roots = [*ops, *[op for block in blocks for op in block._listing()]]
+    doomed = dict.fromkeys([op for root in reversed(roots) for op in post_order(root, reverse=True)])
+    doomed_blocks = [*blocks, *[block for root in roots for block in nested_blocks(root)]]
+    used: list[Value | Block] = [*doomed_blocks]
+    used += [argument for block in doomed_blocks for argument in block._arguments]
+    used += [result for op in doomed for result in op._results]
+    for item in used:
+        for user in item._uses:
+            if user not in doomed:
+                raise _still_used(f"'{ops[0].OPERATION_NAME}'" if ops else "a block", user)
+    listener = thread.ambient.listener
+    for op in doomed:
+        if listener:
+            listener.erasing(op)
+        drop_references(op)
+    for op in ops:
+        unlink(op)
+    for block in blocks:
+        block._unlink()
+    for op in doomed:
+        for region in op._regions:
+            region._owner = region._first = region._last = region._blocks = None
+            region.__class__ = Erased.region
+        op._block = op._prev = op._next = None
+        op._regions = ()
+        invalidate(op)
+    for block in doomed_blocks:
+        for argument in block._arguments:
+            argument._owner = None
+            argument.__class__ = ErasedArgument
+        block._region = block._first = block._last = block._prev = block._next = block._index = None
+        block.__class__ = Erased.block
+
+
+def _still_used(what: str, user: Operation) -> RuntimeError:
+    return RuntimeError(
+        f"cannot erase {what}: it still has uses, such as '{user.OPERATION_NAME}' at {user._location()}"
+    )
+
+
+def drop_references(op: Operation) -> None:
+    for operand in op._operands:
+        operand._uses.pop(op, None)
+    op._operands.clear()
+    if op._successors:
+        for block in op._successors:
+            block._uses.pop(op, None)
+        op._successors = ()
+
+
+def invalidate(op: Operation) -> None:
+    """Makes every handle to an op that nothing refers to stale, and breaks its cycles to free it at once."""
+    for result in op._results:
+        result._owner = None
+        result.__class__ = ErasedResult
+    op.__class__ = Erased.operation
+
+
+def announce(new_ops: Sequence[Operation]) -> None:
+    if listener := thread.ambient.listener:
+        for op in new_ops:
+            listener.inserted(op)

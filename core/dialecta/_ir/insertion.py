@@ -1,0 +1,83 @@
+"""Where new ops go."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from dialecta._ir import edit
+from dialecta._ir.ambient import thread
+from dialecta._ir.block import Block
+from dialecta._ir.casters import hands_out
+
+if TYPE_CHECKING:
+    from dialecta._ir.operation import Operation
+
+
+class _CurrentInsertionPoint:
+    def __get__(self, instance: object, owner: type) -> InsertionPoint:
+        ip = thread.ambient.ip
+        if ip is None:
+            raise ValueError("No current InsertionPoint")
+        return ip
+
+
+@hands_out(ops=["ref_operation"])
+class InsertionPoint:
+    """Before an op, or at the end of a block. `with ip:` makes it the default for new ops."""
+
+    __slots__ = ("_before", "_block")
+    current = _CurrentInsertionPoint()
+
+    def __init__(self, block_or_op: Block | Operation, /) -> None:
+        self._block: Block
+        self._before: Operation | None
+        if isinstance(block_or_op, Block):
+            self._block, self._before = block_or_op, None
+        else:
+            self._block, self._before = block_or_op._attached_block(), block_or_op._raw
+
+    @staticmethod
+    def at_block_begin(block: Block) -> InsertionPoint:
+        return InsertionPoint(block._first or block)
+
+    @staticmethod
+    def at_block_terminator(block: Block) -> InsertionPoint:
+        return InsertionPoint(block.terminator)
+
+    @staticmethod
+    def after(operation: Operation) -> InsertionPoint:
+        return InsertionPoint(operation._next or operation._attached_block())
+
+    @property
+    def block(self) -> Block:
+        return self._block if self._before is None else self._before._attached_block()
+
+    @property
+    def ref_operation(self) -> Operation | None:
+        return self._before
+
+    def insert(self, operation: Operation) -> None:
+        if operation._block is not None:
+            raise ValueError("Attempt to insert operation that is already attached.")
+        edit.move(operation._raw, self._target(), self._before)
+
+    def _target(self) -> Block:
+        """The block, once it is known that an op can go here."""
+        if self._before is not None:
+            return self._before._attached_block()
+        last = self._block._last
+        if last is not None and last._is_terminator:
+            raise IndexError(
+                "Cannot insert operation at the end of a block that already has a terminator. Did you mean to use "
+                "'InsertionPoint.at_block_terminator(block)' versus 'InsertionPoint(block)'?"
+            )
+        return self._block
+
+    def __enter__(self) -> Self:
+        ambient = thread.ambient
+        ambient.push(self, self._block._context)
+        ambient.ip = self
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        thread.ambient.pop(self, "InsertionPoint")

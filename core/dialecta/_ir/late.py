@@ -1,0 +1,72 @@
+"""The one place where the IR reaches the layers above it, each imported when it is first used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dialecta._ir.affine import AffineExpr
+    from dialecta._ir.attributes import Attribute
+    from dialecta._ir.block import Block
+    from dialecta._ir.context import Context
+    from dialecta._ir.elements import DenseElementsAttr
+    from dialecta._ir.operation import Operation
+    from dialecta._ir.registry import DialectRegistry
+    from dialecta._ir.types import Type
+    from dialecta._ir.uniqued import Uniqued
+    from dialecta._ir.values import Value
+    from dialecta._support.source import Source
+
+_HOMES = {
+    "simplify_affine_expr": "dialecta._ir.affine_simplify",
+    "strides_and_offset": "dialecta._ir.strides",
+    "elements_from_buffer": "dialecta._ir.buffers",
+    "elements_to_array": "dialecta._ir.buffers",
+    "parse_module": "dialecta._syntax.reading",
+    "parse_operation": "dialecta._syntax.reading",
+    "parse_type": "dialecta._syntax.reading",
+    "parse_attribute": "dialecta._syntax.reading",
+    "text_of": "dialecta._syntax.writing",
+    "operation_text": "dialecta._syntax.writing",
+    "operation_summary": "dialecta._syntax.writing",
+    "value_text": "dialecta._syntax.writing",
+    "block_text": "dialecta._syntax.writing",
+    "value_name": "dialecta._syntax.writing",
+    "is_valid": "dialecta._analysis.verifier",
+    "verify": "dialecta._analysis.verifier",
+    "installed_registry": "dialecta._plugins.installed",
+}
+
+
+class _LateBindings:
+    simplify_affine_expr: Callable[[AffineExpr, int, int], AffineExpr]
+    strides_and_offset: Callable[..., tuple[list[int], int] | None]
+    elements_from_buffer: Callable[..., DenseElementsAttr]
+    elements_to_array: Callable[..., Any]
+    parse_module: Callable[[Context, Source], Operation]
+    parse_operation: Callable[[Context, Source], Operation]
+    parse_type: Callable[[Context, str], Type]
+    parse_attribute: Callable[[Context, str], Attribute]
+    text_of: Callable[[Uniqued], str]
+    operation_text: Callable[..., str]
+    operation_summary: Callable[[Operation, bool], str]
+    value_text: Callable[[Value], str]
+    block_text: Callable[[Block], str]
+    value_name: Callable[..., str]
+    is_valid: Callable[[Operation], bool]
+    verify: Callable[[Operation], None]
+    installed_registry: Callable[[], DialectRegistry]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in _HOMES:
+                raise AttributeError(name)
+            function = getattr(import_module(_HOMES[name]), name)
+            setattr(self, name, function)
+            return function
+
+
+late = _LateBindings()

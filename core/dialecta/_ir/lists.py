@@ -1,0 +1,219 @@
+"""The sequences and the mapping through which users see and edit the parts of an op."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from dialecta._ir import edit
+from dialecta._ir.attributes import Attribute, NamedAttribute
+from dialecta._ir.casters import hands_out
+from dialecta._ir.signature import PROPERTIES, attribute_set
+from dialecta._ir.types import Type, expect
+from dialecta._ir.values import BlockArgument, OpResult, Value, as_value, set_operand
+
+if TYPE_CHECKING:
+    from dialecta._ir.block import Block
+    from dialecta._ir.operation import Operation
+
+_T_co = TypeVar("_T_co", covariant=True)
+_V_co = TypeVar("_V_co", bound=Value, covariant=True)
+
+
+class LiveList(Sequence[_T_co]):
+    """A sequence that follows the IR. Slicing and adding give plain lists."""
+
+    __slots__ = ()
+
+    def _items(self) -> Sequence[_T_co]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    @overload
+    def __getitem__(self, index: int) -> _T_co: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[_T_co]: ...
+
+    def __getitem__(self, index: int | slice) -> Any:
+        items = self._items()
+        return list(items[index]) if isinstance(index, slice) else items[index]
+
+    def __iter__(self) -> Iterator[_T_co]:
+        return iter(tuple(self._items()))
+
+    def __reversed__(self) -> Iterator[_T_co]:
+        return reversed(list(self))
+
+    def __add__(self, other: Iterable[Any]) -> list[Any]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Any]) -> list[Any]:
+        return [*other, *self]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({list(self)!r})"
+
+
+@hands_out(values=["__getitem__", "__iter__"], types=["types"])
+class OpOperandList(LiveList[_V_co]):
+    """All the operands of an op, or those in a range."""
+
+    __slots__ = ("_op", "_range")
+
+    def __init__(self, op: Operation, range: slice | None = None) -> None:
+        self._op, self._range = op, range
+
+    def _items(self) -> list[Any]:
+        return self._op._operands if self._range is None else self._op._operands[self._range]
+
+    if not TYPE_CHECKING:
+        __getitem__ = LiveList.__getitem__
+
+    def __iter__(self) -> Iterator[_V_co]:
+        operands: list[Any] = self._op._operands
+        return iter(operands.copy() if self._range is None else operands[self._range])
+
+    def __setitem__(self, index: int, value: Value) -> None:
+        numbers = range(len(self._op._operands))
+        set_operand(self._op, (numbers if self._range is None else numbers[self._range])[index], as_value(value))
+
+    @property
+    def types(self) -> list[Type]:
+        return [value._type for value in self._items()]
+
+
+@hands_out(types=["types"])
+class _Values(tuple[_V_co, ...]):
+    __slots__ = ()
+
+    @property
+    def types(self) -> list[Type]:
+        return [value._type for value in self]
+
+    def __add__(self, other: Iterable[Any]) -> list[Any]:  # type: ignore[override]
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Any]) -> list[Any]:
+        return [*other, *self]
+
+
+class OpResultList(_Values[OpResult]):
+    __slots__ = ()
+
+    @property
+    def owner(self) -> Operation:
+        if not self:
+            raise ValueError("an empty list of results has no owner")
+        return self[0].owner
+
+
+class BlockArgumentList(_Values[BlockArgument]):
+    __slots__ = ()
+
+
+class OpSuccessors(LiveList["Block"]):
+    __slots__ = ("_op",)
+
+    def __init__(self, op: Operation) -> None:
+        self._op = op
+
+    def _items(self) -> Sequence[Block]:
+        return self._op._successors
+
+    def __setitem__(self, index: int, block: Block) -> None:
+        successors = list(self._op._successors)
+        successors[index] = block
+        edit.set_successors(self._op, successors)
+
+
+@hands_out(ops=["__getitem__", "__iter__"])
+class OperationList(LiveList["Operation"]):
+    __slots__ = ("_block",)
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+
+    def _items(self) -> Sequence[Operation]:
+        return self._block._listing()
+
+    def __bool__(self) -> bool:
+        return self._block._first is not None
+
+    if not TYPE_CHECKING:
+
+        def __getitem__(self, index):
+            # The ends are asked for often, in blocks that keep changing.
+            end = self._block._first if index == 0 else self._block._last if index == -1 else None
+            return LiveList.__getitem__(self, index) if end is None else end
+
+    def __iter__(self) -> Iterator[Operation]:
+        return self._block._iterate()
+
+
+@hands_out(types=["__getitem__", "get", "values", "items"])
+class OpAttributeMap:
+    """The attributes of an op by name, inherent or not. Iterating gives the names."""
+
+    __slots__ = ("_op",)
+
+    def __init__(self, op: Operation) -> None:
+        self._op = op
+
+    def _entries(self) -> dict[str, Attribute]:
+        attrs = self._op._attrs
+        return {name: attrs[name] for name in attrs if name != PROPERTIES} if PROPERTIES in attrs else attrs
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries()
+
+    def __len__(self) -> int:
+        return len(self._entries())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries())
+
+    @overload
+    def __getitem__(self, key: str) -> Attribute: ...
+
+    @overload
+    def __getitem__(self, key: int) -> NamedAttribute: ...
+
+    def __getitem__(self, key: str | int) -> Attribute | NamedAttribute:
+        entries = self._entries()
+        if isinstance(key, str):
+            if key not in entries:
+                raise KeyError("attempt to access a non-existent attribute")
+            return entries[key]
+        if not -len(entries) <= key < len(entries):
+            raise IndexError("attempt to access out of bounds attribute")
+        return NamedAttribute(*list(entries.items())[key])
+
+    def __setitem__(self, name: str, attribute: Attribute) -> None:
+        if not name:
+            raise ValueError("an attribute needs a name")
+        attrs = self._op._attrs
+        edit.set_attributes(self._op, attribute_set(attrs.context, {**attrs, name: expect(attribute, Attribute)}))
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self._entries():
+            raise KeyError("attempt to delete a non-existent attribute")
+        attrs = self._op._attrs
+        edit.set_attributes(self._op, attribute_set(attrs.context, {key: attrs[key] for key in attrs if key != name}))
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self._entries().get(key, default)
+
+    def keys(self) -> list[str]:
+        return list(self._entries())
+
+    def values(self) -> list[Attribute]:
+        return list(self._entries().values())
+
+    def items(self) -> list[tuple[str, Attribute]]:
+        return list(self._entries().items())
+
+    def __repr__(self) -> str:
+        return f"OpAttributeMap({dict(self.items())!r})"

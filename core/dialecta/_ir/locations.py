@@ -1,0 +1,211 @@
+"""Source locations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+
+from dialecta._ir.ambient import resolve_context, thread
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.uniqued import Uniqued, intern
+from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+
+# Few locations are ever read, so an op may hold a cheaper form: an offset into the context's
+# sources, or a tuple of locations to fuse.
+RawLocation: TypeAlias = "Location | int | tuple[RawLocation, ...]"
+
+
+class _CurrentLocation:
+    def __get__(self, instance: object, owner: type) -> Location | None:
+        ambient = thread.ambient
+        if ambient.location is None or ambient.context is None:
+            return None
+        return materialize(ambient.location, ambient.context)
+
+
+class Location(Uniqued):
+    """Where an op or a block argument came from. `with location:` makes it the default for new ops."""
+
+    __slots__ = ()
+    _noun = "location"
+    current = _CurrentLocation()
+
+    @staticmethod
+    def unknown(context: Context | None = None) -> UnknownLoc:
+        return UnknownLoc.get(context)
+
+    @overload
+    @staticmethod
+    def file(filename: str, line: int, col: int, context: Context | None = None) -> FileLineColLoc: ...
+
+    @overload
+    @staticmethod
+    def file(
+        filename: str, start_line: int, start_col: int, end_line: int, end_col: int, context: Context | None = None
+    ) -> FileLineColLoc: ...
+
+    @staticmethod
+    def file(*arguments: Any, **keywords: Any) -> FileLineColLoc:
+        return FileLineColLoc.get(*arguments, **keywords)
+
+    @staticmethod
+    def name(name: str, childLoc: Location | None = None, context: Context | None = None) -> NameLoc:
+        return NameLoc.get(name, childLoc, context)
+
+    @staticmethod
+    def callsite(callee: Location, frames: Sequence[Location], context: Context | None = None) -> CallSiteLoc:
+        return CallSiteLoc.get(callee, frames, context)
+
+    @staticmethod
+    def fused(
+        locations: Sequence[Location], metadata: Attribute | None = None, context: Context | None = None
+    ) -> Location:
+        """Drops unknown and repeated locations, and merges in fused ones that have the same metadata."""
+        context = context or (locations[0]._context if locations else resolve_context(None))
+        metadata = None if metadata is None else metadata._raw
+        parts: dict[Location, None] = {}
+        for location in locations:
+            if isinstance(location, FusedLoc) and location.metadata is metadata:
+                parts.update(dict.fromkeys(location._locations))
+            elif not isinstance(location, UnknownLoc):
+                parts[location._raw] = None
+        if metadata is None and len(parts) < 2:
+            return next(iter(parts), UnknownLoc.get(context))
+        return intern(FusedLoc, context, tuple(parts) or (UnknownLoc.get(context),), metadata)
+
+    @staticmethod
+    def from_attr(attribute: Attribute, context: Context | None = None) -> Location:
+        return LocationAttr(attribute).value
+
+    @property
+    def attr(self) -> LocationAttr:
+        return intern(LocationAttr, self._context, self._raw)
+
+    def emit_error(self, message: str) -> None:
+        self._context._emit(Diagnostic(DiagnosticSeverity.ERROR, self, message))
+
+    def __enter__(self) -> Self:
+        ambient = thread.ambient
+        ambient.push(self, self._context)
+        ambient.location = self._raw
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        thread.ambient.pop(self, "Location")
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class UnknownLoc(Location):
+    __slots__ = ()
+
+    @staticmethod
+    def get(context: Context | None = None) -> UnknownLoc:
+        return intern(UnknownLoc, resolve_context(context))
+
+
+class FileLineColLoc(Location):
+    __slots__ = _fields = ("filename", "start_line", "start_col", "end_line", "end_col")
+    filename: str
+    start_line: int
+    start_col: int
+    end_line: int
+    end_col: int
+
+    @staticmethod
+    def get(filename: str, *numbers: Any, context: Context | None = None, **named: int) -> FileLineColLoc:
+        """Takes `line, col`, or `start_line, start_col, end_line, end_col`."""
+        if len(numbers) in (3, 5) and not isinstance(numbers[-1], int):
+            numbers, context = numbers[:-1], numbers[-1]
+        names = ("line", "col") if len(numbers) + len(named) == 2 else FileLineColLoc._fields[1:]
+        if len(numbers) > len(names) or named.keys() != set(names[len(numbers) :]):
+            raise TypeError("expected line and col, or start_line, start_col, end_line and end_col")
+        numbers += tuple(named[name] for name in names[len(numbers) :])
+        return intern(FileLineColLoc, resolve_context(context), filename, *numbers[:2], *numbers[-2:])
+
+
+class NameLoc(Location):
+    __slots__ = _fields = ("name_str", "child_loc")
+    name_str: str
+    child_loc: Location
+
+    @staticmethod
+    def get(name: str, child_loc: Location | None = None, context: Context | None = None) -> NameLoc:
+        child = child_loc or UnknownLoc.get(context)
+        return intern(NameLoc, context or child._context, name, child._raw)
+
+
+class CallSiteLoc(Location):
+    __slots__ = _fields = ("callee", "caller")
+    callee: Location
+    caller: Location
+
+    @staticmethod
+    def get(callee: Location, frames: Sequence[Location], context: Context | None = None) -> CallSiteLoc:
+        if not frames:
+            raise ValueError("No caller frames provided")
+        context = context or callee._context
+        caller = frames[-1]._raw
+        for frame in reversed(frames[:-1]):
+            caller = intern(CallSiteLoc, context, frame._raw, caller)
+        return intern(CallSiteLoc, context, callee._raw, caller)
+
+
+class FusedLoc(Location):
+    __slots__ = _fields = ("_locations", "metadata")
+    _locations: tuple[Location, ...]
+    metadata: Attribute | None
+
+    @staticmethod
+    def get(
+        locations: Sequence[Location], metadata: Attribute | None = None, context: Context | None = None
+    ) -> FusedLoc:
+        return FusedLoc(Location.fused(locations, metadata, context))
+
+    @property
+    def locations(self) -> list[Location]:
+        return list(self._locations)
+
+
+class LocationAttr(Attribute):
+    """A location used as an attribute."""
+
+    __slots__ = _fields = ("value",)
+    value: Location
+
+
+def materialize(raw: RawLocation, context: Context) -> Location:
+    if isinstance(raw, Location):
+        return raw
+    if isinstance(raw, int):
+        source, offset = context._source_at(raw)
+        line, column = source.line_and_column(offset)
+        return intern(FileLineColLoc, context, source.name, line, column, line, column)
+    # Rewrites nest these tuples without bound, and share them.
+    parts, pending, seen = [], list(reversed(raw)), set()
+    while pending:
+        part = pending.pop()
+        if not isinstance(part, tuple):
+            parts.append(materialize(part, context))
+        elif id(part) not in seen:
+            seen.add(id(part))
+            pending += reversed(part)
+    return Location.fused(parts, None, context)
+
+
+def resolve_location(location: Location | None) -> Location:
+    found = location or Location.current
+    if found is None:
+        raise missing_location()
+    return found._raw
+
+
+def missing_location() -> RuntimeError:
+    return RuntimeError(
+        "An MLIR function requires a Location but none was provided in the call or from the surrounding "
+        "environment. Either pass to the function with a 'loc=' argument or establish a default using 'with loc:'"
+    )

@@ -1,0 +1,62 @@
+"""`Module`: the op at the top of a file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.block import Block
+from dialecta._ir.context import Context
+from dialecta._ir.late import late
+from dialecta._ir.locations import Location
+from dialecta._ir.operation import Operation
+from dialecta._support.source import Source
+from dialecta._support.strings import decode_source
+
+
+class Module:
+    def __init__(self, op: Operation) -> None:
+        self._op = op._raw
+
+    @staticmethod
+    def parse(asm: str | bytes, context: Context | None = None) -> Module:
+        text = asm.removeprefix("\ufeff") if isinstance(asm, str) else decode_source(asm)
+        return Module(late.parse_module(resolve_context(context), Source("-", text)))
+
+    @staticmethod
+    def parseFile(path: str | os.PathLike[str], context: Context | None = None) -> Module:
+        source = Source(os.fspath(path), decode_source(Path(path).read_bytes()))
+        return Module(late.parse_module(resolve_context(context), source))
+
+    @staticmethod
+    def create(loc: Location | None = None) -> Module:
+        context = resolve_context(None if loc is None else loc._context)
+        name = context._top_level_op().OPERATION_NAME
+        op = Operation.create(name, regions=1, loc=loc or Location.current or Location.unknown(context), ip=False)
+        op._regions[0].blocks.append()
+        return Module(op)
+
+    @property
+    def context(self) -> Context:
+        return self._op._attrs.context
+
+    @property
+    def operation(self) -> Operation:
+        return self._op.operation
+
+    @property
+    def body(self) -> Block:
+        return self._op._regions[0].entry
+
+    def dump(self) -> None:
+        self._op.dump()
+
+    def __str__(self) -> str:
+        return str(self._op)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Module) and other._op is self._op
+
+    def __hash__(self) -> int:
+        return hash(self._op)

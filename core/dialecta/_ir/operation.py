@@ -1,0 +1,481 @@
+"""Operations."""
+
+from __future__ import annotations
+
+import sys
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
+
+from dialecta._ir import edit
+from dialecta._ir.ambient import resolve_context, thread
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.block import Block, raw_location
+from dialecta._ir.casters import OPS, forward_slots, hand_out, hands_out
+from dialecta._ir.clone import IRMapping, clone_op
+from dialecta._ir.insertion import InsertionPoint
+from dialecta._ir.late import late
+from dialecta._ir.lists import OpAttributeMap, OpOperandList, OpResultList, OpSuccessors
+from dialecta._ir.locations import Location, RawLocation, UnknownLoc, materialize
+from dialecta._ir.region import Region
+from dialecta._ir.signature import PROPERTIES, AttributeSet, Signature, attribute_set
+from dialecta._ir.types import Type, expect, raw_types
+from dialecta._ir.values import (
+    OpOperand,
+    OpResult,
+    Value,
+    as_value,
+    as_values,
+    check_context,
+    mixed_contexts,
+    set_operand,
+    set_operands,
+    stale_handle,
+)
+from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
+from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
+from dialecta._support.source import Source
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+    from dialecta._ir.dialect import Dialect
+
+_Op = TypeVar("_Op", bound="Operation")
+_SLOTS = (
+    "_attrs",
+    "_block",
+    "_loc",
+    "_next",
+    "_operands",
+    "_prev",
+    "_regions",
+    "_results",
+    "_signature",
+    "_successors",
+)
+
+Where = InsertionPoint | Literal[False] | None
+"""An insertion point; None for the current one, if there is one; False for none."""
+
+
+@hands_out(values=["results", "result"], ops=["opview", "create", "parse", "clone", "next_op", "previous_op"])
+class Operation:
+    """An op. Its class is its op class, and the class holds its name and its traits."""
+
+    __slots__ = _SLOTS
+    _attrs: AttributeSet
+    _block: Block | None
+    _loc: RawLocation
+    _next: Operation | None
+    _operands: list[Value]
+    _prev: Operation | None
+    _regions: tuple[Region, ...]
+    _results: tuple[OpResult, ...]
+    _signature: Signature | None  # None until asked for, and after a change
+    _successors: tuple[Block, ...]
+
+    OPERATION_NAME: ClassVar[str]
+    _dialect: ClassVar[type[Dialect] | None] = None  # None for an unregistered op
+    _spec: ClassVar[Any] = None
+    _traits: ClassVar[tuple[Any, ...]] = ()
+    _inherent: ClassVar[frozenset[str]] = frozenset()
+    _hides_generic_names: ClassVar[bool] = False
+
+    # The traits that hot paths ask about.
+    _is_erased: ClassVar[bool] = False
+    _is_constant: ClassVar[bool] = False
+    _is_commutative: ClassVar[bool] = False
+    _is_effect_free: ClassVar[bool] = False
+    _is_removable: ClassVar[bool] = False  # when its results are unused, whatever is inside it
+    _names_results: ClassVar[bool] = False
+    _is_isolated: ClassVar[bool] = False
+    _is_symbol_table: ClassVar[bool] = False
+    _is_terminator: ClassVar[bool] = False
+    _may_be_terminator: ClassVar[bool] = True
+    _may_lack_terminator: ClassVar[bool] = True
+    _has_graph_regions: ClassVar[bool] = False
+
+    @property
+    def _raw(self) -> Self:
+        return self
+
+    @staticmethod
+    def create(
+        name: str,
+        results: Iterable[Type] | None = None,
+        operands: Iterable[Value] | None = None,
+        attributes: Mapping[str, Attribute] | None = None,
+        successors: Iterable[Block] | None = None,
+        regions: int = 0,
+        loc: Location | None = None,
+        ip: Where = None,
+        infer_type: bool = False,
+    ) -> Operation:
+        if regions < 0:
+            raise ValueError("number of regions must be >= 0")
+        context = resolve_context(None if loc is None else loc._context)
+        kind = context._operation_class(name)
+        attrs = {key: expect(attribute, Attribute) for key, attribute in (attributes or {}).items()}
+        values, types = as_values(operands or ()), raw_types(results or ())
+        if kind._spec is not None:
+            kind._spec.add_defaults(attrs, context)
+            if infer_type:
+                types = kind._spec.infer_for_builder(values, attrs, context)
+        elif infer_type:
+            raise ValueError(f"type inference was requested for '{name}', which is not registered")
+        op = object.__new__(kind)
+        op._build(values, types, attribute_set(context, attrs), list(successors or ()), regions, loc, ip)
+        return op
+
+    def _build(
+        self,
+        operands: list[Value],
+        result_types: Sequence[Type],
+        attrs: AttributeSet,
+        successors: Sequence[Block],
+        region_count: int,
+        loc: Location | None,
+        ip: Where,
+    ) -> None:
+        """Fills and inserts a new op. All checks come first, so that a failure leaves no trace."""
+        ambient, context = thread.ambient, attrs.context
+        where = ambient.location
+        if loc is not None or where is None or ambient.context is not context:
+            where = raw_location(loc, context)
+        for operand in operands:
+            if operand._type._context is not context:
+                mixed_contexts(operand)
+        for type in result_types:
+            if type._context is not context:
+                mixed_contexts(type)
+        for successor in successors:
+            check_context(successor, context)
+        regions = tuple([Region(context) for _ in range(region_count)]) if region_count else ()
+        point = ambient.ip if ip is None else ip
+        if not point:
+            edit.initialize(self, operands, result_types, attrs, where, successors, regions)
+            return
+        block = point._target()
+        if block._context is not context:
+            mixed_contexts(point)
+        edit.initialize(self, operands, result_types, attrs, where, successors, regions)
+        edit.link(self, block, point._before)
+        if listener := ambient.listener:
+            listener.inserted(self)
+
+    @classmethod
+    def parse(cls, source: str, *, source_name: str = "", context: Context | None = None) -> Self:
+        op: Any = late.parse_operation(resolve_context(context), Source(source_name or "-", source))
+        expected = getattr(cls, "OPERATION_NAME", op.OPERATION_NAME)
+        if expected != op.OPERATION_NAME:
+            raise MLIRError(f"Expected a '{expected}' op, got: '{op.OPERATION_NAME}'")
+        return op  # type: ignore[no-any-return]
+
+    @property
+    def name(self) -> str:
+        return self.OPERATION_NAME
+
+    @property
+    def context(self) -> Context:
+        return self._attrs.context
+
+    @property
+    def location(self) -> Location:
+        return self._location()
+
+    @location.setter
+    def location(self, loc: Location) -> None:
+        self._loc = raw_location(loc, self._attrs.context)
+
+    def fill_location_from(self, other: Operation) -> None:
+        """Takes the location of `other`, if this op's own is unknown."""
+        if type(self._loc) is not int and isinstance(self._location(), UnknownLoc):
+            check_context(other, self._attrs.context)
+            self._loc = other._loc
+
+    def _location(self) -> Location:
+        location = self._loc = materialize(self._loc, self._attrs.context)
+        return location
+
+    @property
+    def operation(self) -> Operation:
+        """This op with its generic attributes, even where a field hides one, as `name` in a function."""
+        op = self._raw
+        return _generic_view(op) if op._hides_generic_names else op
+
+    @property
+    def opview(self) -> Operation:
+        return self._raw
+
+    def _handed_out(self) -> Any:
+        view = OPS.casters.get(type(self))
+        return self if view is None or not self._attrs.context._casters else view(self)
+
+    @property
+    def attributes(self) -> OpAttributeMap:
+        return OpAttributeMap(self._raw)
+
+    @property
+    def discardable_attributes(self) -> dict[str, Attribute]:
+        """The attributes that the op's declaration does not name."""
+        return {name: value for name, value in self._attrs.items() if name not in self._inherent and name != PROPERTIES}
+
+    @property
+    def operands(self) -> OpOperandList[Value]:
+        return OpOperandList(self._raw)
+
+    @property
+    def op_operands(self) -> list[OpOperand]:
+        return [OpOperand(self._raw, index) for index in range(len(self._operands))]
+
+    @property
+    def results(self) -> OpResultList:
+        return OpResultList(self._results)
+
+    @property
+    def result(self) -> OpResult:
+        if len(self._results) != 1:
+            raise ValueError(
+                f"Cannot call .result on operation {self.OPERATION_NAME} which has {len(self._results)} results "
+                "(it is only valid for operations with a single result)"
+            )
+        return self._results[0]
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        return self._regions
+
+    @property
+    def successors(self) -> OpSuccessors:
+        return OpSuccessors(self._raw)
+
+    @property
+    def has_uses(self) -> bool:
+        return any(result._uses for result in self._results)
+
+    @property
+    def is_registered(self) -> bool:
+        return self._dialect is not None
+
+    @property
+    def is_terminator(self) -> bool:
+        return self._is_terminator
+
+    @classmethod
+    def has_trait(cls, trait: type, context: Context | None = None) -> bool:
+        return any(isinstance(own, trait) for own in cls._traits)
+
+    @property
+    def attached(self) -> bool:
+        return self._block is not None
+
+    @property
+    def block(self) -> Block:
+        return self._attached_block()
+
+    def _attached_block(self) -> Block:
+        if self._block is None:
+            raise ValueError(f"'{self.OPERATION_NAME}' is in no block")
+        return self._block
+
+    @property
+    def parent(self) -> Operation | None:
+        parent = self._parent_op()
+        return None if parent is None else parent.operation
+
+    def _parent_op(self) -> Operation | None:
+        block = self._block
+        return None if block is None or block._region is None else block._region._owner
+
+    @overload
+    def parent_of_type(self, kind: type[_Op]) -> _Op | None: ...
+
+    @overload
+    def parent_of_type(self, kind: tuple[type, ...]) -> Operation | None: ...
+
+    def parent_of_type(self, kind: type | tuple[type, ...]) -> Operation | None:
+        """The closest op around this one that is a `kind`."""
+        op = self._parent_op()
+        while op is not None and not isinstance(op, kind):
+            op = op._parent_op()
+        return op
+
+    def is_ancestor_of(self, other: Operation | None) -> bool:
+        """Whether `other` is this op, or lies inside it."""
+        me, other = self._raw, None if other is None else other._raw
+        while other is not None and other is not me:
+            other = other._parent_op()
+        return other is me
+
+    @property
+    def next_op(self) -> Operation | None:
+        return self._next
+
+    @property
+    def previous_op(self) -> Operation | None:
+        return self._prev
+
+    def is_before_in_block(self, other: Operation) -> bool:
+        if other._block is not self._attached_block():
+            raise ValueError("the ops are not in the same block")
+        order = self._attached_block()._order()
+        return order[self._raw] < order[other._raw]
+
+    def move_before(self, other: Operation) -> None:
+        edit.move(self._raw, other._attached_block(), other._raw)
+
+    def move_after(self, other: Operation) -> None:
+        edit.move(self._raw, other._attached_block(), other._next)
+
+    def detach_from_parent(self) -> Self:
+        if self._block is None:
+            raise ValueError("Detached operation has no parent.")
+        edit.unlink(self._raw)
+        return self
+
+    def erase(self) -> None:
+        edit.erase(self._raw)
+
+    def replace_with(self, replacement: Operation | Value | Sequence[Value]) -> None:
+        """Replaces all uses of the results, and erases this op."""
+        edit.replace(self._raw, [replacement._raw] if isinstance(replacement, Value) else as_values(replacement))
+
+    def set_operands(self, operands: Iterable[Value]) -> None:
+        set_operands(self._raw, as_values(operands))
+
+    def replace_uses_of_with(self, of: Value, with_: Value) -> None:
+        for index, operand in enumerate(self._operands):
+            if operand is of._raw:
+                set_operand(self._raw, index, as_value(with_))
+
+    def clone(self, ip: Where = None, *, mapping: IRMapping | None = None, with_regions: bool = True) -> Self:
+        """A deep copy. `mapping` replaces the values and blocks that it uses, and learns those it defines."""
+        point = thread.ambient.ip if ip is None else ip
+        if point:
+            check_context(point._target(), self._attrs.context)
+        copy = clone_op(self._raw, {} if mapping is None else mapping, with_regions)
+        if point:
+            point.insert(copy)
+            edit.announce(list(pre_order(copy))[1:])
+        return copy
+
+    @overload
+    def walk(self, *, walk_order: WalkOrder = ...) -> Iterator[Operation]: ...
+
+    @overload
+    def walk(self, *, walk_order: WalkOrder = ..., op_class: type[_Op]) -> Iterator[_Op]: ...
+
+    @overload
+    def walk(
+        self, callback: Callable[[Any], WalkResult | None], walk_order: WalkOrder = ..., op_class: type | None = ...
+    ) -> None: ...
+
+    def walk(
+        self,
+        callback: Callable[[Any], WalkResult | None] | None = None,
+        walk_order: WalkOrder = WalkOrder.POST_ORDER,
+        op_class: type[Any] | None = None,
+    ) -> Iterator[Operation] | None:
+        """Visits this op and all inside it, or only those of `op_class`. With no callback, gives an iterator."""
+        kind = getattr(op_class, "_raw_class", op_class)
+        if callback is None:
+            ops = pre_order(self._raw) if walk_order is WalkOrder.PRE_ORDER else post_order(self._raw)
+            if kind is None:
+                return (_generic_view(op) if op._hides_generic_names else op for op in ops)
+            return (hand_out(op) for op in ops if isinstance(op, kind))
+        if kind is None:
+            run_walk(self._raw, lambda op: callback(_generic_view(op) if op._hides_generic_names else op), walk_order)
+        else:
+            run_walk(self._raw, lambda op: callback(hand_out(op)) if isinstance(op, kind) else None, walk_order)
+        return None
+
+    def verify(self) -> bool:
+        """Returns True, or raises `MLIRError`."""
+        with self._attrs.context._capturing("Verification failed"):
+            late.verify(self._raw)
+        return True
+
+    def error(self, message: str, *, prefix: bool = True) -> DiagnosticError:
+        """An error about this op, to be raised. The message starts with the op's name, unless `prefix` is off."""
+        prefixed = f"'{self.OPERATION_NAME}' op {message}" if prefix else message
+        return DiagnosticError(self._location(), prefixed, self._raw)
+
+    def emit_warning(self, message: str) -> None:
+        self._attrs.context._emit(Diagnostic(DiagnosticSeverity.WARNING, self._location(), message), self._raw)
+
+    def emit_remark(self, message: str) -> None:
+        self._attrs.context._emit(Diagnostic(DiagnosticSeverity.REMARK, self._location(), message), self._raw)
+
+    def get_asm(self, binary: bool = False, *arguments: Any, **options: Any) -> Any:
+        """The op's text. The options are the fields of `PrintOptions`."""
+        text = late.operation_text(self._raw, *arguments, **options)
+        return text.encode("utf-8", "surrogateescape") if binary else text
+
+    def print(self, *arguments: Any, file: IO[Any] | None = None, binary: bool = False, **options: Any) -> None:
+        (file or sys.stdout).write(Operation.get_asm(self, binary, *arguments, **options))
+
+    def dump(self) -> None:
+        print(self, file=sys.stderr)
+
+    def __str__(self) -> str:
+        return late.operation_text(self._raw)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} '{self.OPERATION_NAME}'>"
+
+
+class OpView(Operation):
+    """The base of every op class."""
+
+    __slots__ = ()
+
+
+class _ErasedOp(OpView):
+    __slots__ = ()
+    _is_erased = True
+    __getattribute__ = stale_handle("operation")
+
+    def __repr__(self) -> str:
+        return "<erased operation>"
+
+
+edit.Erased.operation = _ErasedOp
+
+
+def make_view_class(view: type[Any]) -> None:
+    """Makes the instances of `view` stand for the op in their `_raw`."""
+    forward_slots(view, _SLOTS)
+    view.__eq__ = lambda self, other: isinstance(other, Operation) and other._raw is self._raw
+    view.__hash__ = lambda self: object.__hash__(self._raw)
+
+
+class _GenericView(OpView):
+    __slots__ = ("__weakref__", "_raw")
+    _raw: Any
+
+
+make_view_class(_GenericView)
+_generic_classes: weakref.WeakKeyDictionary[type, type[_GenericView]] = weakref.WeakKeyDictionary()
+_generic_views: weakref.WeakValueDictionary[int, _GenericView] = weakref.WeakValueDictionary()
+
+
+def _generic_view(op: Operation) -> Operation:
+    view = _generic_views.get(id(op))
+    if view is None:
+        kind = type(op)
+        if kind not in _generic_classes:
+            facts = {name: getattr(kind, name) for name in Operation.__annotations__ if name not in _SLOTS}
+            _generic_classes[kind] = type("Operation", (_GenericView,), {**facts, "__slots__": (), "_spec": None})
+        view = _generic_views[id(op)] = object.__new__(_generic_classes[kind])
+        view._raw = op
+    return view
+
+
+_unregistered: weakref.WeakValueDictionary[str, type[OpView]] = weakref.WeakValueDictionary()
+
+
+def unregistered_class(name: str) -> type[OpView]:
+    found = _unregistered.get(name)
+    if found is None:
+        found = _unregistered.setdefault(name, type("OpView", (OpView,), {"__slots__": (), "OPERATION_NAME": name}))
+    return found

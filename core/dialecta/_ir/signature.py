@@ -1,0 +1,67 @@
+"""What many ops have in common, interned so that work on it is done once.
+
+Verifying a declaration, printing a line and finding a common subexpression all depend on an op's
+class, attributes and types alone. Large programs have few distinct combinations of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from dialecta._ir.attributes import Attribute, sorted_entries
+from dialecta._ir.values import mixed_contexts
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
+    from dialecta._ir.operation import Operation
+
+PROPERTIES = ""
+"""The key under which an unregistered op keeps its properties. No attribute can have this name."""
+
+
+class AttributeSet(dict[str, Attribute]):
+    """The attributes of an op, inherent or not, in name order. It is interned, and never changes."""
+
+    __slots__ = ("context",)
+    context: Context
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+
+def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> AttributeSet:
+    """The attributes must be raw."""
+    found = context._attribute_sets.get(key := tuple(attributes.items()))
+    if found is None:
+        for attribute in attributes.values():
+            if attribute._context is not context:
+                mixed_contexts(attribute)
+        entries = sorted_entries(attributes) if len(key) > 1 else key
+        made = AttributeSet(entries)
+        made.context = context
+        found = context._attribute_sets[key] = context._attribute_sets.setdefault(entries, made)
+    return found
+
+
+class Signature:
+    """An op's class, attributes, operand and result types, and numbers of regions and successors."""
+
+    __slots__ = ("is_settled", "is_verified")
+
+    def __init__(self) -> None:
+        self.is_verified = False
+        self.is_settled = False  # verified, and there is nothing else to check about such an op
+
+
+def signature_of(op: Operation) -> Signature:
+    signature = op._signature
+    if signature is None:
+        key: list[Any] = [type(op), op._attrs, len(op._regions), len(op._successors), len(op._results)]
+        for value in op._results:
+            key.append(value._type)
+        for operand in op._operands:
+            key.append(operand._type)
+        signatures = op._attrs.context._signatures
+        signature = op._signature = signatures.get(frozen := tuple(key)) or signatures.setdefault(frozen, Signature())
+    return signature

@@ -1,0 +1,369 @@
+"""SSA values and their uses."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
+
+from dialecta._ir.ambient import thread
+from dialecta._ir.casters import VALUES, apply_caster, forward_slots, hands_out
+from dialecta._ir.late import late
+from dialecta._ir.locations import Location, RawLocation, materialize
+from dialecta._ir.types import Type, expect
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    from dialecta._ir.attributes import Attribute
+    from dialecta._ir.block import Block
+    from dialecta._ir.context import Context
+    from dialecta._ir.operation import Operation
+    from dialecta._ir.region import Region
+
+    T_co = typing_extensions.TypeVar("T_co", bound=Type, covariant=True, default=Type)
+else:
+    T_co = TypeVar("T_co", bound=Type, covariant=True)
+
+SEVERAL = -1
+"""In a use list, stands for the operand number of an op that may use the value more than once."""
+
+_new = object.__new__
+_SLOTS = ("_index", "_owner", "_type", "_uses", "constant")
+
+
+@hands_out(types=["type"], ops=["owner", "users"])
+class Value(Generic[T_co]):
+    """The result of an op, or the argument of a block. A subclass is a view that equals the value it wraps."""
+
+    __slots__ = _SLOTS
+    _index: int
+    _owner: Any
+    _type: T_co
+    _uses: dict[Operation, int]  # oldest first; maps each user to the operand number, or to SEVERAL
+    constant: Attribute | None
+    """The attribute that this value equals, if a constant op defines it."""
+
+    _is_view: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if cls.__module__ != __name__ and not cls._is_view:
+            cls._is_view = True
+            forward_slots(cls, (*_SLOTS, "_loc"))
+            setattr(cls, "_raw", None)  # noqa: B010 (the instance's own `_raw` must win over the property)
+            for name, method in (("__eq__", _view_equals), ("__hash__", _view_hash)):
+                if vars(cls).get(name) is None:
+                    setattr(cls, name, method)
+        elif cls._is_view and cls.__hash__ is None:
+            setattr(cls, "__hash__", _view_hash)  # noqa: B010
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        if cls._is_view:
+            return _new(cls)
+        (value,) = (*arguments, *keywords.values())
+        if not isinstance(value, Value) or not isinstance(value._raw, cls):
+            raise ValueError(f"Cannot cast value to {cls.__name__} (from {value!r})")
+        return value._raw
+
+    def __init__(self, value: Value) -> None:
+        if self._is_view:
+            vars(self)["_raw"] = value._raw
+
+    @property
+    def _raw(self) -> Value[T_co]:
+        return self
+
+    @classmethod
+    def isinstance(cls, other: object) -> bool:
+        return isinstance(other, Value) and isinstance(other._raw, cls)
+
+    @property
+    def type(self) -> T_co:
+        return self._type
+
+    @property
+    def context(self) -> Context:
+        return self._type._context
+
+    @property
+    def owner(self) -> Operation | Block:
+        owner: Operation | Block = self._owner
+        return owner
+
+    @property
+    def parent_block(self) -> Block | None:
+        """The block in which this value is defined."""
+        block: Block | None = self._owner if isinstance(self._raw, BlockArgument) else self._owner._block
+        return block
+
+    @property
+    def parent_region(self) -> Region | None:
+        block = self.parent_block
+        return None if block is None else block._region
+
+    @property
+    def location(self) -> Location:
+        raw = self._raw
+        return materialize(raw._loc if isinstance(raw, BlockArgument) else raw._owner._loc, self.context)
+
+    @property
+    def uses(self) -> Iterator[OpOperand]:
+        """Each use, newest first. The IR may change while this is iterated."""
+        value = self._raw
+        return iter([OpOperand(op, index) for op in reversed(value._uses) for index in reversed(positions(value, op))])
+
+    @property
+    def users(self) -> list[Operation]:
+        """Each op that uses this value, once, newest first."""
+        return list(reversed(self._uses))
+
+    @property
+    def has_uses(self) -> bool:
+        return bool(self._uses)
+
+    @property
+    def has_one_use(self) -> bool:
+        return len(self._uses) == 1 and len(positions(self._raw, next(iter(self._uses)))) == 1
+
+    def get_name(self, *state: Any, **options: Any) -> str:
+        """The name that printing gives this value. Takes an `AsmState`, or printing options."""
+        return late.value_name(self._raw, *state, **options)
+
+    def set_type(self, type: Type) -> None:
+        value: Value = self._raw
+        check_context(type, value.context)
+        value._type = expect(type, Type)
+        listener = thread.ambient.listener
+        for op in (*value._uses, *([] if isinstance(value, BlockArgument) else [value._owner])):
+            op._signature = None
+            if listener:
+                listener.modified(op)
+
+    def replace_all_uses_with(self, with_: Value) -> None:
+        replace_uses(self._raw, as_value(with_))
+
+    def replace_all_uses_except(self, with_: Value, exceptions: Operation | Sequence[Operation]) -> None:
+        spared = {op._raw for op in (exceptions if isinstance(exceptions, Sequence) else [exceptions])}
+        self.replace_uses_if(with_, lambda use: use._op not in spared)
+
+    def replace_uses_if(self, with_: Value, condition: Callable[[OpOperand], bool]) -> None:
+        for use in self.uses:
+            if condition(use):
+                use.set(with_)
+
+    def maybe_downcast(self) -> Any:
+        """This value as its caster gives it, or raw where there is none."""
+        return self._raw._handed_out()
+
+    def _handed_out(self) -> Any:
+        caster = VALUES.casters.get(self._type._definition._kind)
+        if caster is None or self._is_view or not self._type._context._casters:
+            return self
+        return apply_caster(caster, self)
+
+    def dump(self) -> None:
+        print(late.value_text(self._raw), file=sys.stderr)
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}({late.value_text(self._raw)})"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of type {self._type}>"
+
+
+def _view_equals(self: Value, other: object) -> bool:
+    return isinstance(other, Value) and other._raw is self._raw
+
+
+def _view_hash(self: Value) -> int:
+    return object.__hash__(self._raw)
+
+
+@hands_out(ops=["owner"])
+class OpResult(Value[T_co]):
+    __slots__ = ()
+
+    @property
+    def owner(self) -> Operation:
+        owner: Operation = self._owner
+        return owner
+
+    @property
+    def result_number(self) -> int:
+        return self._index
+
+
+class BlockArgument(Value[T_co]):
+    __slots__ = ("_loc",)
+    _loc: RawLocation
+
+    @property
+    def owner(self) -> Block:
+        owner: Block = self._owner
+        return owner
+
+    @property
+    def arg_number(self) -> int:
+        return self._index
+
+    def set_location(self, loc: Location) -> None:
+        check_context(loc, self.context)
+        self._loc = loc._raw
+
+
+def stale_handle(what: str) -> Callable[[Any, str], Any]:
+    """`__getattribute__` for the class that an erased object is given, so that live ones need no check."""
+
+    def refuse(self: object, name: str) -> Any:
+        if name == "__class__":
+            return type(self)
+        raise RuntimeError(f"the {what} has been invalidated")
+
+    return refuse
+
+
+class ErasedResult(OpResult):
+    __slots__ = ()
+    __getattribute__ = stale_handle("value")
+
+    def __repr__(self) -> str:
+        return "<erased value>"
+
+
+class ErasedArgument(BlockArgument):
+    __slots__ = ()
+    __getattribute__ = stale_handle("value")
+
+    def __repr__(self) -> str:
+        return "<erased value>"
+
+
+@hands_out(values=["value"], ops=["owner"])
+class OpOperand:
+    """One use of a value: an operand of an op."""
+
+    __slots__ = ("_op", "operand_number")
+
+    def __init__(self, op: Operation, operand_number: int) -> None:
+        self._op = op
+        self.operand_number = operand_number
+
+    @property
+    def owner(self) -> Operation:
+        return self._op
+
+    @property
+    def value(self) -> Value:
+        return self._op._operands[self.operand_number]
+
+    def set(self, value: Value) -> None:
+        set_operand(self._op, self.operand_number, as_value(value))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, OpOperand) and other._op is self._op and other.operand_number == self.operand_number
+
+    def __hash__(self) -> int:
+        return hash((self._op, self.operand_number))
+
+
+def new_result(owner: Operation | None, index: int, type: Type) -> OpResult:
+    result: OpResult = _new(OpResult)
+    result._owner, result._index, result._type, result._uses, result.constant = owner, index, type, {}, None
+    return result
+
+
+def new_argument(owner: Block, index: int, type: Type, loc: RawLocation) -> BlockArgument:
+    argument: BlockArgument = _new(BlockArgument)
+    argument._owner, argument._index, argument._type, argument._uses, argument.constant = owner, index, type, {}, None
+    argument._loc = loc
+    return argument
+
+
+def as_value(item: object) -> Value:
+    """The raw value that `item` stands for: a value, or an op or a list with exactly one result."""
+    if isinstance(item, Value):
+        return item._raw
+    results = item if isinstance(item, tuple | list) else getattr(item, "_results", None)
+    if results is None:
+        raise ValueError(f"expected a Value, but got {item!r}")
+    if len(results) != 1:
+        raise ValueError(f"expected one value, but got {len(results)}")
+    return as_value(results[0])
+
+
+def as_values(items: Any) -> list[Value]:
+    """The raw values of a sequence, or the results of an op."""
+    return [as_value(item) for item in getattr(items, "_results", items)]
+
+
+def check_context(item: Any, context: Context) -> None:
+    if item.context is not context:
+        mixed_contexts(item)
+
+
+def mixed_contexts(item: object) -> NoReturn:
+    raise ValueError(f"{item!r} belongs to another Context")
+
+
+def positions(value: Value, op: Operation) -> Sequence[int]:
+    """The numbers of the operands of `op` that are `value`."""
+    index = value._uses[op]
+    return (index,) if index >= 0 else [index for index, operand in enumerate(op._operands) if operand is value]
+
+
+def add_uses(op: Operation) -> None:
+    for index, operand in enumerate(op._operands):
+        uses = operand._uses
+        uses[op] = SEVERAL if op in uses else index
+
+
+def drop_uses(op: Operation) -> None:
+    for operand in op._operands:
+        operand._uses.pop(op, None)
+
+
+def set_operand(op: Operation, index: int, new: Value) -> None:
+    operands = op._operands
+    old = operands[index]
+    if new._type is not old._type:
+        check_context(new, op._attrs.context)
+        op._signature = None
+    if new is not old:
+        operands[index] = new
+        if old._uses[op] >= 0 or old not in operands:
+            del old._uses[op]
+        new._uses[op] = SEVERAL if op in new._uses else index
+    if listener := thread.ambient.listener:
+        listener.modified(op)
+
+
+def set_operands(op: Operation, new: list[Value]) -> None:
+    for value in new:
+        check_context(value, op._attrs.context)
+    drop_uses(op)
+    op._operands, op._signature = new, None
+    add_uses(op)
+    if listener := thread.ambient.listener:
+        listener.modified(op)
+
+
+def replace_uses(old: Value, new: Value) -> None:
+    uses = old._uses
+    if old is new or not uses:
+        return
+    retyped = new._type is not old._type
+    if retyped:
+        check_context(new, old.context)
+    new_uses, listener = new._uses, thread.ambient.listener
+    while uses:
+        op, index = uses.popitem()
+        if index >= 0:
+            op._operands[index] = new
+        else:
+            op._operands[:] = [new if operand is old else operand for operand in op._operands]
+        new_uses[op] = SEVERAL if op in new_uses else index
+        if retyped:
+            op._signature = None
+        if listener:
+            listener.modified(op)

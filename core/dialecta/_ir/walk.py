@@ -1,0 +1,90 @@
+"""Walks over nested ops. None of them recurses, so depth is no concern."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dialecta._ir.block import Block
+    from dialecta._ir.operation import Operation
+
+
+class WalkOrder(enum.Enum):
+    PRE_ORDER = 0
+    POST_ORDER = 1
+
+
+class WalkResult(enum.Enum):
+    ADVANCE = 0
+    INTERRUPT = 1
+    SKIP = 2
+
+
+def children(op: Operation) -> list[Operation]:
+    """The ops directly inside `op`, as they are now."""
+    found = []
+    for region in op._regions:
+        block = region._first
+        while block is not None:
+            child = block._first
+            while child is not None:
+                found.append(child)
+                child = child._next
+            block = block._next
+    return found
+
+
+def pre_order(root: Operation, descend: Callable[[Operation], bool] | None = None) -> Iterator[Operation]:
+    """Parents first. Ops erased on the way are skipped, and ops added to a block already entered are not seen."""
+    stack = [iter((root,))]
+    while stack:
+        for op in stack[-1]:
+            if type(op)._is_erased:
+                continue
+            yield op
+            if not type(op)._is_erased and op._regions and (descend is None or descend(op)):
+                stack.append(iter(children(op)))
+                break
+        else:
+            stack.pop()
+
+
+def post_order(root: Operation, reverse: bool = False) -> Iterator[Operation]:
+    """Children first, with the same tolerance of edits as `pre_order`."""
+    ordered: Callable[[list[Operation]], Iterator[Operation]] = reversed if reverse else iter  # type: ignore[assignment]
+    stack = [(root, ordered(children(root)))]
+    while stack:
+        for op in stack[-1][1]:
+            if type(op)._is_erased:
+                continue
+            if op._regions:
+                stack.append((op, ordered(children(op))))
+                break
+            yield op
+        else:
+            op = stack.pop()[0]
+            if not type(op)._is_erased:
+                yield op
+
+
+def nested_blocks(root: Operation) -> list[Block]:
+    """Every block inside `root`, outer ones first."""
+    blocks = [block for region in root._regions for block in region._listing()]
+    for block in blocks:
+        op = block._first
+        while op is not None:
+            for region in op._regions:
+                blocks += region._listing()
+            op = op._next
+    return blocks
+
+
+def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], order: WalkOrder) -> None:
+    result: WalkResult | None = None
+    is_pre_order = order is WalkOrder.PRE_ORDER
+    for op in pre_order(root, lambda _: result is not WalkResult.SKIP) if is_pre_order else post_order(root):
+        result = visit(op)
+        if result is WalkResult.INTERRUPT:
+            return

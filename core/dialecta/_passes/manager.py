@@ -1,0 +1,139 @@
+"""Pipelines of passes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.context import Context
+from dialecta._ir.module import Module
+from dialecta._ir.operation import Operation
+from dialecta._passes.execution import Run, Settings
+from dialecta._passes.instrumentation import PassInstrumentation
+from dialecta._passes.options import parse_options
+from dialecta._passes.passes import FunctionPass, NamedPipeline, Pass
+from dialecta._passes.pipeline_text import MAX_PIPELINE_DEPTH, Step, parse_steps
+from dialecta._support.strings import did_you_mean
+
+ANY = "any"
+
+
+def find_pass(context: Context, name: str) -> Any:
+    return next(filter(None, (registry.find_pass(name) for registry in reversed(context._registries))), None)
+
+
+def pass_names(context: Context) -> list[str]:
+    return sorted({name for registry in context._registries for name in registry.pass_names()})
+
+
+class PassManager:
+    """A pipeline for ops named `anchor_op`, or for "any" op.
+
+    With `implicit_nesting`, a pass for another op is put in a nested pipeline. Otherwise adding it is an error.
+    """
+
+    def __init__(self, anchor_op: str = ANY, context: Context | None = None, *, implicit_nesting: bool = False) -> None:
+        self.anchor_op = anchor_op
+        self._context = resolve_context(context)
+        self._implicit_nesting = implicit_nesting
+        self._items: list[Pass | PassManager] = []
+        self._settings = Settings()
+
+    @staticmethod
+    def parse(pipeline: str, context: Context | None = None) -> PassManager:
+        """From text that is wrapped in its anchor, such as `builtin.module(cse)`."""
+        steps = parse_steps(pipeline)
+        if len(steps) != 1 or steps[0].inner is None:
+            raise ValueError(
+                "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
+            )
+        manager = PassManager(steps[0].name, context)
+        manager._add_steps(steps[0].inner)
+        return manager
+
+    def add(
+        self,
+        pipeline: str | Pass | Callable[..., object],
+        name: str | None = None,
+        argument: str = "",
+        description: str = "",
+        op_name: str = "",
+    ) -> None:
+        """Appends the text of a pipeline, a pass, or a function `(op, pass_)`. The other arguments describe a function."""
+        if isinstance(pipeline, str):
+            count = len(self._items)
+            try:
+                self._add_steps(parse_steps(pipeline))
+            except BaseException:
+                del self._items[count:]
+                raise
+        elif isinstance(pipeline, type) and issubclass(pipeline, Pass):
+            self._add_pass(pipeline())
+        else:
+            self._add_pass(
+                pipeline if isinstance(pipeline, Pass) else FunctionPass(pipeline, argument or name, op_name)
+            )
+
+    def nest(self, anchor_op: str = ANY) -> PassManager:
+        """Appends a pipeline for the ops of this name that are directly inside this one's."""
+        nested = PassManager(anchor_op, self._context, implicit_nesting=self._implicit_nesting)
+        self._items.append(nested)
+        return nested
+
+    def clear(self) -> None:
+        self._items.clear()
+
+    def _add_pass(self, pass_: Pass) -> None:
+        anchor = pass_.anchor
+        if not isinstance(anchor, str) or self.anchor_op in (ANY, anchor):
+            self._items.append(pass_)
+        elif self._implicit_nesting:
+            self.nest(anchor)._items.append(pass_)
+        else:
+            raise ValueError(
+                f"Can't add pass '{pass_.name}' restricted to '{anchor}' on a PassManager intended to run on "
+                f"'{self.anchor_op}', did you intend to nest?"
+            )
+
+    def _add_steps(self, steps: Sequence[Step], depth: int = 0) -> None:
+        if depth > MAX_PIPELINE_DEPTH:
+            raise ValueError(f"a pipeline may nest at most {MAX_PIPELINE_DEPTH} deep")
+        for name, options, inner in steps:
+            if inner is not None:
+                self.nest(name)._add_steps(inner, depth + 1)
+                continue
+            definition = find_pass(self._context, name)
+            if definition is None:
+                hint = did_you_mean(name, pass_names(self._context))
+                raise ValueError(f"'{name}' does not refer to a registered pass or pass pipeline{hint}")
+            try:
+                if not isinstance(definition, NamedPipeline):
+                    self._add_pass(definition(**parse_options(definition._options, options)))
+                elif isinstance(definition.build, str):
+                    parse_options({}, options)
+                    self._add_steps(parse_steps(definition.build), depth + 1)
+                else:
+                    self._add_steps(parse_steps(definition.build(options)), depth + 1)
+            except ValueError as error:
+                raise ValueError(f"{error}\nfailed to add `{name}` with options `{options}`") from None
+
+    def _passes(self) -> Iterator[Pass]:
+        for item in self._items:
+            yield from item._passes() if isinstance(item, PassManager) else (item,)
+
+    def enable_verifier(self, enable: bool) -> None:
+        """Whether the IR is verified after each pass. It is by default."""
+        self._settings.verify_each = enable
+
+    def add_instrumentation(self, instrumentation: PassInstrumentation) -> None:
+        self._settings.instrumentations.append(instrumentation)
+
+    def run(self, operation: Operation | Module) -> None:
+        """Raises `MLIRError` if a pass fails."""
+        op = operation._op if isinstance(operation, Module) else operation._raw
+        with op._attrs.context._capturing("Failure while executing pass pipeline"):
+            Run(self, op).execute()
+
+    def __str__(self) -> str:
+        return f"{self.anchor_op}({','.join(map(str, self._items))})"

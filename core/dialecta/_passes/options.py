@@ -1,0 +1,109 @@
+"""The options of a pass: typed fields, and their text in a pipeline."""
+
+from __future__ import annotations
+
+import collections.abc
+import enum
+import typing
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from dialecta._support.strings import did_you_mean
+
+_CLOSERS = {"{": "}", "(": ")", "[": "]"}
+
+
+class OptionDetails(NamedTuple):
+    default: Any
+    help: str = ""
+    name: str | None = None
+
+
+def option(*, default: Any, help: str = "", name: str | None = None) -> Any:
+    """Describes a field of a pass. Its `name` in pipelines is otherwise the field's, with dashes."""
+    return OptionDetails(default, help, name)
+
+
+class Option(NamedTuple):
+    field: str
+    name: str
+    annotation: Any
+    default: Any
+    help: str
+
+    @property
+    def is_list(self) -> bool:
+        return typing.get_origin(self.annotation) in (list, tuple, collections.abc.Sequence)
+
+    def validate(self, value: Any) -> Any:
+        pydantic = import_module("pydantic")  # slow to import, so only when an option is given
+        config = pydantic.ConfigDict(arbitrary_types_allowed=True)
+        try:
+            return pydantic.TypeAdapter(self.annotation, config=config).validate_python(value)
+        except pydantic.ValidationError as error:
+            raise ValueError(
+                f"invalid value {value!r} for the option '{self.name}': {error.errors()[0]['msg']}"
+            ) from None
+
+    def text(self, value: Any) -> str:
+        if self.is_list:
+            return f"{self.name}={{{','.join(map(_value_text, value))}}}" if value else ""
+        return "" if value is None else f"{self.name}={_value_text(value)}"
+
+
+def _value_text(value: Any) -> str:
+    text = (
+        str(value).lower() if isinstance(value, bool) else str(value.value if isinstance(value, enum.Enum) else value)
+    )
+    if not any(character in text for character in " ,{}()[]'\"\t\n"):
+        return text
+    return f"{{{text}}}" if _is_balanced(text) else f"'{text}'" if '"' in text else f'"{text}"'
+
+
+def _is_balanced(text: str) -> bool:
+    try:
+        list(top_level_positions(text))
+    except ValueError:
+        return False
+    return True
+
+
+def top_level_positions(text: str, start: int = 0) -> Iterator[int]:
+    """The positions from `start` that are outside quotes and brackets. An opening bracket's position counts."""
+    opened: list[str] = []
+    for position in range(start, len(text)):
+        character = text[position]
+        if not opened:
+            yield position
+        if opened and character == opened[-1]:
+            opened.pop()
+        elif not (opened and opened[-1] in "'\"") and character in "'\"{([":
+            opened.append(_CLOSERS.get(character, character))
+    if opened:
+        raise ValueError(f"missing closing '{opened[-1]}' while processing pass options")
+
+
+def _split(text: str, separators: str) -> list[str]:
+    cuts = [position for position in top_level_positions(text) if text[position] in separators]
+    return [text[start + 1 : stop].strip() for start, stop in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def _unwrapped(text: str) -> str:
+    is_wrapped = text[:1] in ("{", "'", '"') and list(top_level_positions(text)) == [0]
+    return text[1:-1] if is_wrapped else text
+
+
+def parse_options(options: Mapping[str, Option], text: str) -> dict[str, Any]:
+    """`a=1 b list=x,y`, as keyword arguments for the pass."""
+    values: dict[str, Any] = {}
+    for entry in filter(None, _split(text, " \t\n")):
+        name, has_value, value = entry.partition("=")
+        if name not in options:
+            raise ValueError(f"<Pass-Options-Parser>: no such option {name}{did_you_mean(name, options)}")
+        field, value = options[name].field, _unwrapped(value)
+        if options[name].is_list:
+            values.setdefault(field, []).extend(map(_unwrapped, _split(value, ",") if value else []))
+        else:
+            values[field] = value if has_value else True
+    return values

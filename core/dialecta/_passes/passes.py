@@ -1,0 +1,153 @@
+"""The base class of passes."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, dataclass_transform
+
+from dialecta._declare.annotations import own_annotations
+from dialecta._ir.ambient import UserScope
+from dialecta._ir.context import Context
+from dialecta._ir.operation import Operation
+from dialecta._passes.analyses import AnalysisManager
+from dialecta._passes.options import Option, OptionDetails, option
+from dialecta._support.diagnostics import DeclarationError
+
+if TYPE_CHECKING:
+    from dialecta._passes.manager import PassManager
+
+_A = TypeVar("_A")
+
+
+class Execution(Protocol):
+    """One pass running on one op."""
+
+    analyses: AnalysisManager
+    preserved: set[type] | None  # None for all
+    has_failed: bool
+
+    def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None: ...
+
+
+class _Running(threading.local):
+    execution: Execution | None = None
+
+
+running = _Running()
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(option,))
+class Pass:
+    """A transformation: `class Fold(Pass, name="my-fold")`. Its annotated fields are its options.
+
+    With the class keyword `anchor`, an op's name, an op class or an interface, it runs only on such ops.
+    """
+
+    name: ClassVar[str]
+    anchor: ClassVar[str | type | None] = None
+    dependent_dialects: ClassVar[Sequence[str]] = ()
+    """The dialects whose ops it may create. They are loaded before it is initialised."""
+    _options: ClassVar[dict[str, Option]] = {}
+
+    def __init_subclass__(cls, *, name: str | None = None, anchor: str | type | None = None) -> None:
+        cls.name = name or cls.__name__
+        cls.anchor = getattr(anchor, "OPERATION_NAME", anchor) or cls.anchor
+        cls._options = dict(cls._options)
+        for field, annotation in own_annotations(cls).items():
+            if field not in vars(cls):
+                raise DeclarationError(cls, f"the option '{field}' needs a default")
+            given = vars(cls)[field]
+            default, help, flag = given if isinstance(given, OptionDetails) else OptionDetails(given)
+            flag = flag or field.replace("_", "-")
+            cls._options[flag] = Option(field, flag, annotation, default, help)
+            setattr(cls, field, default)
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, **options):
+            known = {option.field: option for option in self._options.values()}
+            for field, value in options.items():
+                if field not in known:
+                    raise TypeError(f"the pass '{self.name}' has no option '{field}'")
+                setattr(self, field, known[field].validate(value))
+
+    def initialize(self, context: Context) -> None:
+        """Builds heavy state, once for each run of the pipeline. There is no op and no analysis here."""
+
+    def run(self, op: Operation) -> None:
+        """Transforms what is inside `op`. To fail, raise `op.error(...)`."""
+        raise NotImplementedError(f"the pass '{self.name}' has no run method")
+
+    def _execution(self, what: str) -> Execution:
+        if running.execution is None:
+            raise RuntimeError(
+                f"the pass '{self.name}' can {what} only in `run`, when it has an op; not in `initialize`"
+            )
+        return running.execution
+
+    def signal_pass_failure(self) -> None:
+        self._execution("signal a failure").has_failed = True
+
+    def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None:
+        """Runs passes on the current op, or on one inside it. If they fail, so does this pass."""
+        self._execution("run a pipeline").run_pipeline(pipeline, op)
+
+    @property
+    def analyses(self) -> AnalysisManager:
+        """The analyses of the current op."""
+        return self._execution("use an analysis").analyses
+
+    def get_analysis(self, analysis: type[_A]) -> _A:
+        return self.analyses.get(analysis)
+
+    def preserve(self, *analyses: type) -> None:
+        """Declares that these analyses still hold after this run."""
+        preserved = self._execution("preserve an analysis").preserved
+        if preserved is not None:
+            preserved.update(analyses)
+
+    def preserve_all(self) -> None:
+        """Declares that this run changed nothing."""
+        self._execution("preserve an analysis").preserved = None
+
+    def count(self, statistic: str, amount: int = 1) -> None:
+        """Adds to a number that `--mlir-pass-statistics` shows."""
+        statistics = vars(self).setdefault("_statistics", {})
+        statistics[statistic] = statistics.get(statistic, 0) + amount
+
+    def _can_run_on(self, kind: type[Operation], context: Context) -> bool:
+        anchor = self.anchor
+        if anchor is None or isinstance(anchor, str):
+            return anchor in (None, kind.OPERATION_NAME)
+        return issubclass(kind, anchor) or (anchor, kind) in context._models
+
+    def __str__(self) -> str:
+        texts = [self._options[name].text(getattr(self, self._options[name].field)) for name in sorted(self._options)]
+        return self.name + (f"{{{' '.join(texts)}}}" if texts else "")
+
+
+class FunctionPass(Pass):
+    """A function of the op, and optionally of the pass, as upstream's `PassManager.add` takes."""
+
+    def __init__(self, function: Callable[..., object], name: str | None, anchor: str | None) -> None:
+        self._function = function
+        vars(self).update(name=name or getattr(function, "__name__", type(function).__name__), anchor=anchor or None)
+
+    def run(self, op: Operation) -> None:
+        code = getattr(self._function, "__code__", None)
+        takes_only_op = code is not None and code.co_argcount - hasattr(self._function, "__self__") == 1
+        with UserScope():
+            self._function(*(op.operation, self)[: 2 - takes_only_op])
+
+
+class NamedPipeline:
+    """A pipeline that a plugin offers under one name. `build` is its text, or a function of the options' text."""
+
+    def __init__(self, name: str, build: str | Callable[[str], str], summary: str = "") -> None:
+        self.name, self.build, self.__doc__ = name, build, summary
+        self._options: dict[str, Option] = {}
+
+
+def summary_of(definition: Any) -> str:
+    return str(definition.__doc__ or "").strip().partition("\n")[0]

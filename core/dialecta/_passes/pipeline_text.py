@@ -1,0 +1,57 @@
+"""The text of a pipeline, such as `func.func(cse,canonicalize{top-down=false})`."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from dialecta._passes.options import top_level_positions
+
+MAX_PIPELINE_DEPTH = 100
+_name = re.compile(r"[^,(){]*").match
+
+
+class Step(NamedTuple):
+    """A pass with its options, or an op's name with the steps to run on it."""
+
+    name: str
+    options: str = ""
+    inner: list[Step] | None = None
+
+
+def parse_steps(text: str) -> list[Step]:
+    stack: list[list[Step]] = [[]]
+    position = 0
+    text += ","
+    while position < len(text):
+        end = _name(text, position).end()  # type: ignore[union-attr]
+        name, options, position = text[position:end].strip(), "", end
+        if text[position] == "{":
+            positions = top_level_positions(text, position)
+            next(positions)
+            position = next(positions)
+            options = text[end + 1 : position - 1]
+            position += len(text[position:]) - len(text[position:].lstrip())
+        if text[position] == "(":
+            stack[-1].append(Step(name, options, inner := []))
+            stack.append(inner)
+            if len(stack) > MAX_PIPELINE_DEPTH:
+                raise ValueError(f"a pipeline may nest at most {MAX_PIPELINE_DEPTH} deep")
+            position += 1
+            continue
+        if name or options:
+            stack[-1].append(Step(name, options))
+        while text[position] == ")" or text[position].isspace():
+            if text[position] == ")":
+                stack.pop()
+                if not stack:
+                    raise ValueError(
+                        "encountered extra closing ')' creating unbalanced parentheses while parsing pipeline"
+                    )
+            position += 1
+        if text[position] != ",":
+            raise ValueError("expected ',' after parsing pipeline")
+        position += 1
+    if len(stack) > 1:
+        raise ValueError("encountered unbalanced parentheses while parsing pipeline")
+    return stack[0]

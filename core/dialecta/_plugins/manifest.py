@@ -1,0 +1,26 @@
+"""What a plugin says about itself. Importing this module imports pydantic."""
+
+from __future__ import annotations
+
+import pydantic
+
+
+class Manifest(pydantic.BaseModel):
+    """The `dialecta_manifest` of a plugin's module."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", strict=True)
+
+    api_version: int
+    description: str = ""
+    homepage: str = ""
+
+
+def problems_of(error: pydantic.ValidationError) -> str:
+    return "; ".join([f"{'.'.join(map(str, item['loc'])) or 'it'}: {item['msg']}" for item in error.errors()])
+
+
+def api_version_of(manifest: object) -> int:
+    try:
+        return Manifest.model_validate(manifest).api_version
+    except pydantic.ValidationError as error:
+        raise ValueError(f"its dialecta_manifest is invalid ({problems_of(error)})") from None

@@ -1,0 +1,124 @@
+"""Folding: simplifying an op to values that exist already, or to constants."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from dialecta._ir import edit
+from dialecta._ir.ambient import DefinitionScope, thread
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.block import Block
+from dialecta._ir.insertion import InsertionPoint
+from dialecta._ir.lists import OpResultList
+from dialecta._ir.operation import Operation
+from dialecta._ir.region import Region
+from dialecta._ir.types import Type
+from dialecta._ir.values import Value
+
+IN_PLACE: Sequence[Value | Attribute] = ()
+
+
+def outcome(op: Operation, folded: Any) -> Sequence[Value | Attribute] | None:
+    """What a `fold` returned, as one item for each result, or `IN_PLACE`, or None."""
+    if folded is None or folded is False:
+        return None
+    items = [folded] if isinstance(folded, Value | Attribute) else [] if folded is True else list(folded)
+    if not items or (len(items) == 1 and op._results and items[0] is op._results[0]):
+        return IN_PLACE
+    if len(items) != len(op._results):
+        raise op.error(f"folded to {len(items)} values, but has {len(op._results)} results")
+    return items
+
+
+def fold(op: Operation) -> Sequence[Value | Attribute] | None:
+    """One value or constant for each result; nothing if the op changed in place; None if it does not fold."""
+    op = op._raw
+    if op._is_constant:
+        return [op._attrs["value"]]
+    with DefinitionScope(op._attrs.context):
+        for hook in () if op._spec is None else op._spec.folds:
+            if (folded := outcome(op, hook(op))) is not None:
+                return folded
+    return None
+
+
+def materialize_constant(near: Operation, value: Attribute, type: Type) -> Value | None:
+    """Builds a constant at the current insertion point, as the dialect of `near` does."""
+    made = None if near._dialect is None else near._dialect.materialize_constant(value._raw, type)
+    return None if made is None else made._results[0]
+
+
+def materialize(op: Operation, folded: Sequence[Value | Attribute]) -> list[Value] | None:
+    """The values for what `op` folded to, at the current insertion point. On failure nothing is left behind."""
+    values, made = [], []
+    for item, result in zip(folded, op._results, strict=True):
+        value = item._raw if isinstance(item, Value) else materialize_constant(op, item, result._type)
+        if value is None:
+            for constant in made:
+                edit.erase(constant)
+            return None
+        if not isinstance(item, Value):
+            made.append(value._owner)
+        values.append(value)
+    return values
+
+
+def folded(op: Operation) -> OpResultList | list[Value]:
+    """The results of an op that has just been built, or what they fold to. In that case the op is erased."""
+    op = op._raw
+    items = None if op._is_constant else fold(op)
+    if items:
+        with InsertionPoint(op), op._location():
+            values = materialize(op, items)
+        if values is not None:
+            edit.replace(op, values)
+            return values
+    return OpResultList(op._results)
+
+
+def constant_region(block: Block) -> Region:
+    """The region at whose start the constants that are used in `block` belong."""
+    while True:
+        region = block.region
+        owner: Any = region._owner
+        if owner._is_isolated or owner._dialect is None or owner._block is None or owner.holds_constants:
+            return region
+        block = owner._block
+
+
+class ConstantPool:
+    """Keeps one copy of each constant, at the start of its region."""
+
+    def __init__(self) -> None:
+        self._by_block: dict[Block, tuple[Block, dict[object, Operation]]] = {}
+        self._by_home: dict[Block, dict[object, Operation]] = {}
+        self._members: set[Operation] = set()
+
+    def adopt(self, op: Operation) -> Operation:
+        """The constant that stands for `op` from now on. If that is another, `op` has been replaced by it."""
+        block, result = op._attached_block(), op._results[0]
+        if block not in self._by_block:
+            home = constant_region(block).entry
+            self._by_block[block] = home, self._by_home.setdefault(home, {})
+        home, known = self._by_block[block]
+        key = (op._dialect, result.constant, result._type)
+        kept = known.get(key)
+        if kept is not None and kept is not op and not type(kept)._is_erased:
+            kept._loc = ()
+            edit.replace(op, kept._results)
+            return kept
+        if block is not home or (op._prev is not None and op._prev not in self._members):
+            edit.unlink(op)
+            edit.link(op, home, home._first)
+            op._loc = ()
+        known[key] = op
+        self._members.add(op)
+        return op
+
+    def get(self, near: Operation, block: Block, value: Attribute, type: Type) -> Value | None:
+        """A constant that can be used in `block`, built as the dialect of `near` does."""
+        with InsertionPoint.at_block_begin(constant_region(block).entry):
+            thread.ambient.location = ()
+            made = materialize_constant(near, value, type)
+        return None if made is None else self.adopt(made._owner)._results[0]

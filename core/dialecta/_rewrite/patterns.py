@@ -1,0 +1,235 @@
+"""Rewrite patterns, and sets of them."""
+
+from __future__ import annotations
+
+import typing
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, overload
+
+from dialecta._declare.annotations import _alternatives
+from dialecta._declare.dialects import Dialect
+from dialecta._declare.extensions import Extension
+from dialecta._declare.fields import Role
+from dialecta._ir.ambient import UserScope, resolve_context
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.casters import hand_out
+from dialecta._ir.context import Context
+from dialecta._ir.insertion import InsertionPoint
+from dialecta._ir.operation import Operation
+from dialecta._ir.values import Value
+from dialecta._support.diagnostics import DeclarationError
+
+Rewritten = Value | Operation | Sequence[Value] | bool | None
+"""What a pattern returns: what replaces its op, True if it made its changes itself, or None for no match."""
+
+_Function = TypeVar("_Function", bound=Callable[..., Rewritten])
+
+_VALUE, _OP, _CONSTANT = range(3)
+
+
+class Pattern:
+    """`root` is an op class, an interface, an op's name, or `Operation` for any op.
+
+    Each of `operands` is `(position, what to pass, classes)`, and says what must define that operand.
+    """
+
+    __slots__ = ("benefit", "function", "name", "operands", "root")
+
+    def __init__(
+        self,
+        name: str,
+        root: type | str,
+        function: Callable[..., Rewritten],
+        benefit: int = 1,
+        operands: Sequence[tuple[int, int, tuple[type, ...]]] = (),
+    ) -> None:
+        self.name, self.root, self.function, self.benefit, self.operands = name, root, function, benefit, operands
+
+    def has_root(self, kind: type[Operation], context: Context) -> bool:
+        if isinstance(self.root, str):
+            return self.root == kind.OPERATION_NAME
+        return issubclass(kind, self.root) or (self.root, kind) in context._models
+
+    def admits(self, definers: Sequence[type[Any]]) -> bool:
+        """Whether operands that are defined by these classes of ops, or by blocks, can match."""
+        return all(
+            position < len(definers)
+            and (
+                passes == _VALUE
+                or (issubclass(definers[position], classes) if passes == _OP else _is_constant(definers[position]))
+            )
+            for position, passes, classes in self.operands
+        )
+
+    def arguments(self, op: Operation) -> tuple[list[Any], Any] | None:
+        """What to call the function with after `op`, and the location for the ops that it creates."""
+        arguments, locations = [], [op._loc]
+        for position, passes, classes in self.operands:
+            value = op._operands[position]
+            if passes == _CONSTANT and not isinstance(value.constant, classes):
+                return None
+            if passes != _VALUE:
+                locations.append(value._owner._loc)
+            arguments.append(value if passes == _VALUE else value._owner if passes == _OP else value.constant)
+        return arguments, tuple(locations)
+
+    def __repr__(self) -> str:
+        return f"Pattern({self.name})"
+
+
+def _is_constant(kind: type) -> bool:
+    return issubclass(kind, Operation) and kind._is_constant
+
+
+def _classes(annotation: Any) -> tuple[type, ...]:
+    return tuple([typing.get_origin(item) or item for item in _alternatives(annotation) or [annotation]])
+
+
+def _operand(function: Any, root: Any, name: str, annotation: Any) -> tuple[int, int, tuple[type, ...]]:
+    field = getattr(root, "_fields", {}).get(name)
+    if field is None or field.role is not Role.OPERAND or root._spec is None:
+        raise DeclarationError(function, f"its parameter '{name}' is not an operand of {root.__name__}")
+    position = root._spec.operands.fixed_position(root._spec.operands.fields.index(field))
+    if position is None or position < 0:
+        raise DeclarationError(function, f"the operand '{name}' is not at a fixed position")
+    classes = _classes(annotation)
+    return (
+        position,
+        _VALUE if issubclass(classes[0], Value) else _CONSTANT if issubclass(classes[0], Attribute) else _OP,
+        classes,
+    )
+
+
+def _patterns_of(function: Any, benefit: int | None, commuted: bool) -> list[Pattern]:
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    try:
+        # Only the parameters: the annotation of the result may name what is not defined yet.
+        given = [function.__annotations__[name] for name in names]
+        annotations = [eval(item, function.__globals__) if isinstance(item, str) else item for item in given]
+        roots = _classes(annotations[0])
+    except (KeyError, IndexError, NameError) as error:
+        raise DeclarationError(
+            function, f"each parameter needs an annotation that can be evaluated ({error!r})"
+        ) from None
+    found = []
+    for root in roots:
+        operands = [_operand(function, root, *pair) for pair in zip(names[1:], annotations[1:], strict=True)]
+        size = 1 + sum([passes != _VALUE for _, passes, _ in operands]) if benefit is None else benefit
+        found.append(Pattern(function.__name__, root, function, size, operands))
+        if commuted:
+            swapped = [(1 - position, passes, classes) for position, passes, classes in operands]
+            found.append(Pattern(function.__name__, root, function, size, swapped))
+    return found
+
+
+PatternGroup = list[Pattern]
+
+
+@overload
+def pattern(function: _Function, /) -> _Function: ...
+
+
+@overload
+def pattern(
+    *, group: PatternGroup | Extension | type[Dialect] | None = None, benefit: int | None = None, commuted: bool = False
+) -> Callable[[_Function], _Function]: ...
+
+
+def pattern(function: Any = None, /, *, group: Any = None, benefit: int | None = None, commuted: bool = False) -> Any:
+    """Declares a canonicalization of the op class that annotates the function's first parameter.
+
+    Further parameters are named after operands. Annotated with an op class, one is the op that defines the operand;
+    with an attribute class, its constant; with `Value`, the operand itself. `commuted` also tries the first two
+    operands swapped. New ops go before the matched one. With a list for `group`, the pattern is only put there.
+    """
+
+    def declare(function: Any) -> Any:
+        for made in _patterns_of(function, benefit, commuted):
+            owner = made.root if group is None else group
+            table = owner if isinstance(owner, list) else getattr(owner, "_canonicalizations", None)
+            if table is None:
+                raise DeclarationError(function, "a pattern for more than a named op needs a `group`")
+            table.append(made)
+        return function
+
+    return declare if function is None else declare(function)
+
+
+def canonicalization_patterns(context: Context) -> list[Pattern]:
+    """Those of every dialect and extension that the context has loaded."""
+    dialects: list[Any] = [context._dialects[name] for name in sorted(context._dialects)]
+    holders = [*dialects, *context._extensions]
+    ops = [op for holder in holders for op in holder._operations.values()]
+    return [made for owner in (*dialects, *ops, *context._extensions) for made in owner._canonicalizations]
+
+
+class FrozenRewritePatternSet:
+    """Patterns, indexed by the class of their op and the classes that define its operands. Those are looked at once."""
+
+    def __init__(self, patterns: Iterable[Pattern], context: Context) -> None:
+        self._context = context
+        self._patterns = sorted(patterns, key=lambda pattern: -pattern.benefit)
+        self._by_class: dict[type, tuple[list[Pattern], int]] = {}
+        self._by_definers: dict[tuple[type, ...], list[Pattern]] = {}
+
+    @staticmethod
+    def of(patterns: Iterable[Pattern], context: Context) -> FrozenRewritePatternSet:
+        """The same patterns give the same frozen set, so it is cheap to ask again."""
+        key = (FrozenRewritePatternSet, len(context._models), *patterns)
+        if key not in context._caches:
+            context._caches[key] = FrozenRewritePatternSet(key[2:], context)  # type: ignore[arg-type]
+        return context._caches[key]  # type: ignore[no-any-return]
+
+    def _for_class(self, kind: type[Operation]) -> tuple[list[Pattern], int]:
+        """The patterns for a class of ops, and how many of its operands they constrain."""
+        if kind not in self._by_class:
+            patterns = [pattern for pattern in self._patterns if pattern.has_root(kind, self._context)]
+            positions = [operand[0] for pattern in patterns for operand in pattern.operands]
+            self._by_class[kind] = patterns, max(positions, default=-1) + 1
+        return self._by_class[kind]
+
+    def _for_definers(self, key: tuple[type[Any], ...]) -> list[Pattern]:
+        """`key` is the op's class, then the class of what defines each constrained operand."""
+        found = self._by_definers[key] = [pattern for pattern in self._for_class(key[0])[0] if pattern.admits(key[1:])]
+        return found
+
+    def candidates(self, op: Operation) -> list[Pattern]:
+        key = (type(op), *[type(operand._owner) for operand in op._operands[: self._for_class(type(op))[1]]])
+        return self._by_definers[key] if key in self._by_definers else self._for_definers(key)
+
+
+class PatternRewriter:
+    """Upstream's rewriter. Here the driver hears of every edit, so an op's own methods work as well."""
+
+    @property
+    def ip(self) -> InsertionPoint:
+        return InsertionPoint.current
+
+    def replace_op(self, op: Operation, new_op: Operation | Sequence[Value]) -> None:
+        op.replace_with(new_op)
+
+    def erase_op(self, op: Operation) -> None:
+        op.erase()
+
+
+class RewritePatternSet:
+    def __init__(self, context: Context | None = None) -> None:
+        self._context = resolve_context(context)
+        self._patterns: list[Pattern] = []
+
+    def add(self, root: type | str, fn: Callable[[Any, PatternRewriter], object], benefit: int = 1) -> None:
+        """`fn(op, rewriter)` returns something falsy when it has rewritten the op, as upstream's does."""
+
+        def rewrite(op: Operation) -> bool:
+            with UserScope():
+                return not fn(hand_out(op), PatternRewriter())
+
+        root = getattr(root, "_raw_class", root)
+        self._patterns.append(Pattern(getattr(fn, "__name__", repr(fn)), root, rewrite, benefit))
+
+    def extend(self, patterns: Iterable[Pattern]) -> None:
+        """Adds a group of `@pattern` functions."""
+        self._patterns += patterns
+
+    def freeze(self) -> FrozenRewritePatternSet:
+        return FrozenRewritePatternSet(self._patterns, self._context)

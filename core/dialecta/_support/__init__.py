@@ -1,0 +1,1 @@
+"""Numbers, diagnostics and limits: what the IR stands on."""

@@ -1,0 +1,98 @@
+"""The documented limits, and the interpreter settings that bulk work borrows and gives back."""
+
+import gc
+import sys
+import threading
+from types import TracebackType
+from typing import Self
+
+MAX_NESTING = 2048
+MAX_INTEGER_WIDTH = (1 << 24) - 1
+MAX_LITERAL_DIGITS = 100_000
+MAX_ALIAS_EXPANSION = 1 << 26
+
+_FRAMES_PER_LEVEL = 24
+_FREE_LEVELS = 12
+
+
+class TooDeepError(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"nesting is deeper than the limit of {MAX_NESTING} levels")
+
+
+class _Loans:
+    """Both settings are process-wide, so the last borrower in any thread restores them."""
+
+    lock = threading.Lock()
+    stack_borrowers = 0
+    recursion_limit = 0
+    collector_borrowers = 0
+    collector_was_enabled = False
+
+
+class Nesting:
+    """Counts the depth of a recursive algorithm, and lends it stack once it goes deep.
+
+    Shallow input, which is nearly all input, never touches the recursion limit. Recursion must go
+    from Python function to Python function, with no C frame (a generator, `map`) in between.
+    """
+
+    __slots__ = ("_granted", "depth")
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self._granted = _FREE_LEVELS
+
+    def enter(self) -> None:
+        self.depth += 1
+        if self.depth > self._granted:
+            self._grow()
+
+    def leave(self) -> None:
+        self.depth -= 1
+
+    def _grow(self) -> None:
+        if self.depth > MAX_NESTING:
+            raise TooDeepError
+        with _Loans.lock:
+            if self._granted == _FREE_LEVELS:
+                if not _Loans.stack_borrowers:
+                    _Loans.recursion_limit = sys.getrecursionlimit()
+                _Loans.stack_borrowers += 1
+            self._granted = min(2 * self._granted, MAX_NESTING)
+            frames = self._granted * _FRAMES_PER_LEVEL * _Loans.stack_borrowers
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), _Loans.recursion_limit + frames))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.depth = 0
+        if self._granted == _FREE_LEVELS:
+            return
+        self._granted = _FREE_LEVELS
+        with _Loans.lock:
+            _Loans.stack_borrowers -= 1
+            if not _Loans.stack_borrowers:
+                sys.setrecursionlimit(_Loans.recursion_limit)
+
+
+class PausedCollector:
+    """Pauses the cyclic collector, which would otherwise scan the IR again and again as it grows."""
+
+    __slots__ = ()
+
+    def __enter__(self) -> None:
+        with _Loans.lock:
+            if not _Loans.collector_borrowers:
+                _Loans.collector_was_enabled = gc.isenabled()
+                gc.disable()
+            _Loans.collector_borrowers += 1
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        with _Loans.lock:
+            _Loans.collector_borrowers -= 1
+            if not _Loans.collector_borrowers and _Loans.collector_was_enabled:
+                gc.enable()

@@ -1,0 +1,34 @@
+"""A text being parsed, and the way from an offset in it to a line and a column."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from dialecta._support.strings import to_bytes
+
+
+class Source:
+    def __init__(self, name: str, text: str, first_line: int = 1) -> None:
+        self.name = name
+        self.text = text
+        self.first_line = first_line
+        self._is_ascii = text.isascii()
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        starts, find = [0], self.text.find
+        while position := find("\n", starts[-1]) + 1:
+            starts.append(position)
+        return starts
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        """Both count from 1, and the column counts bytes."""
+        index = bisect_right(self._line_starts, offset) - 1
+        start = self._line_starts[index]
+        column = offset - start if self._is_ascii else len(to_bytes(self.text[start:offset]))
+        return index + self.first_line, column + 1
+
+    def line(self, number: int) -> str | None:
+        starts, index = self._line_starts, number - self.first_line
+        if not 0 <= index < len(starts):
+            return None
+        return self.text[starts[index] : starts[index + 1] if index + 1 < len(starts) else None].rstrip("\r\n")

@@ -1,0 +1,1 @@
+"""The textual form, in and out."""

@@ -1,0 +1,121 @@
+"""Finds the types, attributes and locations that are printed once, under a name, and numbers them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.elements import ElementsAttr
+from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.operation import Operation
+from dialecta._ir.signature import PROPERTIES, signature_of
+from dialecta._ir.types import Type
+from dialecta._ir.uniqued import Uniqued
+from dialecta._syntax.names import Names, sanitized
+from dialecta._syntax.op_printer import OpPrinter
+from dialecta._syntax.options import PrintOptions
+from dialecta._syntax.write_builtin import alias_name
+
+
+class _Found:
+    __slots__ = ("children", "depth", "is_deferred", "name")
+
+    def __init__(self, name: str | None, is_deferred: bool) -> None:
+        self.name = name
+        self.depth = int(name is not None)
+        self.is_deferred = is_deferred  # only ops' locations need it, so it can be defined after them
+        self.children: list[_Found] = []
+
+
+class AliasFinder(OpPrinter):
+    """Runs the ops' own printers and drops the text, since only what is printed may get an alias."""
+
+    def __init__(self, names: Names, options: PrintOptions) -> None:
+        super().__init__(names, options._replace(print_value_users=False), {})
+        self._found: dict[Uniqued, _Found] = {}
+        self._holder: _Found | None = None
+        self._defers = False
+        self._seen_signatures: set[object] = set()
+
+    def text(self, item: Uniqued) -> str:
+        self._visit(item._raw)
+        return "_"
+
+    def untyped_text(self, attribute: Attribute) -> str:
+        self._visit(attribute._raw, with_type=False)
+        return "_"
+
+    stripped_text = text
+
+    def location_text(self, location: Location, allow_alias: bool = True) -> str:
+        self._defers = allow_alias
+        self._visit(location)
+        self._defers = False
+        return "_"
+
+    def _visit(self, item: Uniqued, with_type: bool = True) -> None:
+        item = item.value if isinstance(item, LocationAttr) else item
+        found, holder = self._found.get(item), self._holder
+        if found is None:
+            self._holder = found = self._found[item] = _Found(alias_name(item), self._defers)
+            if not isinstance(item, ElementsAttr):
+                self._spell(item, with_type)
+            elif with_type:
+                self._visit(item._type)
+            self._holder = holder
+            if deepest := max([child.depth for child in found.children], default=0):
+                found.depth = deepest + 1
+        elif found.is_deferred and not self._defers:
+            pending = [found]
+            while pending:
+                needed = pending.pop()
+                needed.is_deferred = False
+                pending += [child for child in needed.children if child.is_deferred]
+        if holder is not None:
+            holder.children.append(found)
+
+    def _print_operations(self, op: Operation | None, stop: Operation | None) -> None:
+        while op is not stop and op is not None:
+            self.print_operation(op)
+            op = op._next
+
+    def print_operation(self, op: Any) -> None:
+        if self.options.enable_debug_info:
+            self.location_text(op._location())
+        if not op._regions and (self._is_generic(op) or op._spec.prints_from_signature):
+            if signature_of(op) in self._seen_signatures:
+                return
+            self._seen_signatures.add(signature_of(op))
+        start = len(self._pieces)
+        self._print_form(op)
+        del self._pieces[start:]
+
+    def print_generic_form(self, op: Operation) -> None:
+        for region in op._regions:
+            self.print_region(region)
+        for value in (*op._operands, *op._results):
+            self._visit(value._type)
+        for name, attribute in op._attrs.items():
+            if name != PROPERTIES:
+                self._visit(attribute)
+
+    def aliases(self) -> tuple[dict[Uniqued, str], set[Uniqued]]:
+        """The aliases in the order of their definitions, and those that are defined after the ops."""
+        named = [(item, found, _stem(found.name)) for item, found in self._found.items() if found.name]
+        named.sort(key=lambda entry: (entry[1].depth, not isinstance(entry[0], Type), entry[2]))
+        aliases: dict[Uniqued, str] = {}
+        counts: Counter[str] = Counter()
+        taken: set[str] = set()
+        for item, _, stem in named:
+            name = stem
+            while name in taken:
+                counts[stem] += 1
+                name = f"{stem}{'_' * stem[-1].isdigit()}{counts[stem]}"
+            taken.add(name)
+            aliases[item] = ("!" if isinstance(item, Type) else "#") + name
+        return aliases, {item for item, found, _ in named if found.is_deferred}
+
+
+def _stem(name: str) -> str:
+    return sanitized(name).replace(".", "2E")

@@ -1,0 +1,123 @@
+"""The parser's fast path. Tuned: this is most of the time that reading a large file takes.
+
+Take the value names out of a line such as `%3 = arith.addi %1, %2 : i32`, and what is left, its *shape*,
+decides everything else about the op. So the careful parser reads each shape once, and every later line of
+that shape costs one regular expression and one look-up. This works for any op and any syntax. Whatever
+is unusual about a line, errors included, makes it miss and go the careful way.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from dialecta._ir.block import Block
+from dialecta._ir.operation import Operation
+from dialecta._ir.signature import signature_of
+from dialecta._ir.values import SEVERAL, OpResult
+from dialecta._syntax.read_operations import read_operation
+from dialecta._syntax.scanner import SUFFIX_ID, matcher
+
+if TYPE_CHECKING:
+    from dialecta._syntax.op_parser import OpParser
+
+LineShapes = dict[tuple[str | None, ...], tuple[Any, ...]]
+
+_TEXT, _USE = r"([^%\n]{0,400}+)", r"(%[\w$.#-]++)"
+# A parser may look at the token after its op, so that is part of the shape.
+_line = matcher(
+    rf"(?:(%{SUFFIX_ID}) = )?+{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT})?+)?+)?+"
+    r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
+)
+_USE_GROUPS = (3, 5, 7)
+_new = object.__new__
+
+
+def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, ...] = ("}", "^")) -> None:
+    """Reads ops up to the next token that starts with one of `stops`."""
+    text, base = parser._text, parser._base
+    shapes = parser._shapes.setdefault(parser._default_dialect, {})
+    values, awaited = parser._values.defined, parser._values.awaited
+    find = values.get
+    while True:
+        position, last = parser.position, block._last
+        while match := _line(text, position):
+            name, head, first, after_first, second, after_second, third, tail, following = match.groups()
+            shape = shapes.get((head, after_first, after_second, tail, following))
+            if shape is None:
+                break
+            kind, attrs, signature, result_type, constant, first_type, second_type, third_type, order = shape
+            if (name is None) is not (result_type is None) or name in values or name in awaited:
+                break
+            op: Any = _new(kind)
+            if first is None:
+                op._operands = []
+            elif (a := find(first)) is None or a._type is not first_type:
+                break
+            elif second is None:
+                op._operands = [a]
+                a._uses[op] = 0
+            elif (b := find(second)) is None or b._type is not second_type:
+                break
+            elif third is None and order is None:
+                op._operands = [a, b]
+                a._uses[op] = 0
+                b._uses[op] = SEVERAL if a is b else 1
+            elif third is not None and ((c := find(third)) is None or c._type is not third_type):
+                break
+            else:
+                written = [a, b] if third is None else [a, b, c]
+                op._operands = operands = written if order is None else [written[index] for index in order]
+                for index, operand in enumerate(operands):
+                    operand._uses[op] = SEVERAL if op in operand._uses else index  # type: ignore[union-attr]
+            if name is None:
+                op._results = ()
+                op._loc = base + position
+            else:
+                values[name] = result = _new(OpResult)
+                result._owner = op
+                result._index = 0
+                result._type = result_type
+                result._uses = {}
+                result.constant = constant
+                op._results = (result,)
+                op._loc = base + match.start(2)
+            op._attrs = attrs
+            op._signature = signature
+            op._regions = op._successors = ()
+            op._block = block
+            op._prev = last
+            op._next = None
+            if last is None:
+                block._first = op
+            else:
+                last._next = op
+            last = op
+            position = match.end()
+        if position != parser.position:
+            block._last, parser.position = last, position
+            parser._previous_end = len(text[max(position - 400, 0) : position].rstrip()) + max(position - 400, 0)
+        if text[position : position + 1] in stops:
+            return
+        op = read_operation(parser, block)
+        if match is not None and match.end() == parser.position:
+            _remember(parser, shapes, match, op)
+
+
+def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Operation) -> None:
+    resolved, operands = parser._resolved, op._operands
+    if resolved is None or op._regions or op._successors or op._loc != parser._base + match.start(2):
+        return
+    if len(op._results) != (match[1] is not None):
+        return
+    resolved.sort(key=lambda use: use[0])
+    if [position for position, _ in resolved] != [match.start(group) for group in _USE_GROUPS if match[group]]:
+        return
+    written = [value for _, value in resolved]
+    # With one value used twice, it is unknown which use became which operand.
+    if len(set(written)) != len(written) or len(operands) != len(written) or set(operands) != set(written):
+        return
+    order = None if written == operands else [written.index(operand) for operand in operands]
+    types = [*[value._type for value in written], None, None, None][:3]
+    result_type, constant = (op._results[0]._type, op._results[0].constant) if op._results else (None, None)
+    shapes[match.group(2, 4, 6, 8, 9)] = (type(op), op._attrs, signature_of(op), result_type, constant, *types, order)

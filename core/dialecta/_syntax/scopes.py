@@ -1,0 +1,96 @@
+"""What the names of values and blocks mean while a file is parsed."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dialecta._ir.block import Block
+from dialecta._ir.types import Type
+from dialecta._ir.values import Value, new_result, replace_uses
+from dialecta._syntax.scanner import Scanner
+
+
+class UnresolvedOperand(NamedTuple):
+    """A use of a value whose type is not known yet."""
+
+    name: str  # `%x` for the first result of a group, `%x#1` for the second
+    position: int
+
+
+class ValueNames:
+    """The names in scope, up to the closest region that hides those outside it."""
+
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+        self.defined: dict[str, Value] = {}  # innermost last, so that leaving a region pops
+        self.awaited: dict[str, tuple[Value, int]] = {}  # placeholders for uses that came first
+
+    def resolve(self, operand: UnresolvedOperand, type: Type) -> Value:
+        name, position = operand
+        value = self.defined.get(name)
+        if value is None:
+            if name not in self.awaited:
+                if name.partition("#")[0] in self.defined:
+                    raise self._scanner._error("reference to invalid result number", position)
+                self.awaited[name] = (new_result(None, 0, type), position)
+            value = self.awaited[name][0]
+        if value._type is not type:
+            error = self._scanner._error(
+                f"use of value '{name.partition('#')[0]}' expects different type than prior uses: "
+                f"'{type}' vs '{value._type}'",
+                position,
+            )
+            prior = self._scanner.location_at(self.awaited[name][1]) if name in self.awaited else value.location
+            raise error.note("prior use here", prior)
+        return value
+
+    def define(self, name: str, value: Value, position: int) -> None:
+        if name in self.defined:
+            error = self._scanner._error(f"redefinition of SSA value '{name.partition('#')[0]}'", position)
+            raise error.note("previously defined here", self.defined[name].location)
+        if name in self.awaited:
+            placeholder, used_at = self.awaited.pop(name)
+            if placeholder._type is not value._type:
+                spelling = name if "#" in name else name + "#0"
+                error = self._scanner._error(f"definition of SSA value '{spelling}' has type '{value._type}'", position)
+                note = f"previously used here with type '{placeholder._type}'"
+                raise error.note(note, self._scanner.location_at(used_at))
+            replace_uses(placeholder, value)
+        self.defined[name] = value
+
+    def forget_after(self, count: int) -> None:
+        defined = self.defined
+        for _ in range(len(defined) - count):
+            defined.popitem()
+
+
+class BlockNames:
+    """The block names of one region."""
+
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+        self._blocks: dict[str, Block] = {}
+        self._awaited: dict[str, int] = {}
+
+    def use(self, name: str, position: int) -> Block:
+        if name not in self._blocks:
+            self._blocks[name], self._awaited[name] = Block(self._scanner.context), position
+        return self._blocks[name]
+
+    def define(self, name: str, position: int, block: Block | None = None) -> Block:
+        if name not in self._blocks:
+            self._blocks[name] = block or Block(self._scanner.context)
+        elif self._awaited.pop(name, None) is None:
+            raise self._scanner._error(f"redefinition of block '{name}'", position)
+        return self._blocks[name]
+
+    def check_all_defined(self) -> None:
+        raise_at_each(self._scanner, "reference to an undefined block", list(self._awaited.values()))
+
+
+def raise_at_each(scanner: Scanner, message: str, positions: list[int]) -> None:
+    if positions:
+        *earlier, last = sorted(positions)
+        for position in earlier:
+            scanner.context._report(scanner._error(message, position))
+        raise scanner._error(message, last)

@@ -1,0 +1,8 @@
+"""What a plugin's entry module uses, and control over which plugins are found."""
+
+from dialecta._ir.registry import DialectRegistry
+from dialecta._plugins.hooks import hookimpl
+from dialecta._plugins.installed import API_VERSION, refresh
+from dialecta._support.diagnostics import PluginError
+
+__all__ = ["API_VERSION", "DialectRegistry", "PluginError", "hookimpl", "refresh"]

@@ -1,0 +1,145 @@
+"""Addition, subtraction, multiplication, minimum and maximum of integers."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, ClassVar
+
+from dialect_arith.dialect import Arith, IntegerOverflowFlagsAttr
+from dialect_arith.enums import IntegerOverflowFlags
+from dialect_arith.folding import constant_like, fold_elementwise, int_of, is_one, scalar
+from dialecta.dialects import ext
+from dialecta.dialects.ext import AlwaysSpeculatable, Attr, Commutative, Folded, Operand, Result, Same
+from dialecta.ir import Attribute, IndexType, IntegerAttr, Operation, Type, Value
+
+Int = Annotated[Type, ext.signless_int_like, Same("T")]
+
+
+class ArithOp(ext.Operation, dialect=Arith, traits=[ext.NoMemoryEffect, ext.Elementwise]):
+    pass
+
+
+class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
+    """A subclass gives `compute` for constants, and `simplify` for identities."""
+
+    lhs: Operand[Int]
+    rhs: Operand[Int]
+    result: Result[Int] = ext.result(infer_type=True)
+
+    compute: ClassVar[Callable[[IntegerAttr, IntegerAttr], int | None]]
+
+    def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
+        """`constant` is the value of `y`, if that is known."""
+        return None
+
+    def fold(self) -> Folded:
+        x, y = self.lhs, self.rhs
+        simpler = self.simplify(x, y, y.constant)
+        if simpler is not None or (x.constant is None and y.constant is None):
+            return simpler
+        return fold_elementwise(x.type, type(self).compute, x.constant, y.constant)
+
+
+class OverflowingOp(
+    IntBinaryOp,
+    traits=[AlwaysSpeculatable],
+    format="$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)",
+):
+    overflowFlags: Attr[IntegerOverflowFlagsAttr] = ext.attribute(default=IntegerOverflowFlags.none)
+
+    @property
+    def flags(self) -> IntegerOverflowFlags:
+        return IntegerOverflowFlagsAttr(self.overflowFlags).value
+
+
+class AddIOp(OverflowingOp, name="addi", traits=[Commutative]):
+    """Integer addition."""
+
+    compute = staticmethod(lambda a, b: a.signed + b.signed)
+
+    def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
+        """x + 0 → x, and (a - b) + b → a"""
+        if constant is not None and int_of(constant) == 0:
+            return x
+        left, right = x.owner, y.owner
+        if isinstance(left, SubIOp) and left.rhs is y:
+            return left.lhs
+        return right.lhs if isinstance(right, SubIOp) and right.rhs is x else None
+
+
+class SubIOp(OverflowingOp, name="subi"):
+    """Integer subtraction."""
+
+    compute = staticmethod(lambda a, b: a.signed - b.signed)
+
+    def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
+        """x - x → 0, x - 0 → x, and (a + b) - b → a"""
+        if x is y:
+            return constant_like(x, 0)
+        if constant is not None and int_of(constant) == 0:
+            return x
+        if isinstance(total := x.owner, AddIOp):
+            return total.lhs if total.rhs is y else total.rhs if total.lhs is y else None
+        return None
+
+
+class MulIOp(OverflowingOp, name="muli", traits=[Commutative]):
+    """Integer multiplication."""
+
+    compute = staticmethod(lambda a, b: a.signed * b.signed)
+
+    def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
+        """x * 0 → 0, and x * 1 → x"""
+        if constant is None:
+            return None
+        return y if int_of(constant) == 0 else x if is_one(constant) else None
+
+    def result_names(self) -> Sequence[str]:
+        if isinstance(self.lhs.type, IndexType):
+            for factor, other in ((self.lhs, self.rhs), (self.rhs, self.lhs)):
+                is_vscale = isinstance(other.owner, Operation) and other.owner.OPERATION_NAME == "vector.vscale"
+                if is_vscale and isinstance(factor.constant, IntegerAttr):
+                    return [f"c{factor.constant.signed}_vscale"]
+        return ()
+
+
+class ExtremumOp(IntBinaryOp, traits=[AlwaysSpeculatable, Commutative]):
+    is_signed: ClassVar[bool]
+    is_maximum: ClassVar[bool]
+
+    def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
+        """f(x, x) → x; the extremes of the type always win, or never do"""
+        bound = None if constant is None else scalar(constant)
+        if x is y or not isinstance(bound, IntegerAttr) or not bound.width:
+            return y if x is y else None
+        half = 1 << (bound.width - 1)
+        rank = bound.signed + half if self.is_signed else bound.unsigned
+        if rank not in (0, 2 * half - 1):
+            return None
+        return y if bool(rank) == self.is_maximum else x
+
+
+class MaxSIOp(ExtremumOp, name="maxsi"):
+    """The greater of two signed integers."""
+
+    is_signed, is_maximum = True, True
+    compute = staticmethod(lambda a, b: max(a.signed, b.signed))
+
+
+class MaxUIOp(ExtremumOp, name="maxui"):
+    """The greater of two unsigned integers."""
+
+    is_signed, is_maximum = False, True
+    compute = staticmethod(lambda a, b: max(a.unsigned, b.unsigned))
+
+
+class MinSIOp(ExtremumOp, name="minsi"):
+    """The lesser of two signed integers."""
+
+    is_signed, is_maximum = True, False
+    compute = staticmethod(lambda a, b: min(a.signed, b.signed))
+
+
+class MinUIOp(ExtremumOp, name="minui"):
+    """The lesser of two unsigned integers."""
+
+    is_signed, is_maximum = False, False
+    compute = staticmethod(lambda a, b: min(a.unsigned, b.unsigned))

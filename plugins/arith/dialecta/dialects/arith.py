@@ -1,0 +1,120 @@
+"""The arith dialect. Importing this registers its casters."""
+
+from dialect_arith import (
+    AddFOp as AddFOp,
+    AddIOp as AddIOp,
+    AddUIExtendedOp as AddUIExtendedOp,
+    AndIOp as AndIOp,
+    Arith as Arith,
+    AtomicRMWKind as AtomicRMWKind,
+    BitcastOp as BitcastOp,
+    CeilDivSIOp as CeilDivSIOp,
+    CeilDivUIOp as CeilDivUIOp,
+    CmpFOp as CmpFOp,
+    CmpFPredicate as CmpFPredicate,
+    CmpIOp as CmpIOp,
+    CmpIPredicate as CmpIPredicate,
+    ConstantOp as ConstantOp,
+    DivFOp as DivFOp,
+    DivSIOp as DivSIOp,
+    DivUIOp as DivUIOp,
+    ExtFOp as ExtFOp,
+    ExtSIOp as ExtSIOp,
+    ExtUIOp as ExtUIOp,
+    FastMathFlags as FastMathFlags,
+    FastMathFlagsAttr as FastMathFlagsAttr,
+    FloorDivSIOp as FloorDivSIOp,
+    FPToSIOp as FPToSIOp,
+    FPToUIOp as FPToUIOp,
+    IndexCastOp as IndexCastOp,
+    IndexCastUIOp as IndexCastUIOp,
+    IntegerOverflowFlags as IntegerOverflowFlags,
+    IntegerOverflowFlagsAttr as IntegerOverflowFlagsAttr,
+    MaximumFOp as MaximumFOp,
+    MaxNumFOp as MaxNumFOp,
+    MaxSIOp as MaxSIOp,
+    MaxUIOp as MaxUIOp,
+    MinimumFOp as MinimumFOp,
+    MinNumFOp as MinNumFOp,
+    MinSIOp as MinSIOp,
+    MinUIOp as MinUIOp,
+    MulFOp as MulFOp,
+    MulIOp as MulIOp,
+    MulSIExtendedOp as MulSIExtendedOp,
+    MulUIExtendedOp as MulUIExtendedOp,
+    NegFOp as NegFOp,
+    OrIOp as OrIOp,
+    RemFOp as RemFOp,
+    RemSIOp as RemSIOp,
+    RemUIOp as RemUIOp,
+    RoundingMode as RoundingMode,
+    ScalingExtFOp as ScalingExtFOp,
+    ScalingTruncFOp as ScalingTruncFOp,
+    SelectOp as SelectOp,
+    ShLIOp as ShLIOp,
+    ShRSIOp as ShRSIOp,
+    ShRUIOp as ShRUIOp,
+    SIToFPOp as SIToFPOp,
+    SubFOp as SubFOp,
+    SubIOp as SubIOp,
+    TruncFOp as TruncFOp,
+    TruncIOp as TruncIOp,
+    UIToFPOp as UIToFPOp,
+    XOrIOp as XOrIOp,
+)
+from dialecta.dialects.ext import function_builder
+
+_Dialect = Arith
+Arith.register_casters()
+
+addf = function_builder(AddFOp)
+addi = function_builder(AddIOp)
+addui_extended = function_builder(AddUIExtendedOp)
+andi = function_builder(AndIOp)
+bitcast = function_builder(BitcastOp)
+ceildivsi = function_builder(CeilDivSIOp)
+ceildivui = function_builder(CeilDivUIOp)
+cmpf = function_builder(CmpFOp)
+cmpi = function_builder(CmpIOp)
+constant = function_builder(ConstantOp)
+divf = function_builder(DivFOp)
+divsi = function_builder(DivSIOp)
+divui = function_builder(DivUIOp)
+extf = function_builder(ExtFOp)
+extsi = function_builder(ExtSIOp)
+extui = function_builder(ExtUIOp)
+floordivsi = function_builder(FloorDivSIOp)
+fptosi = function_builder(FPToSIOp)
+fptoui = function_builder(FPToUIOp)
+index_cast = function_builder(IndexCastOp)
+index_castui = function_builder(IndexCastUIOp)
+maximumf = function_builder(MaximumFOp)
+maxnumf = function_builder(MaxNumFOp)
+maxsi = function_builder(MaxSIOp)
+maxui = function_builder(MaxUIOp)
+minimumf = function_builder(MinimumFOp)
+minnumf = function_builder(MinNumFOp)
+minsi = function_builder(MinSIOp)
+minui = function_builder(MinUIOp)
+mulf = function_builder(MulFOp)
+muli = function_builder(MulIOp)
+mulsi_extended = function_builder(MulSIExtendedOp)
+mului_extended = function_builder(MulUIExtendedOp)
+negf = function_builder(NegFOp)
+ori = function_builder(OrIOp)
+remf = function_builder(RemFOp)
+remsi = function_builder(RemSIOp)
+remui = function_builder(RemUIOp)
+scaling_extf = function_builder(ScalingExtFOp)
+scaling_truncf = function_builder(ScalingTruncFOp)
+select = function_builder(SelectOp)
+shli = function_builder(ShLIOp)
+shrsi = function_builder(ShRSIOp)
+shrui = function_builder(ShRUIOp)
+sitofp = function_builder(SIToFPOp)
+subf = function_builder(SubFOp)
+subi = function_builder(SubIOp)
+truncf = function_builder(TruncFOp)
+trunci = function_builder(TruncIOp)
+uitofp = function_builder(UIToFPOp)
+xori = function_builder(XOrIOp)

@@ -1,0 +1,104 @@
+"""`--cse`"""
+
+from dialecta.dialects.ext import EffectKind, IsolatedFromAbove
+from dialecta.ir import Block, Operation, Region
+from dialecta.passmanager import Pass
+from dialecta.rewrite import (
+    DominanceInfo,
+    Nesting,
+    PausedCollector,
+    are_equivalent_regions,
+    effects_of,
+    equivalence_key,
+    has_ssa_dominance,
+    is_effect_free,
+    is_trivially_dead,
+)
+
+# The ops that are available, by key, innermost scope last. An op whose regions differ gets a longer key.
+Known = dict[tuple[object, ...], Operation]
+
+
+class CSE(Pass, name="cse"):
+    """Eliminate common subexpressions"""
+
+    def run(self, op: Operation) -> None:
+        with PausedCollector(), Nesting() as nesting:
+            eliminator = _Eliminator(self.get_analysis(DominanceInfo), nesting)
+            for region in op.regions:
+                eliminator.region(region, {})
+            for doomed in (*eliminator.dead, *eliminator.repeats):
+                doomed.erase()
+        self.count("num-cse'd", len(eliminator.repeats))
+        self.count("num-dce'd", len(eliminator.dead))
+        if not (eliminator.dead or eliminator.repeats):
+            self.preserve_all()
+
+
+class _Eliminator:
+    def __init__(self, dominance: DominanceInfo, nesting: Nesting) -> None:
+        self._dominance, self._nesting = dominance, nesting
+        self.dead: list[Operation] = []
+        self.repeats: list[Operation] = []
+
+    def region(self, region: Region, known: Known) -> None:
+        if region.is_empty:
+            return
+        self._nesting.enter()
+        outer = len(known)
+        children = {} if region.has_one_block else self._dominance.tree(region).children
+        pending = [(region.entry, outer)]
+        while pending:
+            block, size = pending.pop()
+            _forget_after(known, size)
+            self._block(block, known, None if has_ssa_dominance(region) else set())
+            pending += [(child, len(known)) for child in reversed(children.get(block, ()))]
+        _forget_after(known, outer)
+        self._nesting.leave()
+
+    def _block(self, block: Block, known: Known, visited: set[Operation] | None) -> None:
+        """`visited` is for a graph region, where an op may come after its users."""
+        reads: Known = {}  # since the last op in this block that may write
+        for op in block:
+            regions = op.regions
+            if regions:
+                inner = known if op.is_registered and not op.has_trait(IsolatedFromAbove) else {}
+                for region in regions:
+                    self.region(region, inner)
+            if is_trivially_dead(op):
+                self.dead.append(op)
+                continue
+            table = known
+            if not is_effect_free(op):
+                effects = effects_of(op)
+                kinds = {EffectKind.WRITE} if effects is None else {effect.kind for effect in effects}
+                if EffectKind.WRITE in kinds:
+                    reads = {}
+                if kinds != {EffectKind.READ}:
+                    continue
+                table = reads
+            if op.is_terminator or (regions and any(len(region.blocks) > 1 for region in regions)):
+                continue
+            key = equivalence_key(op)
+            first = table.setdefault(key, op)
+            while regions and first is not op and not are_equivalent_regions(first.regions, regions):
+                first = table.setdefault(key := (key, first), op)
+            if first is not op:
+                self._replace(op, first, visited)
+            elif visited is not None:
+                visited.add(op)
+
+    def _replace(self, op: Operation, first: Operation, visited: set[Operation] | None) -> None:
+        for old, new in zip(op.results, first.results, strict=True):
+            if visited is None:
+                old.replace_all_uses_with(new)
+            else:  # the keys of the ops already seen must stay true
+                old.replace_uses_if(new, lambda use: use.owner not in visited)
+        if visited is None or not op.has_uses:
+            self.repeats.append(op)
+        first.fill_location_from(op)
+
+
+def _forget_after(known: Known, size: int) -> None:
+    for _ in range(len(known) - size):
+        known.popitem()
