@@ -36,10 +36,10 @@ def split_source(source: Source, marker: str | None) -> Iterator[Source]:
     if not marker:
         yield source
         return
-    line = source.first_line
+    offset = 0
     for text in source.text.split(marker):
-        yield Source(source.name, text, line)
-        line += text.count("\n")
+        yield Source(source.name, text, *source.line_and_column(offset))
+        offset += len(text) + len(marker)
 
 
 class Opt:

@@ -82,7 +82,7 @@ class Operation(_Placed):
     default_dialect: ClassVar[str] = ""
     """In the custom syntax, ops of this dialect need no prefix inside this op."""
     prints_from_signature: ClassVar[bool] = False
-    """A promise that `print_custom` reads only attributes, types and the names of operands. It makes printing faster."""
+    """A promise that `print_custom` reads only attributes, types and the names of operands, to print faster."""
     holds_constants: ClassVar[bool] = False
     """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
 
@@ -165,8 +165,12 @@ class Operation(_Placed):
         return inferred == actual
 
     def result_names(self) -> Sequence[str | None]:
-        """The names to print the first results with. An unnamed result joins the group of the one before it."""
-        return ()
+        """The names to print the first results with. An unnamed result joins the group of the one before it.
+
+        By default, an op with several result fields uses their names.
+        """
+        groups = self._spec.results.split(self)
+        return [None if index else name for name, results in groups.items() for index in range(len(results))]
 
     def argument_names(self, region: Region) -> Mapping[BlockArgument, str]:
         """The names to print arguments of a region's blocks with."""
@@ -278,7 +282,7 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     if cls._is_constant and ("value" not in spec.by_name or spec.operands.fields):
         raise TypeError("a ConstantLike op has an attribute 'value', and no operands")
     cls._inherent = frozenset([field.name for field in spec.attributes] + spec.size_attributes)
-    cls._names_results = overrides("result_names")
+    cls._names_results = overrides("result_names") or len(spec.results.fields) > 1
     cls._is_effect_free = cls._is_effect_free and not overrides("effects")
     cls._is_removable = cls._is_effect_free and not (cls._is_terminator or cls.has_trait(Symbol))
     cls._canonicalizations = []

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 if TYPE_CHECKING:
     from dialecta._ir.attributes import Attribute
+    from dialecta._ir.block import Block
     from dialecta._ir.context import Context
     from dialecta._ir.operation import Operation
     from dialecta._ir.types import Type
+    from dialecta._ir.values import Value
     from dialecta._syntax.attribute_parser import AttributeParser
 
 
@@ -25,6 +27,8 @@ class Dialect:
     dependent_dialects: ClassVar[Sequence[str]] = ()
     """Loaded with this one, where they are installed: the dialects whose ops its rewrites create."""
     allows_unknown_operations: ClassVar[bool] = False
+    allows_inlining: ClassVar[bool] = False
+    """Whether its ops may be inlined, and may have calls inside them inlined. `Inlinable` refines this for an op."""
     top_level_op: ClassVar[type[Operation] | None] = None
     """Set by the builtin dialect alone: the op that wraps the contents of a file."""
 
@@ -38,6 +42,11 @@ class Dialect:
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
         """Builds the op that gives the constant which one of this dialect's ops folded to."""
+        return None
+
+    @classmethod
+    def build_branch(cls, target: Block, operands: Sequence[Value]) -> Operation | None:
+        """Builds the jump that replaces a return of this dialect when a callee with several blocks is inlined."""
         return None
 
     @classmethod

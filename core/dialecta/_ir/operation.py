@@ -258,6 +258,10 @@ class Operation:
         return self._dialect is not None
 
     @property
+    def dialect_class(self) -> type[Dialect] | None:
+        return self._dialect
+
+    @property
     def is_terminator(self) -> bool:
         return self._is_terminator
 

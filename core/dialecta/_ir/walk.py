@@ -83,8 +83,11 @@ def nested_blocks(root: Operation) -> list[Block]:
 
 def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], order: WalkOrder) -> None:
     result: WalkResult | None = None
-    is_pre_order = order is WalkOrder.PRE_ORDER
-    for op in pre_order(root, lambda _: result is not WalkResult.SKIP) if is_pre_order else post_order(root):
+
+    def descend(op: Operation) -> bool:
+        return result is not WalkResult.SKIP
+
+    for op in pre_order(root, descend) if order is WalkOrder.PRE_ORDER else post_order(root):
         result = visit(op)
         if result is WalkResult.INTERRUPT:
             return

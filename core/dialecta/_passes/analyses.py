@@ -46,7 +46,7 @@ class AnalysisManager:
         return self._cached.get(analysis)
 
     def cached_for_parent(self, analysis: type[_A], parent: Operation | None = None) -> _A | None:
-        """Of an op around this one; by default the closest. It is never computed here, since siblings may be changing."""
+        """Of an op around this one; by default the closest. It is not computed, since siblings may be changing."""
         manager = self._parent
         while manager is not None and parent is not None and manager._op is not parent._raw:
             manager = manager._parent

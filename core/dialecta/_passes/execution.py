@@ -36,7 +36,8 @@ class _Execution:
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None:
         if not self._op.is_ancestor_of(op):
             raise op.error(
-                "Trying to schedule a dynamic pipeline on an operation that isn't nested under the current operation the pass is processing"
+                "Trying to schedule a dynamic pipeline on an operation that isn't nested under the current "
+                "operation the pass is processing"
             )
         self._run.dynamic(pipeline, op._raw, self.analyses.child(op))
 
@@ -126,10 +127,11 @@ class Run:
 
     def _pipeline(self, pipeline: PassManager, op: Operation, analyses: AnalysisManager, root: PassManager) -> None:
         """`root` is the top-level or dynamic pipeline that `pipeline` is part of."""
-        for is_pass, items in itertools.groupby(list(pipeline._items), lambda item: isinstance(item, Pass)):
+        for is_pass, group in itertools.groupby(list(pipeline._items), lambda item: isinstance(item, Pass)):
+            items = list(group)
             _check_schedulable(op)
             if not is_pass:
-                self._nested(list(items), op, analyses, root)  # type: ignore[arg-type]
+                self._nested(items, op, analyses, root)  # type: ignore[arg-type]
             for pass_ in items:
                 if isinstance(pass_, Pass):
                     if self._generations.get(pass_) != self._context._generation:

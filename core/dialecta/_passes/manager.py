@@ -60,7 +60,7 @@ class PassManager:
         description: str = "",
         op_name: str = "",
     ) -> None:
-        """Appends the text of a pipeline, a pass, or a function `(op, pass_)`. The other arguments describe a function."""
+        """Appends the text of a pipeline, a pass, or a function `(op, pass_)`, which the rest describes."""
         if isinstance(pipeline, str):
             count = len(self._items)
             try:

@@ -7,11 +7,18 @@ from dialecta._support.strings import to_bytes
 
 
 class Source:
-    def __init__(self, name: str, text: str, first_line: int = 1) -> None:
+    def __init__(self, name: str, text: str, first_line: int = 1, first_column: int = 1) -> None:
         self.name = name
         self.text = text
         self.first_line = first_line
+        self.first_column = first_column
         self._is_ascii = text.isascii()
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The place that stands for the whole text: 0:0 for a file, and its start for a later piece of one."""
+        start = (self.first_line, self.first_column)
+        return (0, 0) if start == (1, 1) else start
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -25,10 +32,11 @@ class Source:
         index = bisect_right(self._line_starts, offset) - 1
         start = self._line_starts[index]
         column = offset - start if self._is_ascii else len(to_bytes(self.text[start:offset]))
-        return index + self.first_line, column + 1
+        return index + self.first_line, column + (1 if index else self.first_column)
 
     def line(self, number: int) -> str | None:
         starts, index = self._line_starts, number - self.first_line
         if not 0 <= index < len(starts):
             return None
-        return self.text[starts[index] : starts[index + 1] if index + 1 < len(starts) else None].rstrip("\r\n")
+        margin = "" if index else " " * (self.first_column - 1)
+        return margin + self.text[starts[index] : starts[index + 1] if index + 1 < len(starts) else None].rstrip("\r\n")

@@ -83,7 +83,9 @@ def read_module(context: Context, source: Source, external: ExternalResources | 
         return block._first.detach_from_parent()
     op, region = object.__new__(kind), Region(context)
     block._link(region, None)
-    edit.initialize(op, [], (), attribute_set(context, {}), Location.file(source.name, 0, 0, context), (), (region,))
+    edit.initialize(
+        op, [], (), attribute_set(context, {}), Location.file(source.name, *source.origin, context), (), (region,)
+    )
     return op
 
 
@@ -91,7 +93,7 @@ def read_single_operation(context: Context, source: Source, external: ExternalRe
     block = read_file(context, source, external)
     if block._first is None or block._first is not block._last:
         message = f"source must contain a single top-level operation, found: {len(block._listing())}"
-        raise DiagnosticError(Location.file(source.name, 0, 0, context), message)
+        raise DiagnosticError(Location.file(source.name, *source.origin, context), message)
     return block._first.detach_from_parent()
 
 

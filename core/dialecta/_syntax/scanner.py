@@ -214,7 +214,7 @@ class Scanner:
     def parse_list(
         self, element: Callable[[], _T], brackets: str = "", *, optional: bool = False, where: str = ""
     ) -> list[_T]:
-        """Elements between commas. Inside `brackets`, such as "()", there may be none; `optional` ones may be absent."""
+        """Elements between commas. Inside `brackets`, such as "()", there may be none. Brackets may be `optional`."""
         if brackets:
             if not self.accept(brackets[0]):
                 if optional:

@@ -49,6 +49,15 @@ from dialecta._declare.common_constraints import (
     with_i1_elements,
 )
 from dialecta._declare.constraints import Constraint, Same, Syntax, TypeFrom
+from dialecta._declare.control_flow import (
+    Constants,
+    Inlinable,
+    LoopLikeOpInterface,
+    RegionBranchOpInterface,
+    RegionBranchTerminatorOpInterface,
+    RegionSuccessor,
+    operands_leaving,
+)
 from dialecta._declare.dialects import Dialect
 from dialecta._declare.effects import Effect, EffectKind
 from dialecta._declare.enums import Enum, Flags
@@ -81,6 +90,14 @@ from dialecta._declare.functions import (
     print_function_body,
     print_signature,
 )
+from dialecta._declare.index_lists import (
+    DynamicIndexList,
+    Index,
+    constant_index,
+    merge_indices,
+    split_indices,
+    verify_index_list,
+)
 from dialecta._declare.interfaces import (
     BranchOpInterface,
     CallableOpInterface,
@@ -89,6 +106,7 @@ from dialecta._declare.interfaces import (
     Model,
     OpInterface,
 )
+from dialecta._declare.memory_slots import MemorySlot, PromotableAllocationOpInterface, PromotableMemOpInterface
 from dialecta._declare.operations import Folded, Operation
 from dialecta._declare.parameters import SelfType
 from dialecta._declare.parametric import Attribute, Type
@@ -154,11 +172,13 @@ __all__ = [
     "CastOpInterface",
     "Commutative",
     "ConstantLike",
+    "Constants",
     "Constraint",
     "DeclarationError",
     "Dialect",
     "DictArrayAttr",
     "Directive",
+    "DynamicIndexList",
     "Effect",
     "EffectKind",
     "Elementwise",
@@ -187,11 +207,15 @@ __all__ = [
     "I8Attr",
     "Idempotent",
     "ImplicitTerminator",
+    "Index",
     "IndexAttr",
+    "Inlinable",
     "Involution",
     "IsSymbolTable",
     "IsTerminator",
     "IsolatedFromAbove",
+    "LoopLikeOpInterface",
+    "MemorySlot",
     "Model",
     "NoMemoryEffect",
     "NoRegionArguments",
@@ -208,10 +232,15 @@ __all__ = [
     "OptionalEnumAttr",
     "OptionalOperand",
     "OptionalResult",
+    "PromotableAllocationOpInterface",
+    "PromotableMemOpInterface",
     "Pure",
     "RecursiveMemoryEffects",
     "RecursivelySpeculatable",
     "Region",
+    "RegionBranchOpInterface",
+    "RegionBranchTerminatorOpInterface",
+    "RegionSuccessor",
     "Result",
     "Results",
     "ReturnLike",
@@ -245,6 +274,7 @@ __all__ = [
     "at_least",
     "attribute",
     "bool_like",
+    "constant_index",
     "divide_toward_zero",
     "float_like",
     "function_builder",
@@ -252,7 +282,9 @@ __all__ = [
     "instance_of",
     "like",
     "memref_of",
+    "merge_indices",
     "operand",
+    "operands_leaving",
     "parse_function",
     "parse_function_body",
     "parse_signature",
@@ -270,11 +302,13 @@ __all__ = [
     "signless_int",
     "signless_int_like",
     "signless_int_or_index",
+    "split_indices",
     "tensor_of",
     "to_decimal",
     "to_signed",
     "to_unsigned",
     "type_attr_of",
     "vector_of",
+    "verify_index_list",
     "with_i1_elements",
 ]

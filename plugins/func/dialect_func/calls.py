@@ -12,6 +12,7 @@ from dialecta.ir import FlatSymbolRefAttr, FunctionType, Location, SymbolRefAttr
 class CallOp(
     ext.Operation,
     ext.CallOpInterface,
+    ext.Inlinable,
     dialect=Func,
     name="call",
     format="$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)",
@@ -51,6 +52,9 @@ class CallOp(
     @property
     def call_arguments(self) -> Sequence[Value]:
         return self.operands
+
+    def allows_call(self) -> bool:
+        return not self.no_inline
 
     def verify_symbol_uses(self) -> None:
         function = self.resolve_callee()

@@ -31,6 +31,14 @@ from dialecta.ir import (
 class Func(ext.Dialect, name="func"):
     """Functions and calls."""
 
+    allows_inlining = True
+
+    @classmethod
+    def build_branch(cls, target: Block, operands: Sequence[Value]) -> ir.Operation | None:
+        if not target.context.is_registered_operation("cf.br"):
+            return None
+        return ir.Operation.create("cf.br", operands=operands, successors=[target])
+
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> ir.Operation | None:
         is_function = isinstance(value, FlatSymbolRefAttr) and isinstance(type, FunctionType)
@@ -40,6 +48,7 @@ class Func(ext.Dialect, name="func"):
 class FuncOp(
     ext.Operation,
     ext.FunctionOpInterface,
+    ext.Inlinable,
     dialect=Func,
     name="func",
     traits=[ext.AffineScope, ext.AutomaticAllocationScope, ext.IsolatedFromAbove, ext.Symbol],
@@ -79,6 +88,9 @@ class FuncOp(
 
     def print_custom(self, printer: ext.OpPrinter) -> None:
         ext.print_function(printer, self)
+
+    def allows_call(self) -> bool:
+        return not self.no_inline
 
     @property
     def name(self) -> StringAttr:  # type: ignore[override]

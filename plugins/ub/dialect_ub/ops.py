@@ -8,6 +8,8 @@ from dialecta.ir import Attribute, Operation, Type
 class UB(ext.Dialect, name="ub"):
     """Undefined behaviour."""
 
+    allows_inlining = True
+
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
         return PoisonOp(type, value) if is_poison(value) else None

@@ -1,0 +1,116 @@
+"""Interfaces for control flow between regions, loops and inlining."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dialecta._declare.interfaces import OpInterface
+from dialecta._declare.traits import ReturnLike
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.operation import Operation
+from dialecta._ir.region import Region
+from dialecta._ir.types import Type
+from dialecta._ir.values import BlockArgument, Value
+
+Constants = Sequence[Attribute | None]
+"""The value of each operand of an op; None stands for an unknown one."""
+
+
+class RegionSuccessor(NamedTuple):
+    """Where control may go: into a region, or out of the op if that is None. `inputs` receive what is passed."""
+
+    region: Region | None
+    inputs: Sequence[Value] = ()
+
+
+class RegionBranchOpInterface(OpInterface):
+    """An op whose control flows into, between and out of its regions."""
+
+    def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
+        """Where control may go from the end of a region, or on entering the op if `source` is None."""
+        raise NotImplementedError
+
+    def entry_successors(self, constants: Constants) -> Sequence[RegionSuccessor]:
+        """Where control may go on entering the op, if its operands have these values."""
+        return self.successor_regions(None)
+
+    def entry_operands(self, successor: RegionSuccessor) -> Sequence[Value]:
+        """What the op passes to a successor on entry."""
+        return ()
+
+    def are_compatible_types(self, passed: Type, received: Type) -> bool:
+        return passed is received
+
+    def verify_regions_interface(self) -> None:
+        op = self.this_op
+        edges = [("parent", target, self.entry_operands(target)) for target in self.successor_regions(None)]
+        for region in op._regions:
+            for end in [block._last for block in region if block._last is not None]:
+                for target in self.successor_regions(region):
+                    if (passed := operands_leaving(end, target)) is not None:
+                        edges.append((f"Operation {end.OPERATION_NAME}", target, passed))
+        for source, (region, inputs), passed in edges:
+            edge = f"from {source} to {'parent' if region is None else f'Region #{region.region_number}'}"
+            if len(passed) != len(inputs):
+                raise op.error(
+                    f"along control flow edge {edge}: region branch point has {len(passed)} operands, "
+                    f"but region successor needs {len(inputs)} inputs"
+                )
+            for index, (value, input) in enumerate(zip(passed, inputs, strict=True)):
+                if not self.are_compatible_types(value._type, input._type):
+                    raise op.error(
+                        f"along control flow edge {edge}: successor operand type #{index} '{value._type}' "
+                        f"should match successor input type #{index} '{input._type}'"
+                    )
+
+
+class RegionBranchTerminatorOpInterface(OpInterface):
+    """Ends a region of a `RegionBranchOpInterface` op. One that passes all its operands needs only `ReturnLike`."""
+
+    def passed_operands(self, successor: RegionSuccessor) -> Sequence[Value]:
+        return self.this_op._operands
+
+    def known_successors(self, constants: Constants) -> Sequence[RegionSuccessor] | None:
+        """Where control may go if the operands have these values; None for wherever the parent op allows."""
+        return None
+
+
+def operands_leaving(terminator: Operation, successor: RegionSuccessor) -> Sequence[Value] | None:
+    """What a terminator passes to a successor of its region; None if it does not leave the region."""
+    if (branch := RegionBranchTerminatorOpInterface.of(terminator)) is not None:
+        return branch.passed_operands(successor)
+    return terminator._operands if terminator.has_trait(ReturnLike) else None
+
+
+class LoopLikeOpInterface(OpInterface):
+    """An op that runs its regions repeatedly. Bounds and steps are constants or values, one for each dimension."""
+
+    @property
+    def loop_regions(self) -> Sequence[Region]:
+        return self.this_op._regions
+
+    @property
+    def loop_induction_variables(self) -> Sequence[BlockArgument]:
+        return ()
+
+    @property
+    def loop_bounds(self) -> Sequence[tuple[int | Value, int | Value, int | Value]] | None:
+        """The lower bound, the upper bound and the step of each induction variable, if they can be given."""
+        return None
+
+
+class Inlinable(OpInterface):
+    """An op that takes a part in inlining. Without it, an op may be inlined if its dialect `allows_inlining`."""
+
+    def may_be_inlined(self, into: Region) -> bool:
+        """Whether this op may be copied into `into`, as part of a callee."""
+        return True
+
+    def may_receive(self, source: Region, into: Region) -> bool:
+        """Whether the body of a callee may be put in `into`, which is a region of this op."""
+        return True
+
+    def allows_call(self) -> bool:
+        """For a call or a callee: whether it agrees to the call being inlined."""
+        return True

@@ -1,0 +1,36 @@
+"""Interfaces through which values that are kept in memory become SSA values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dialecta._declare.interfaces import OpInterface
+from dialecta._ir.types import Type
+from dialecta._ir.values import Value
+
+
+class MemorySlot(NamedTuple):
+    pointer: Value
+    element_type: Type
+
+
+class PromotableAllocationOpInterface(OpInterface):
+    def promotable_slots(self) -> Sequence[MemorySlot]:
+        raise NotImplementedError
+
+    def default_value(self, slot: MemorySlot) -> Value:
+        """Builds what is read from the slot before anything has been stored in it."""
+        raise NotImplementedError
+
+
+class PromotableMemOpInterface(OpInterface):
+    """A user of a slot that loads all of it, as its one result, or stores all of it."""
+
+    def is_promotable(self, slot: MemorySlot) -> bool:
+        """Whether the op uses the pointer in no other way."""
+        raise NotImplementedError
+
+    def stored_value(self, slot: MemorySlot) -> Value | None:
+        """None for a load."""
+        return None

@@ -1,0 +1,67 @@
+"""Makes pytest run `.mlir` files whose `// RUN:` lines use `dialecta-opt`."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from dialecta._testing.run_lines import RunFailure, find_program, read_pipelines, run_pipeline
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("dialecta_tools", "programs whose RUN lines make a .mlir file a test", "args", ["dialecta-opt"])
+    parser.addini("dialecta_reference", "a program, such as mlir-opt, whose output dialecta-opt's must equal")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix != ".mlir":
+        return None
+    tools = "|".join(map(re.escape, parent.config.getini("dialecta_tools")))
+    is_test = re.search(f"// RUN:.*(?:{tools})".encode(), file_path.read_bytes())
+    return MlirFile.from_parent(parent, path=file_path) if is_test else None
+
+
+class MlirFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield RunLines.from_parent(self, name="run")
+        if self.config.getini("dialecta_reference") and b"// DIFFERS:" not in self.path.read_bytes():
+            yield SameAsReference.from_parent(self, name="reference")
+
+
+class RunLines(pytest.Item):
+    def runtest(self) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            for pipeline in read_pipelines(self.path, Path(scratch, "output")):
+                self.check(pipeline)
+
+    def check(self, pipeline: Any) -> None:
+        run_pipeline(pipeline)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return str(excinfo.value) if isinstance(excinfo.value, RunFailure) else super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name}: {self.name}"
+
+
+class SameAsReference(RunLines):
+    """A file opts out with a line `// DIFFERS: why`."""
+
+    def check(self, pipeline: Any) -> None:
+        reference = self.config.getini("dialecta_reference")
+        if find_program(reference) is None:
+            pytest.skip(f"{reference} is not installed")
+        commands = list(itertools.takewhile(lambda command: command.words[0] == "dialecta-opt", pipeline))
+        theirs, ours = (
+            run_pipeline(commands, programs).decode(errors="replace").splitlines(keepends=True)
+            for programs in ({"dialecta-opt": reference}, {})
+        )
+        if ours != theirs:
+            raise RunFailure("".join(difflib.unified_diff(theirs, ours, reference, "dialecta-opt")))
