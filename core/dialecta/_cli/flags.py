@@ -82,4 +82,4 @@ class Arguments(dict[str, Any]):
             value = boolean(text or "") if flag.value is None else flag.bare if text is None else flag.convert(text)
         except ValueError as error:
             raise UsageError(f"for the --{flag.name} option: '{text}' is not a valid value; {error}") from None
-        self[flag.name] = [*self[flag.name], *value.split(",")] if isinstance(flag.default, list) else value
+        self[flag.name] = [*self[flag.name], *str(value).split(",")] if isinstance(flag.default, list) else value

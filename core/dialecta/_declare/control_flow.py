@@ -45,9 +45,9 @@ class RegionBranchOpInterface(OpInterface):
     def verify_regions_interface(self) -> None:
         op = self.this_op
         edges = [("parent", target, self.entry_operands(target)) for target in self.successor_regions(None)]
-        for region in op._regions:
-            for end in [block._last for block in region if block._last is not None]:
-                for target in self.successor_regions(region):
+        for own in op._regions:
+            for end in [block._last for block in own if block._last is not None]:
+                for target in self.successor_regions(own):
                     if (passed := operands_leaving(end, target)) is not None:
                         edges.append((f"Operation {end.OPERATION_NAME}", target, passed))
         for source, (region, inputs), passed in edges:

@@ -36,7 +36,7 @@ class Enum(enum.IntEnum):
         start, spelling = parser.position, parser.parse_optional_keyword(cases) or parser.parse_optional_string()
         if spelling is not None and spelling not in cases:
             raise parser.error(f'invalid {cls.__name__} specification: "{spelling}"', start)
-        return None if spelling is None else cases[spelling]  # type: ignore[no-any-return]
+        return None if spelling is None else cases[spelling]
 
 
 class Flags(enum.IntFlag, boundary=enum.STRICT):

@@ -31,13 +31,10 @@ def _first(known: KnownTypes, name: str) -> Type:
 
 
 def _derived(marker: TypeFrom, source: Field, known: KnownTypes) -> Type | Sequence[Type]:
-    if source.arity is Arity.MANY:
-        derived: Type | Sequence[Type] = marker.derive(known[source.name])
-        return derived
-    type = _first(known, source.name)
-    if source.role is not Role.ATTRIBUTE and not source.constraint(type):
-        raise ValueError(f"'{source.name}' must be {source.constraint.summary}, but got '{type}'")
-    derived = marker.derive(type)
+    given = known[source.name] if source.arity is Arity.MANY else _first(known, source.name)
+    if isinstance(given, Type) and source.role is not Role.ATTRIBUTE and not source.constraint(given):
+        raise ValueError(f"'{source.name}' must be {source.constraint.summary}, but got '{given}'")
+    derived: Type | Sequence[Type] = marker.derive(given)
     return derived
 
 

@@ -32,7 +32,7 @@ class OpInterface(metaclass=Slotted):
         if isinstance(raw, cls):
             return raw
         model = raw._attrs.context._models.get((cls, type(raw)))
-        return None if model is None else model(raw)  # type: ignore[no-any-return]
+        return None if model is None else model(raw)
 
     @property
     def this_op(self) -> Operation:

@@ -42,7 +42,7 @@ class ParameterFormat:
             if parameter.name not in bound and not parameter.is_self_type:
                 raise ValueError(f"${parameter.name} is missing")
         self.read, self.write = self._reader(elements), self._writer(elements)
-        first = next((element for element in elements if not isinstance(element, Space)), None)
+        first: Element | None = next((element for element in elements if not isinstance(element, Space)), None)
         first = split_group(first)[0] if isinstance(first, Group) else first
         self.first_literal = first.text if isinstance(first, Literal) else None
         self.first_parameter = self._parameters[first.name] if isinstance(first, Variable) else None
@@ -77,7 +77,8 @@ class ParameterFormat:
             return lambda parser, _: (parser.accept if optional else parser.expect)(element.text)
         if isinstance(element, Variable):
             parameter = self._parameters[element.name]
-            read = parameter.codec()[1 if optional or parameter.is_optional else 0]
+            required, if_there, _ = parameter.codec()
+            read = if_there if optional or parameter.is_optional else required
             return lambda parser, values: values.setdefault(parameter.name, read(parser)) is not None
         if isinstance(element, Group):
             first, rest = split_group(element)

@@ -159,7 +159,7 @@ class _Parametric(Uniqued):
             return parser.peek("<")
         format = cls._compiled_format()
         if format.first_parameter is not None and format.first_parameter.is_enum:
-            return parser.peek_keyword() in map(str, format.first_parameter.kind.__members__.values())
+            return parser.peek_keyword() in [str(case) for case in format.first_parameter.kind.__members__.values()]
         return format.first_literal is not None and parser.peek(format.first_literal)
 
     @staticmethod

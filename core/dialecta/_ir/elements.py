@@ -141,7 +141,7 @@ class DenseElementsAttr(ElementsAttr):
             raise ValueError(f"{len(data)} bytes are not the size of {shaped}, nor of one element")
         if len(data) > size and data.startswith(memoryview(data)[size:]):
             data = data[:size]
-        kind: type[DenseElementsAttr] = DenseElementsAttr
+        kind: Any = DenseElementsAttr
         if not isinstance(element_type, ComplexType):
             kind = DenseFPElementsAttr if isinstance(element_type, FloatType) else DenseIntElementsAttr
         return intern(kind, shaped._context, shaped, data)

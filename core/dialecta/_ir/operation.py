@@ -446,7 +446,7 @@ class _ErasedOp(OpView):
 edit.Erased.operation = _ErasedOp
 
 
-def make_view_class(view: type[Any]) -> None:
+def make_view_class(view: Any) -> None:
     """Makes the instances of `view` stand for the op in their `_raw`."""
     forward_slots(view, _SLOTS)
     view.__eq__ = lambda self, other: isinstance(other, Operation) and other._raw is self._raw

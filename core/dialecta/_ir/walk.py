@@ -53,7 +53,7 @@ def pre_order(root: Operation, descend: Callable[[Operation], bool] | None = Non
 
 def post_order(root: Operation, reverse: bool = False) -> Iterator[Operation]:
     """Children first, with the same tolerance of edits as `pre_order`."""
-    ordered: Callable[[list[Operation]], Iterator[Operation]] = reversed if reverse else iter  # type: ignore[assignment]
+    ordered: Callable[[list[Operation]], Iterator[Operation]] = reversed if reverse else iter
     stack = [(root, ordered(children(root)))]
     while stack:
         for op in stack[-1][1]:

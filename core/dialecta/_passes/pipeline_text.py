@@ -33,8 +33,8 @@ def parse_steps(text: str) -> list[Step]:
             options = text[end + 1 : position - 1]
             position += len(text[position:]) - len(text[position:].lstrip())
         if text[position] == "(":
-            stack[-1].append(Step(name, options, inner := []))
-            stack.append(inner)
+            stack.append([])
+            stack[-2].append(Step(name, options, stack[-1]))
             if len(stack) > MAX_PIPELINE_DEPTH:
                 raise ValueError(f"a pipeline may nest at most {MAX_PIPELINE_DEPTH} deep")
             position += 1

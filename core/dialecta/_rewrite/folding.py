@@ -51,7 +51,8 @@ def materialize_constant(near: Operation, value: Attribute, type: Type) -> Value
 
 def materialize(op: Operation, folded: Sequence[Value | Attribute]) -> list[Value] | None:
     """The values for what `op` folded to, at the current insertion point. On failure nothing is left behind."""
-    values, made = [], []
+    values: list[Value] = []
+    made: list[Operation] = []
     for item, result in zip(folded, op._results, strict=True):
         value = item._raw if isinstance(item, Value) else materialize_constant(op, item, result._type)
         if value is None:

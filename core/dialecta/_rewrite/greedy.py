@@ -158,14 +158,14 @@ class _Driver(Applicator):
         changes, applied_before = 0, Counter[str]()
         while worklist and rewrites != limit:
             op = worklist.popitem()[0]
-            if allowed is not None and op not in allowed:
+            kind = type(op)
+            if kind._is_erased or (allowed is not None and op not in allowed):
                 continue
             results = op._results
             if not (results and results[0]._uses) and is_trivially_dead(op):
                 edit.erase(op)
                 changes += 1
                 continue
-            kind = type(op)
             folds, patterns, selecting = plans.get(kind) or self._plan(kind)
             for hook in folds:
                 folded = hook(op)

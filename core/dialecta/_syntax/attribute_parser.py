@@ -85,8 +85,8 @@ class AttributeParser(Scanner):
     def parse_type_of(self, kind: type[_U]) -> _U:
         """A type that must be a `kind`. One of a dialect may be written without its name, as `<...>`."""
         start = self.position
-        if hasattr(kind, "_parse") and self.next_character != "!":
-            return kind(kind._parse(self, None))
+        if self.next_character != "!" and (read_body := getattr(kind, "_parse", None)):
+            return kind(read_body(self, None))
         type = self.parse_type()
         if not kind.isinstance(type):
             name = getattr(kind, "type_name", None)
@@ -134,8 +134,8 @@ class AttributeParser(Scanner):
     def parse_attribute_of(self, kind: type[_U], type: Type | None = None) -> _U:
         """An attribute that must be a `kind`. One of a dialect may be written without its name."""
         start = self.position
-        if hasattr(kind, "_parse") and self.next_character != "#":
-            return kind(kind._parse(self, type))
+        if self.next_character != "#" and (read_body := getattr(kind, "_parse", None)):
+            return kind(read_body(self, type))
         attribute = self.parse_attribute(type)
         if not kind.isinstance(attribute):
             raise self.error("invalid kind of attribute specified", start)

@@ -29,7 +29,7 @@ class AttributePrinter:
     """`write` adds text; each `print_x` adds the text of an x, which `x_text` returns instead."""
 
     def __init__(self, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
-        self.options = options
+        self.options: PrintOptions = options
         self._pieces: list[str] = []
         self.write: Callable[[str], None] = self._pieces.append
         self._aliases = aliases  # None while it is not known whether there are any

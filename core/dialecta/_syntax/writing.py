@@ -58,7 +58,7 @@ class AsmState:
 
 
 def _holder(value: Value) -> Operation:
-    return value.owner.owner if isinstance(value, BlockArgument) else value._owner  # type: ignore[no-any-return]
+    return value.owner.owner if isinstance(value, BlockArgument) else value._owner
 
 
 def _fragment(
@@ -120,7 +120,7 @@ def operation_text(op: Operation, *arguments: Any, state: AsmState | None = None
     options = PrintOptions(*arguments, **keywords) if state is None else state._options
     if op._block is None:
         return "".join(file_pieces(op, options))
-    return _fragment(op, options, lambda printer: printer.print_operation(op), state and state._names)
+    return _fragment(op, options, lambda printer: printer.print_operation(op), None if state is None else state._names)
 
 
 def operation_summary(op: Operation, is_suspect: bool) -> str:

@@ -4,7 +4,7 @@ from dialect_arith.division_ops import EXACT_FORMAT
 from dialect_arith.folding import constant_like, int_of
 from dialect_arith.integer_ops import IntBinaryOp, OverflowingOp
 from dialecta.dialects.ext import AlwaysSpeculatable, Commutative, Folded, Idempotent
-from dialecta.ir import Attribute, Value
+from dialecta.ir import Attribute, IntegerAttr, Value
 
 
 def _ones_of_complement(x: Value, y: Value) -> Value | None:
@@ -22,7 +22,8 @@ class LogicOp(IntBinaryOp, traits=[AlwaysSpeculatable, Commutative]):
 class AndIOp(LogicOp, name="andi", traits=[Idempotent]):
     """Bitwise and."""
 
-    compute = staticmethod(lambda a, b: a.signed & b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed & b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x & 0 → 0, x & ~0 → x, x & ~x → 0, and a & (a & b) → a & b"""
@@ -39,7 +40,8 @@ class AndIOp(LogicOp, name="andi", traits=[Idempotent]):
 class OrIOp(LogicOp, name="ori", traits=[Idempotent]):
     """Bitwise or."""
 
-    compute = staticmethod(lambda a, b: a.signed | b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed | b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x | 0 → x, x | ~0 → ~0, and x | ~x → ~0"""
@@ -51,7 +53,8 @@ class OrIOp(LogicOp, name="ori", traits=[Idempotent]):
 class XOrIOp(LogicOp, name="xori"):
     """Bitwise exclusive or."""
 
-    compute = staticmethod(lambda a, b: a.signed ^ b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed ^ b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x ^ 0 → x, x ^ x → 0, and (a ^ b) ^ b → a"""
@@ -75,7 +78,8 @@ class ShiftOp(IntBinaryOp, traits=[AlwaysSpeculatable]):
 class ShLIOp(OverflowingOp, ShiftOp, name="shli"):
     """Shift left."""
 
-    compute = staticmethod(lambda a, b: a.signed << b.unsigned if b.unsigned < b.width else None)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.signed << b.unsigned if b.unsigned < b.width else None
 
 
 class RightShiftOp(ShiftOp, format=EXACT_FORMAT):
@@ -85,10 +89,12 @@ class RightShiftOp(ShiftOp, format=EXACT_FORMAT):
 class ShRUIOp(RightShiftOp, name="shrui"):
     """Shift right, filling with zeros."""
 
-    compute = staticmethod(lambda a, b: a.unsigned >> b.unsigned if b.unsigned < b.width else None)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.unsigned >> b.unsigned if b.unsigned < b.width else None
 
 
 class ShRSIOp(RightShiftOp, name="shrsi"):
     """Shift right, filling with the sign."""
 
-    compute = staticmethod(lambda a, b: a.signed >> b.unsigned if b.unsigned < b.width else None)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.signed >> b.unsigned if b.unsigned < b.width else None

@@ -45,21 +45,27 @@ class DivUIOp(TruncatingDivisionOp, name="divui"):
     """Unsigned division, rounded toward zero."""
 
     is_signed = False
-    compute = staticmethod(lambda a, b: a.unsigned // b.unsigned if b.signed else None)
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.unsigned // b.unsigned if b.signed else None
 
 
 class DivSIOp(TruncatingDivisionOp, name="divsi"):
     """Signed division, rounded toward zero."""
 
     is_signed = True
-    compute = staticmethod(lambda a, b: divide_toward_zero(a.signed, b.signed) if _is_defined(a, b) else None)
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return divide_toward_zero(a.signed, b.signed) if _is_defined(a, b) else None
 
 
 class CeilDivUIOp(DivisionOp, name="ceildivui"):
     """Unsigned division, rounded up."""
 
     is_signed = False
-    compute = staticmethod(lambda a, b: -(-a.unsigned // b.unsigned) if b.signed else None)
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return -(-a.unsigned // b.unsigned) if b.signed else None
 
 
 class CeilDivSIOp(DivisionOp, name="ceildivsi"):
@@ -67,8 +73,7 @@ class CeilDivSIOp(DivisionOp, name="ceildivsi"):
 
     is_signed = True
 
-    @staticmethod
-    def compute(a: IntegerAttr, b: IntegerAttr) -> int | None:
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
         # Upstream negates the operands, and so leaves the least integer alone.
         least = -(1 << a.width) // 2
         return -(-a.signed // b.signed) if b.signed and (not a.signed or least not in (a.signed, b.signed)) else None
@@ -78,7 +83,9 @@ class FloorDivSIOp(DivisionOp, name="floordivsi"):
     """Signed division, rounded down."""
 
     is_signed = True
-    compute = staticmethod(lambda a, b: a.signed // b.signed if _is_defined(a, b) else None)
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.signed // b.signed if _is_defined(a, b) else None
 
 
 class RemainderOp(DivisionOp):
@@ -91,13 +98,15 @@ class RemUIOp(RemainderOp, name="remui"):
     """The remainder of unsigned division."""
 
     is_signed = False
-    compute = staticmethod(lambda a, b: a.unsigned % b.unsigned if b.signed else None)
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.unsigned % b.unsigned if b.signed else None
 
 
 class RemSIOp(RemainderOp, name="remsi"):
     """The remainder of signed division, with the sign of the dividend."""
 
     is_signed = True
-    compute = staticmethod(
-        lambda a, b: a.signed - divide_toward_zero(a.signed, b.signed) * b.signed if b.signed else None
-    )
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        return a.signed - divide_toward_zero(a.signed, b.signed) * b.signed if b.signed else None

@@ -1,7 +1,7 @@
 """Floating-point arithmetic."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from dialect_arith.dialect import FastMathFlagsAttr
 from dialect_arith.enums import FastMathFlags
@@ -47,7 +47,7 @@ class FloatBinaryOp(
     fastmath: Attr[FastMathFlagsAttr] = ext.attribute(default=FastMathFlags.none)
     result: Result[Float] = ext.result(infer_type=True)
 
-    compute: ClassVar[Callable[[FloatFormat, int, int], int]]
+    compute: ClassVar[Any]  # a function of the format and the bits of both operands
 
     @staticmethod
     def is_neutral(format: FloatFormat, bits: int) -> bool:
@@ -57,7 +57,7 @@ class FloatBinaryOp(
         x, y = self.lhs, self.rhs
         if x.constant is None and y.constant is None:
             return None
-        format, right, compute = format_of(x), float_of(y.constant), type(self).compute
+        format, right, compute = format_of(x), float_of(y.constant), self.compute
         if right is not None and self.is_neutral(format, right.bits):
             return x
         return fold_elementwise(x.type, lambda a, b: compute(format, a.bits, b.bits), x.constant, y.constant)
@@ -70,21 +70,21 @@ def _is_one(format: FloatFormat, bits: int) -> bool:
 class AddFOp(FloatBinaryOp, name="addf", traits=[Commutative]):
     """Floating-point addition."""
 
-    compute = FloatFormat.add
+    compute = staticmethod(FloatFormat.add)
     is_neutral = staticmethod(lambda format, bits: format.is_zero(bits) and format.is_negative(bits))
 
 
 class SubFOp(FloatBinaryOp, name="subf"):
     """Floating-point subtraction."""
 
-    compute = FloatFormat.subtract
+    compute = staticmethod(FloatFormat.subtract)
     is_neutral = staticmethod(lambda format, bits: format.is_zero(bits) and not format.is_negative(bits))
 
 
 class MulFOp(FloatBinaryOp, name="mulf", traits=[Commutative]):
     """Floating-point multiplication."""
 
-    compute = FloatFormat.multiply
+    compute = staticmethod(FloatFormat.multiply)
     is_neutral = staticmethod(_is_one)
 
     def fold(self) -> Folded:
@@ -99,14 +99,14 @@ class MulFOp(FloatBinaryOp, name="mulf", traits=[Commutative]):
 class DivFOp(FloatBinaryOp, name="divf"):
     """Floating-point division."""
 
-    compute = FloatFormat.divide
+    compute = staticmethod(FloatFormat.divide)
     is_neutral = staticmethod(_is_one)
 
 
 class RemFOp(FloatBinaryOp, name="remf"):
     """The remainder of floating-point division, with the sign of the dividend."""
 
-    compute = FloatFormat.remainder
+    compute = staticmethod(FloatFormat.remainder)
 
 
 def _ordered(format: FloatFormat, a: int, b: int) -> list[int]:

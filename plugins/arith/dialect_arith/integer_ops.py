@@ -1,6 +1,6 @@
 """Addition, subtraction, multiplication, minimum and maximum of integers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 from dialect_arith.dialect import Arith, IntegerOverflowFlagsAttr
@@ -24,7 +24,8 @@ class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
     rhs: Operand[Int]
     result: Result[Int] = ext.result(infer_type=True)
 
-    compute: ClassVar[Callable[[IntegerAttr, IntegerAttr], int | None]]
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int | None:
+        raise NotImplementedError
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """`constant` is the value of `y`, if that is known."""
@@ -35,7 +36,7 @@ class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
         simpler = self.simplify(x, y, y.constant)
         if simpler is not None or (x.constant is None and y.constant is None):
             return simpler
-        return fold_elementwise(x.type, type(self).compute, x.constant, y.constant)
+        return fold_elementwise(x.type, self.compute, x.constant, y.constant)
 
 
 class OverflowingOp(
@@ -53,7 +54,8 @@ class OverflowingOp(
 class AddIOp(OverflowingOp, name="addi", traits=[Commutative]):
     """Integer addition."""
 
-    compute = staticmethod(lambda a, b: a.signed + b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed + b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x + 0 → x, and (a - b) + b → a"""
@@ -68,7 +70,8 @@ class AddIOp(OverflowingOp, name="addi", traits=[Commutative]):
 class SubIOp(OverflowingOp, name="subi"):
     """Integer subtraction."""
 
-    compute = staticmethod(lambda a, b: a.signed - b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed - b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x - x → 0, x - 0 → x, and (a + b) - b → a"""
@@ -84,7 +87,8 @@ class SubIOp(OverflowingOp, name="subi"):
 class MulIOp(OverflowingOp, name="muli", traits=[Commutative]):
     """Integer multiplication."""
 
-    compute = staticmethod(lambda a, b: a.signed * b.signed)
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return a.signed * b.signed
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """x * 0 → 0, and x * 1 → x"""
@@ -121,25 +125,33 @@ class MaxSIOp(ExtremumOp, name="maxsi"):
     """The greater of two signed integers."""
 
     is_signed, is_maximum = True, True
-    compute = staticmethod(lambda a, b: max(a.signed, b.signed))
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return max(a.signed, b.signed)
 
 
 class MaxUIOp(ExtremumOp, name="maxui"):
     """The greater of two unsigned integers."""
 
     is_signed, is_maximum = False, True
-    compute = staticmethod(lambda a, b: max(a.unsigned, b.unsigned))
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return max(a.unsigned, b.unsigned)
 
 
 class MinSIOp(ExtremumOp, name="minsi"):
     """The lesser of two signed integers."""
 
     is_signed, is_maximum = True, False
-    compute = staticmethod(lambda a, b: min(a.signed, b.signed))
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return min(a.signed, b.signed)
 
 
 class MinUIOp(ExtremumOp, name="minui"):
     """The lesser of two unsigned integers."""
 
     is_signed, is_maximum = False, False
-    compute = staticmethod(lambda a, b: min(a.unsigned, b.unsigned))
+
+    def compute(self, a: IntegerAttr, b: IntegerAttr) -> int:
+        return min(a.unsigned, b.unsigned)
