@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -141,7 +142,7 @@ class DenseElementsAttr(ElementsAttr):
             raise ValueError(f"{len(data)} bytes are not the size of {shaped}, nor of one element")
         if len(data) > size and data.startswith(memoryview(data)[size:]):
             data = data[:size]
-        kind: Any = DenseElementsAttr
+        kind: builtins.type[DenseElementsAttr] = DenseElementsAttr
         if not isinstance(element_type, ComplexType):
             kind = DenseFPElementsAttr if isinstance(element_type, FloatType) else DenseIntElementsAttr
         return intern(kind, shaped._context, shaped, data)
