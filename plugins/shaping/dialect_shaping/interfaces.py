@@ -1,0 +1,96 @@
+"""What generic code may ask of ops on tensors and memrefs."""
+
+from collections.abc import Sequence
+
+from dialecta.dialects import ext
+from dialecta.dialects.ext import Index
+from dialecta.ir import BaseMemRefType, OpResult, TensorType, Value
+
+
+class ViewLikeOpInterface(ext.OpInterface):
+    """The op's first result is another view of a buffer."""
+
+    @property
+    def view_source(self) -> Value:
+        return self.this_op.operands[0]
+
+
+def viewed_buffer(value: Value) -> Value:
+    """What is left after looking through every view."""
+    while (view := ViewLikeOpInterface.of(value.owner)) is not None and value is view.this_op.results[0]:
+        value = view.view_source
+    return value
+
+
+class ShapedDimOpInterface(ext.OpInterface):
+    """The op's result is the size of one dimension of a shaped value."""
+
+    @property
+    def shaped_value(self) -> Value:
+        return self.this_op.operands[0]
+
+    @property
+    def dimension(self) -> Index:
+        return self.this_op.operands[1]
+
+
+class ReifyRankedShapedTypeOpInterface(ext.OpInterface):
+    def reify_result_shapes(self) -> Sequence[Sequence[Index]] | None:
+        """Builds the sizes of each result from the operands: a number where the type has one, else a value."""
+        raise NotImplementedError
+
+
+class DestinationStyleOpInterface(ext.OpInterface):
+    """The op writes to its `init` operands: in place for a memref, and for a tensor to a result of the same type."""
+
+    @property
+    def init_positions(self) -> range:
+        """The numbers of the init operands."""
+        raise NotImplementedError
+
+    @property
+    def dps_inits(self) -> list[Value]:
+        operands = self.this_op.operands
+        return [operands[position] for position in self.init_positions]
+
+    @property
+    def dps_inputs(self) -> list[Value]:
+        inits = self.init_positions
+        return [value for position, value in enumerate(self.this_op.operands) if position not in inits]
+
+    def tied_result(self, position: int) -> OpResult:
+        """The result for the init that is the op's operand with this number."""
+        return self.this_op.results[position - self.init_positions.start]
+
+    def tied_init(self, result: OpResult) -> Value:
+        return self.this_op.operands[self.init_positions[result.result_number]]
+
+    def _has_operand_of(self, kind: type) -> bool:
+        return any(isinstance(value.type, kind) for value in self.this_op.operands)
+
+    @property
+    def has_pure_tensor_semantics(self) -> bool:
+        return self._has_operand_of(TensorType) and not self._has_operand_of(BaseMemRefType)
+
+    @property
+    def has_pure_buffer_semantics(self) -> bool:
+        return self._has_operand_of(BaseMemRefType) and not self._has_operand_of(TensorType)
+
+    def verify_signature_interface(self) -> None:
+        op = self.this_op
+        inits = {position: op.operands[position].type for position in self.init_positions}
+        for position, type in inits.items():
+            if not isinstance(type, TensorType | BaseMemRefType):
+                raise op.error(f"expected that operand #{position} is a tensor or a memref")
+        tensors = {position: type for position, type in inits.items() if isinstance(type, TensorType)}
+        results = [type for type in op.results.types if isinstance(type, TensorType)]
+        if len(results) != len(tensors):
+            raise op.error(
+                f"expected the number of tensor results ({len(results)}) "
+                f"to be equal to the number of output tensors ({len(tensors)})"
+            )
+        for (position, init), result in zip(tensors.items(), results, strict=True):
+            if init is not result:
+                raise op.error(
+                    f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
+                )
