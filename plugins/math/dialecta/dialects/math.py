@@ -1,0 +1,101 @@
+"""The math dialect."""
+
+from dialect_math import (
+    AbsFOp as AbsFOp,
+    AbsIOp as AbsIOp,
+    AcoshOp as AcoshOp,
+    AcosOp as AcosOp,
+    AsinhOp as AsinhOp,
+    AsinOp as AsinOp,
+    Atan2Op as Atan2Op,
+    AtanhOp as AtanhOp,
+    AtanOp as AtanOp,
+    CbrtOp as CbrtOp,
+    CeilOp as CeilOp,
+    ClampFOp as ClampFOp,
+    CopySignOp as CopySignOp,
+    CoshOp as CoshOp,
+    CosOp as CosOp,
+    CountLeadingZerosOp as CountLeadingZerosOp,
+    CountTrailingZerosOp as CountTrailingZerosOp,
+    CtPopOp as CtPopOp,
+    ErfcOp as ErfcOp,
+    ErfOp as ErfOp,
+    Exp2Op as Exp2Op,
+    ExpM1Op as ExpM1Op,
+    ExpOp as ExpOp,
+    FloorOp as FloorOp,
+    FmaOp as FmaOp,
+    FPowIOp as FPowIOp,
+    IPowIOp as IPowIOp,
+    IsFiniteOp as IsFiniteOp,
+    IsInfOp as IsInfOp,
+    IsNaNOp as IsNaNOp,
+    IsNormalOp as IsNormalOp,
+    Log1pOp as Log1pOp,
+    Log2Op as Log2Op,
+    Log10Op as Log10Op,
+    LogOp as LogOp,
+    Math as Math,
+    PowFOp as PowFOp,
+    RoundEvenOp as RoundEvenOp,
+    RoundOp as RoundOp,
+    RsqrtOp as RsqrtOp,
+    SincosOp as SincosOp,
+    SinhOp as SinhOp,
+    SinOp as SinOp,
+    SqrtOp as SqrtOp,
+    TanhOp as TanhOp,
+    TanOp as TanOp,
+    TruncOp as TruncOp,
+)
+from dialecta.dialects.ext import function_builder
+
+_Dialect = Math
+
+absf = function_builder(AbsFOp)
+absi = function_builder(AbsIOp)
+acos = function_builder(AcosOp)
+acosh = function_builder(AcoshOp)
+asin = function_builder(AsinOp)
+asinh = function_builder(AsinhOp)
+atan = function_builder(AtanOp)
+atan2 = function_builder(Atan2Op)
+atanh = function_builder(AtanhOp)
+cbrt = function_builder(CbrtOp)
+ceil = function_builder(CeilOp)
+clampf = function_builder(ClampFOp)
+copysign = function_builder(CopySignOp)
+cos = function_builder(CosOp)
+cosh = function_builder(CoshOp)
+ctlz = function_builder(CountLeadingZerosOp)
+ctpop = function_builder(CtPopOp)
+cttz = function_builder(CountTrailingZerosOp)
+erf = function_builder(ErfOp)
+erfc = function_builder(ErfcOp)
+exp = function_builder(ExpOp)
+exp2 = function_builder(Exp2Op)
+expm1 = function_builder(ExpM1Op)
+floor = function_builder(FloorOp)
+fma = function_builder(FmaOp)
+fpowi = function_builder(FPowIOp)
+ipowi = function_builder(IPowIOp)
+isfinite = function_builder(IsFiniteOp)
+isinf = function_builder(IsInfOp)
+isnan = function_builder(IsNaNOp)
+isnormal = function_builder(IsNormalOp)
+log = function_builder(LogOp)
+log10 = function_builder(Log10Op)
+log1p = function_builder(Log1pOp)
+log2 = function_builder(Log2Op)
+powf = function_builder(PowFOp)
+round = function_builder(RoundOp)
+roundeven = function_builder(RoundEvenOp)
+rsqrt = function_builder(RsqrtOp)
+sin = function_builder(SinOp)
+sincos = function_builder(SincosOp)
+sinh = function_builder(SinhOp)
+sqrt = function_builder(SqrtOp)
+tan = function_builder(TanOp)
+tanh = function_builder(TanhOp)
+trunc = function_builder(TruncOp)
