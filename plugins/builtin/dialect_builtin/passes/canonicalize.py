@@ -18,6 +18,8 @@ from dialecta.rewrite import (
 class Canonicalize(Pass, name="canonicalize"):
     """Fold ops and apply the canonicalization patterns of every loaded dialect"""
 
+    title = "Canonicalizer"
+
     top_down: bool = option(default=True, help="Visit ops from the top of each block first")
     region_simplify: Literal["disabled", "normal", "aggressive"] = option(
         default="normal", help="disabled; normal erases dead blocks and arguments; aggressive also merges blocks"
