@@ -92,5 +92,6 @@ class DestinationStyleOpInterface(ext.OpInterface):
         for (position, init), result in zip(tensors.items(), results, strict=True):
             if init is not result:
                 raise op.error(
-                    f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
+                    f"expected type of operand #{position} ('{init}') "
+                    f"to match type of corresponding result ('{result}')"
                 )

@@ -1,0 +1,5 @@
+"""The canonicalizations."""
+
+from dialect_memref.patterns import allocations, reshapes, slices, uses
+
+__all__ = ["allocations", "reshapes", "slices", "uses"]

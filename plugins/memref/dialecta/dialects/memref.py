@@ -1,0 +1,108 @@
+"""The memref dialect."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from dialect_memref import (
+    AllocaOp as AllocaOp,
+    AllocaScopeOp as AllocaScopeOp,
+    AllocaScopeReturnOp as AllocaScopeReturnOp,
+    AllocOp as AllocOp,
+    AssumeAlignmentOp as AssumeAlignmentOp,
+    AtomicRMWOp as AtomicRMWOp,
+    AtomicYieldOp as AtomicYieldOp,
+    CastOp as CastOp,
+    CollapseShapeOp as CollapseShapeOp,
+    CopyOp as CopyOp,
+    DeallocOp as DeallocOp,
+    DimOp as DimOp,
+    DistinctObjectsOp as DistinctObjectsOp,
+    DmaStartOp as DmaStartOp,
+    DmaWaitOp as DmaWaitOp,
+    ExpandShapeOp as ExpandShapeOp,
+    ExtractAlignedPointerAsIndexOp as ExtractAlignedPointerAsIndexOp,
+    ExtractStridedMetadataOp as ExtractStridedMetadataOp,
+    GenericAtomicRMWOp as GenericAtomicRMWOp,
+    GetGlobalOp as GetGlobalOp,
+    GlobalOp as GlobalOp,
+    LoadOp as LoadOp,
+    MemorySpaceCastOp as MemorySpaceCastOp,
+    MemRef as MemRef,
+    PrefetchOp as PrefetchOp,
+    RankOp as RankOp,
+    ReallocOp as ReallocOp,
+    ReinterpretCastOp as ReinterpretCastOp,
+    ReshapeOp as ReshapeOp,
+    StoreOp as StoreOp,
+    SubViewOp as SubViewOp,
+    TransposeOp as TransposeOp,
+    ViewOp as ViewOp,
+    strided_layout,
+    subview_type,
+)
+from dialect_shaping import Slice
+from dialecta.dialects.ext import ValueLike, Where, as_value, function_builder
+from dialecta.ir import Location, MemRefType
+
+_Dialect = MemRef
+
+alloc = function_builder(AllocOp)
+alloca = function_builder(AllocaOp)
+alloca_scope = function_builder(AllocaScopeOp)
+alloca_scope_return = function_builder(AllocaScopeReturnOp)
+assume_alignment = function_builder(AssumeAlignmentOp)
+atomic_rmw = function_builder(AtomicRMWOp)
+atomic_yield = function_builder(AtomicYieldOp)
+cast = function_builder(CastOp)
+collapse_shape = function_builder(CollapseShapeOp)
+copy = function_builder(CopyOp)
+dealloc = function_builder(DeallocOp)
+dim = function_builder(DimOp)
+distinct_objects = function_builder(DistinctObjectsOp)
+dma_start = function_builder(DmaStartOp)
+dma_wait = function_builder(DmaWaitOp)
+expand_shape = function_builder(ExpandShapeOp)
+extract_aligned_pointer_as_index = function_builder(ExtractAlignedPointerAsIndexOp)
+extract_strided_metadata = function_builder(ExtractStridedMetadataOp)
+generic_atomic_rmw = function_builder(GenericAtomicRMWOp)
+get_global = function_builder(GetGlobalOp)
+global_ = function_builder(GlobalOp)
+load = function_builder(LoadOp)
+memory_space_cast = function_builder(MemorySpaceCastOp)
+prefetch = function_builder(PrefetchOp)
+rank = function_builder(RankOp)
+realloc = function_builder(ReallocOp)
+reinterpret_cast = function_builder(ReinterpretCastOp)
+reshape = function_builder(ReshapeOp)
+store = function_builder(StoreOp)
+transpose = function_builder(TransposeOp)
+view = function_builder(ViewOp)
+_subview = function_builder(SubViewOp)
+
+
+def subview(
+    source: ValueLike,
+    offsets: Iterable[Any] | None,
+    sizes: Iterable[Any] | None,
+    strides: Iterable[Any] | None,
+    *,
+    result_type: MemRefType | None = None,
+    loc: Location | None = None,
+    ip: Where = None,
+) -> Any:
+    """Takes lists of numbers and values. With no `result_type`, constants become numbers and the type is inferred."""
+    slice = Slice.of(offsets or (), sizes or (), strides or ())
+    if result_type is None:
+        slice = slice.folded()
+        result_type = _inferred_type(MemRefType(as_value(source).type), slice)
+    return _subview(result_type, source, **slice.fields(), loc=loc, ip=ip)
+
+
+def _inferred_type(source: MemRefType, slice: Slice) -> MemRefType:
+    if any(len(indices) != source.rank for indices in slice):
+        raise ValueError(f"a subview of {source} needs {source.rank} offsets, sizes and strides")
+    if strided_layout(source) is None:
+        raise ValueError(f"{source} is not strided")
+    type = subview_type(source, slice)
+    plain = MemRefType.get(type.shape, type.element_type, None, type.memory_space)
+    return plain if type.has_static_shape and strided_layout(plain) == strided_layout(type) else type
