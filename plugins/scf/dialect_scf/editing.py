@@ -1,0 +1,68 @@
+"""Edits of ops with regions, which patterns, the lowering and the loop transformations share."""
+
+from collections.abc import Sequence
+from typing import TypeVar, cast
+
+from dialect_cf import BranchOp
+from dialect_scf.conditionals import ExecuteRegionOp
+from dialect_scf.dialect import YieldOp
+from dialect_scf.parallel import ParallelOp
+from dialecta.ir import Block, InsertionPoint, Operation, Type, Value
+
+_Op = TypeVar("_Op", bound=Operation)
+
+
+def last_op(block: Block) -> Operation:
+    """The terminator of a block that is known to have one."""
+    return cast(Operation, block.last_op)
+
+
+def is_empty(block: Block) -> bool:
+    """Whether the block holds only its terminator."""
+    return block.first_op is block.last_op
+
+
+def inline_body(block: Block, before: Operation, arguments: Sequence[Value] = ()) -> list[Value]:
+    """Moves the ops of a block before another op. Returns what its terminator passed on, and erases that."""
+    end = last_op(block)
+    block.inline_before(before, arguments)
+    passed = list(end.operands)
+    end.erase()
+    return passed
+
+
+def inline_iteration(loop: ParallelOp, counters: Sequence[Value], inits: Sequence[Value], at: Operation) -> list[Value]:
+    """Moves the body of a parallel loop before `at`. Returns `inits`, each reduced with this iteration's value."""
+    reduce = last_op(loop.body)
+    loop.body.inline_before(at, counters)
+    parts = zip(reduce.regions, inits, reduce.operands, strict=True)
+    results = [inline_body(region.entry, reduce, [init, value])[0] for region, init, value in parts]
+    reduce.erase()
+    return results
+
+
+def with_result_types(op: _Op, types: Sequence[Type]) -> _Op:
+    """A new op just before `op`, with its operands and attributes, that has taken over its blocks."""
+    attributes, count = dict(op.attributes.items()), len(op.regions)
+    new = Operation.create(op.OPERATION_NAME, types, op.operands, attributes, None, count, ip=InsertionPoint(op))
+    for source, target in zip(op.regions, new.regions, strict=True):
+        source.move_blocks_to(target)
+    return cast(_Op, new)
+
+
+def redirect_yield(end: Operation, target: Block) -> None:
+    """Replaces a yield with a branch that passes the same values."""
+    BranchOp(end.operands, target, loc=end.location, ip=InsertionPoint(end))
+    end.erase()
+
+
+def flatten_region(op: ExecuteRegionOp) -> None:
+    """Replaces the op with its blocks, joined to the code around it by branches."""
+    head = op.block
+    tail = head.split_before(op)
+    BranchOp([], op.region.entry, ip=InsertionPoint(head))
+    for block in op.region:
+        if isinstance(block.last_op, YieldOp):
+            redirect_yield(block.last_op, tail)
+    op.region.move_blocks_to(head.region, tail)
+    op.replace_with([tail.add_argument(result.type, op.location) for result in op.results])
