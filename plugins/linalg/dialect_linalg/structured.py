@@ -1,0 +1,237 @@
+"""What every structured op is: a loop nest, a map from its indices to each operand, and a body for one point."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+from dialect_linalg.dialect import Linalg
+from dialect_linalg.enums import IteratorType
+from dialect_linalg.indexing import element_of, evaluate, loop_sources, shape_of
+from dialect_shaping import DestinationStyleOpInterface
+from dialecta.dialects import ext
+from dialecta.dialects.ext import Attr, Effect, EffectKind, Operands, Result
+from dialecta.ir import (
+    DYNAMIC,
+    AffineDimExpr,
+    AffineMap,
+    BaseMemRefType,
+    Block,
+    IndexType,
+    IntegerAttr,
+    Operation,
+    RankedTensorType,
+    ShapedType,
+    Type,
+    Value,
+)
+
+AnyShaped = Annotated[ShapedType, ext.shaped_of(ext.any_type)]
+AnyRankedTensor = Annotated[RankedTensorType, ext.ranked_tensor_of(ext.any_type)]
+
+
+def tensor_types(values: Iterable[Value]) -> list[Type]:
+    """The result types of an op with these outputs."""
+    return [value.type for value in values if isinstance(value.type, RankedTensorType)]
+
+
+def fold_memref_casts(op: Operation) -> bool:
+    """op(memref.cast(x)) → op(x), where x has a rank"""
+    changed = False
+    for use in op.op_operands:
+        cast = use.value.owner
+        if isinstance(cast, Operation) and cast.OPERATION_NAME == "memref.cast":
+            source = cast.operands[0]
+            if ShapedType(source.type).has_rank and ShapedType(use.value.type).has_rank:
+                use.set(source)
+                changed = True
+    return changed
+
+
+class StructuredOp(
+    ext.Operation,
+    DestinationStyleOpInterface,
+    dialect=Linalg,
+    traits=[ext.ImplicitTerminator("linalg.yield"), ext.RecursiveMemoryEffects, ext.RecursivelySpeculatable],
+):
+    """Upstream's `LinalgOp`. The operands are the inputs, then the outputs; the body has an argument for each."""
+
+    def maps(self) -> list[AffineMap]:
+        """For each operand, the element that an iteration touches."""
+        raise NotImplementedError
+
+    def iterators(self) -> list[IteratorType]:
+        """The kind of each loop, outermost first."""
+        raise NotImplementedError
+
+    @property
+    def init_positions(self) -> range:
+        count = len(self.operands)
+        return range(count - 1, count)
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].entry
+
+    def static_loop_sizes(self) -> list[int]:
+        operands, sources = self.operands, loop_sources(self.maps())
+        return [shape_of(operands[sources[loop][0]].type)[sources[loop][1]] for loop in sorted(sources)]
+
+    def index_ops(self) -> list["IndexOp"]:
+        return [op for op in self.body.operations if isinstance(op, IndexOp)]
+
+    def reads_operand(self, position: int) -> bool:
+        return self.body.arguments[position].has_uses
+
+    def effects(self) -> Iterator[Effect]:
+        inits = self.init_positions
+        for position, value in enumerate(self.operands):
+            if isinstance(value.type, BaseMemRefType):
+                if position not in inits or self.reads_operand(position):
+                    yield Effect(EffectKind.READ, value)
+                if position in inits:
+                    yield Effect(EffectKind.WRITE, value)
+
+    def is_speculatable(self) -> bool:
+        return self.has_pure_tensor_semantics
+
+    def verify_signature(self) -> None:
+        types = self.operands.types
+        for position in self.init_positions:
+            if not ShapedType(types[position]).has_rank:
+                raise self.error(f"expected that operand #{position} has a rank")
+        if len(self.results) > len(self.init_positions):
+            raise self.error(f"expected at most {len(self.init_positions)} results, but found {len(self.results)}")
+        self.verify_definition()
+        maps, shapes = self.maps(), [shape_of(type) for type in types]
+        self._verify_maps(maps, shapes)
+        sizes = self.static_loop_sizes()
+        if DYNAMIC not in sizes:
+            for position, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
+                self._verify_bounds(position, map, shape, sizes)
+        if types and not (self.has_pure_tensor_semantics or self.has_pure_buffer_semantics):
+            raise self.error("expected to have pure tensor or buffer semantics")
+
+    def verify_definition(self) -> None:
+        """Checks the attributes and types that `maps` and `iterators` rely on."""
+
+    def _verify_maps(self, maps: Sequence[AffineMap], shapes: Sequence[Sequence[int]]) -> None:
+        if len(maps) != len(shapes):
+            raise self.error(
+                f"expected the number of indexing_map ({len(maps)}) "
+                f"to be equal to the number of input/output operands ({len(shapes)})"
+            )
+        for position, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
+            if map.n_symbols:
+                raise self.error(f"unexpected symbols in indexing_map #{position}")
+            if map.n_results != len(shape):
+                raise self.error(
+                    f"expected operand #{position} rank ({len(shape)}) "
+                    f"to match the result rank of indexing_map ({map.n_results})"
+                )
+        dim_count, loop_count = max([map.n_dims for map in maps], default=0), len(self.iterators())
+        if len(loop_sources(maps)) != dim_count:
+            joined = AffineMap.get(dim_count, 0, [expr for map in maps for expr in map.results], self.context)
+            raise self.error(f"invalid indexing maps are non-invertible: ({joined})")
+        for position, map in enumerate(maps):
+            if map.n_dims != loop_count:
+                raise self.error(
+                    f"expected indexing_map #{position} to have {loop_count} dim(s) to match the number of loops"
+                )
+        if loop_count != dim_count:
+            raise self.error("expected the shape-to-loops map to be non-null")
+
+    def _verify_bounds(self, position: int, map: AffineMap, shape: Sequence[int], sizes: Sequence[int]) -> None:
+        """The first and the last iteration must stay inside the operand."""
+        firsts, lasts = evaluate(map, [0] * len(sizes)), evaluate(map, [size - 1 for size in sizes])
+        for dimension, (expr, size, first, last) in enumerate(zip(map.results, shape, firsts, lasts, strict=True)):
+            if size in (DYNAMIC, 0) or first is None or last is None:
+                continue
+            if min(first, last) < 0:
+                raise self.error(f"unexpected result less than 0 at expression #{dimension} in {map}")
+            needed, is_exact = max(first, last) + 1, isinstance(expr, AffineDimExpr)
+            if needed > size or (is_exact and needed != size):
+                raise self.error(
+                    f"inferred input/output operand #{position} has shape's dimension #{dimension} to be "
+                    f"{'' if is_exact else 'greater than or equal to '}{needed}, but found {size}"
+                )
+
+    def verify_region_invariants(self) -> None:
+        if not self.regions[0].has_one_block:
+            raise self.error("expects to have 1 region with 1 block")
+        arguments, operands = self.body.arguments, self.operands
+        if len(arguments) != len(operands):
+            raise self.error(
+                "expected as many non-induction variable region arguments as the number of input/output operands"
+            )
+        for argument, operand in zip(arguments, operands, strict=True):
+            if argument.type != element_of(operand.type):
+                raise self.error(
+                    f"expected type of bb argument #{argument.arg_number} ('{argument.type}') to match element or "
+                    f"self type of the corresponding operand ('{element_of(operand.type)}')"
+                )
+
+
+class YieldOp(
+    ext.Operation,
+    dialect=Linalg,
+    name="yield",
+    traits=[ext.Pure, ext.ReturnLike, ext.IsTerminator],
+):
+    """Ends a body with the new element of each output."""
+
+    prints_from_signature = True
+    values: Operands[Type]
+
+    @classmethod
+    def parse_custom(cls, parser: ext.OpParser, state: ext.OperationState) -> None:
+        start, values = parser.position, parser.parse_operands()
+        state.attributes = parser.parse_attribute_dict()
+        state.operands = parser.resolve_all(values, parser.parse_colon_types(), start) if values else []
+
+    def print_custom(self, printer: ext.OpPrinter) -> None:
+        values = self.values
+        printer.write(f" {printer.names(values)}" if values else "")
+        printer.print_attribute_dict(self.discardable_attributes)
+        printer.write(f" : {printer.list_text(values.types)}" if values else "")
+
+    def verify_invariants(self) -> None:
+        parent = StructuredOp.of(self.parent)
+        if parent is None:
+            raise self.error("expected parent op with LinalgOp interface")
+        inits = parent.dps_inits
+        if len(self.values) != len(inits):
+            raise self.error(
+                f"expected number of yield values ({len(self.values)}) to match the number of inits / outs operands "
+                f"of the enclosing LinalgOp ({len(inits)})"
+            )
+        for number, (value, init) in enumerate(zip(self.values, inits, strict=True), 1):
+            if value.type != element_of(init.type):
+                raise self.error(
+                    f"type of yield operand {number} ('{value.type}') doesn't match the element type "
+                    f"of the enclosing linalg.generic op ('{element_of(init.type)}')"
+                )
+
+
+class IndexOp(
+    ext.Operation, dialect=Linalg, name="index", traits=[ext.Pure], format="$dim attr-dict `:` type($result)"
+):
+    """The current index in one loop of the structured op around it."""
+
+    dim: Attr[Annotated[IntegerAttr, ext.scalar_attr(ext.signless(64)) & ext.at_least(0)]]
+    result: Result[Annotated[IndexType, ext.index]] = ext.result(infer_type=True)
+
+    def verify_invariants(self) -> None:
+        parent = StructuredOp.of(self.parent)
+        if parent is None:
+            raise self.error("expected parent op with LinalgOp interface")
+        if self.dim.value >= (count := len(parent.iterators())):
+            raise self.error(
+                f"expected dim ({self.dim.value}) to be lower than the number of loops ({count}) "
+                "of the enclosing LinalgOp"
+            )
+
+    def fold(self) -> ext.Folded:
+        """The index in a loop of one iteration is 0."""
+        parent = StructuredOp.of(self.parent)
+        if parent is not None and parent.static_loop_sizes()[self.dim.value] == 1:
+            return IntegerAttr.get(self.result.type, 0)
+        return None
