@@ -1,0 +1,96 @@
+"""The vector dialect. Importing this registers its casters."""
+
+from dialect_vector import (
+    BitCastOp as BitCastOp,
+    BroadcastOp as BroadcastOp,
+    CombiningKind as CombiningKind,
+    CombiningKindAttr as CombiningKindAttr,
+    CompressStoreOp as CompressStoreOp,
+    ConstantMaskOp as ConstantMaskOp,
+    ContractionOp as ContractionOp,
+    CreateMaskOp as CreateMaskOp,
+    DeinterleaveOp as DeinterleaveOp,
+    ExpandLoadOp as ExpandLoadOp,
+    ExtractOp as ExtractOp,
+    ExtractStridedSliceOp as ExtractStridedSliceOp,
+    FMAOp as FMAOp,
+    FromElementsOp as FromElementsOp,
+    GatherOp as GatherOp,
+    InsertOp as InsertOp,
+    InsertStridedSliceOp as InsertStridedSliceOp,
+    InterleaveOp as InterleaveOp,
+    IteratorType as IteratorType,
+    IteratorTypeAttr as IteratorTypeAttr,
+    LoadOp as LoadOp,
+    MaskableOpInterface as MaskableOpInterface,
+    MaskedLoadOp as MaskedLoadOp,
+    MaskedStoreOp as MaskedStoreOp,
+    MaskingOpInterface as MaskingOpInterface,
+    MaskOp as MaskOp,
+    MultiDimReductionOp as MultiDimReductionOp,
+    OuterProductOp as OuterProductOp,
+    PrintOp as PrintOp,
+    PrintPunctuation as PrintPunctuation,
+    PrintPunctuationAttr as PrintPunctuationAttr,
+    ReductionOp as ReductionOp,
+    ScalableExtractOp as ScalableExtractOp,
+    ScalableInsertOp as ScalableInsertOp,
+    ScanOp as ScanOp,
+    ScatterOp as ScatterOp,
+    ShapeCastOp as ShapeCastOp,
+    ShuffleOp as ShuffleOp,
+    StepOp as StepOp,
+    StoreOp as StoreOp,
+    ToElementsOp as ToElementsOp,
+    TransferReadOp as TransferReadOp,
+    TransferWriteOp as TransferWriteOp,
+    TransposeOp as TransposeOp,
+    TypeCastOp as TypeCastOp,
+    Vector as Vector,
+    VectorScaleOp as VectorScaleOp,
+    YieldOp as YieldOp,
+)
+from dialecta.dialects.ext import function_builder
+
+_Dialect = Vector
+Vector.register_casters()
+
+bitcast = function_builder(BitCastOp)
+broadcast = function_builder(BroadcastOp)
+compressstore = function_builder(CompressStoreOp)
+constant_mask = function_builder(ConstantMaskOp)
+contract = function_builder(ContractionOp)
+create_mask = function_builder(CreateMaskOp)
+deinterleave = function_builder(DeinterleaveOp)
+expandload = function_builder(ExpandLoadOp)
+extract = function_builder(ExtractOp)
+extract_strided_slice = function_builder(ExtractStridedSliceOp)
+fma = function_builder(FMAOp)
+from_elements = function_builder(FromElementsOp)
+gather = function_builder(GatherOp)
+insert = function_builder(InsertOp)
+insert_strided_slice = function_builder(InsertStridedSliceOp)
+interleave = function_builder(InterleaveOp)
+load = function_builder(LoadOp)
+mask = function_builder(MaskOp)
+maskedload = function_builder(MaskedLoadOp)
+maskedstore = function_builder(MaskedStoreOp)
+multi_reduction = function_builder(MultiDimReductionOp)
+outerproduct = function_builder(OuterProductOp)
+print_ = function_builder(PrintOp)
+reduction = function_builder(ReductionOp)
+scalable_extract = function_builder(ScalableExtractOp)
+scalable_insert = function_builder(ScalableInsertOp)
+scan = function_builder(ScanOp)
+scatter = function_builder(ScatterOp)
+shape_cast = function_builder(ShapeCastOp)
+shuffle = function_builder(ShuffleOp)
+step = function_builder(StepOp)
+store = function_builder(StoreOp)
+to_elements = function_builder(ToElementsOp)
+transfer_read = function_builder(TransferReadOp)
+transfer_write = function_builder(TransferWriteOp)
+transpose = function_builder(TransposeOp)
+type_cast = function_builder(TypeCastOp)
+vscale = function_builder(VectorScaleOp)
+yield_ = function_builder(YieldOp)
