@@ -1,0 +1,1 @@
+"""Dataflow analyses, and the solver that runs them together."""

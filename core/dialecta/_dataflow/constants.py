@@ -1,0 +1,85 @@
+"""Constant propagation, by asking each op what it would fold to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dialecta._dataflow.solver import DataFlowSolver
+from dialecta._dataflow.sparse import SparseForwardAnalysis
+from dialecta._declare.control_flow import Constants
+from dialecta._ir import edit
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.operation import Operation
+from dialecta._ir.values import Value, set_operands
+from dialecta._rewrite.folding import fold
+
+
+class ConstantValue:
+    """A constant, with the op that folded to it, whose dialect can build it. With neither, any value."""
+
+    __slots__ = ("attribute", "origin")
+
+    def __init__(self, attribute: Attribute | None = None, origin: Operation | None = None) -> None:
+        self.attribute = None if attribute is None else attribute._raw
+        self.origin = origin
+
+    def join(self, other: ConstantValue) -> ConstantValue:
+        return self if self.attribute is other.attribute else _ANY
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ConstantValue) and self.attribute is other.attribute
+
+    def __hash__(self) -> int:
+        return hash(self.attribute)
+
+    def __repr__(self) -> str:
+        return f"ConstantValue({'' if self.attribute is None else self.attribute})"
+
+
+_ANY = ConstantValue()
+
+
+class ConstantPropagation(SparseForwardAnalysis[ConstantValue]):
+    """Finds the values that are constant, and tells `DeadCodeAnalysis` of them. It leaves the IR as it is."""
+
+    def __init__(self, solver: DataFlowSolver) -> None:
+        super().__init__(solver)
+        self.dead_code.operand_constants = self._operand_constants
+
+    def _operand_constants(self, op: Operation) -> Constants | None:
+        states = self.operand_states(op)
+        return None if states is None else [state.attribute for state in states]
+
+    def unknown(self, value: Value) -> ConstantValue:
+        return _ANY
+
+    def transfer(self, op: Operation, operands: Sequence[ConstantValue]) -> Sequence[ConstantValue | None] | None:
+        op = op._raw
+        # What a fold does to regions could not be undone.
+        folded = None if op._regions else _fold_assuming(op, [operand.attribute for operand in operands])
+        if not folded:
+            return None
+        return [
+            ConstantValue(item, op) if isinstance(item, Attribute) else _ANY if item._owner is op else self[item]
+            for item in folded
+        ]
+
+
+def _fold_assuming(op: Operation, constants: Constants) -> Sequence[Value | Attribute] | None:
+    """What `op` would fold to if its operands were these constants. A fold in place is undone."""
+    operands, attrs, types = list(op._operands), op._attrs, [result._type for result in op._results]
+    actual = [operand.constant for operand in operands]
+    try:
+        for operand, constant in zip(operands, constants, strict=True):
+            operand.constant = constant
+        return fold(op)
+    finally:
+        for operand, constant in zip(operands, actual, strict=True):
+            operand.constant = constant
+        if op._operands != operands:
+            set_operands(op, operands)
+        if op._attrs is not attrs:
+            edit.set_attributes(op, attrs)
+        for result, type in zip(op._results, types, strict=True):
+            if result._type is not type:
+                result.set_type(type)
