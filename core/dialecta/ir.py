@@ -1,5 +1,6 @@
 """The IR, with the API of upstream's `mlir.ir`."""
 
+from dialecta._declare.traits import IsTerminatorTrait, NoTerminatorTrait
 from dialecta._ir.affine import (
     AffineAddExpr,
     AffineBinaryExpr,
@@ -13,6 +14,7 @@ from dialecta._ir.affine import (
     AffineSymbolExpr,
 )
 from dialecta._ir.affine_map import AffineMap, AffineMapAttr, IntegerSet, IntegerSetAttr, IntegerSetConstraint
+from dialecta._ir.attribute_builders import AttrBuilder, register_attribute_builder
 from dialecta._ir.attributes import (
     ArrayAttr,
     Attribute,
@@ -32,7 +34,8 @@ from dialecta._ir.attributes import (
 from dialecta._ir.block import Block
 from dialecta._ir.casters import TypeID, register_type_caster, register_value_caster
 from dialecta._ir.clone import IRMapping, clone_region
-from dialecta._ir.context import Context, DiagnosticHandler
+from dialecta._ir.context import Context, DiagnosticHandler, ThreadPool
+from dialecta._ir.defaults import append_load_on_create_dialect, get_dialect_registry, get_load_on_create_dialects
 from dialecta._ir.dense_arrays import (
     DenseArrayAttr,
     DenseBoolArrayAttr,
@@ -64,7 +67,14 @@ from dialecta._ir.lists import (
 )
 from dialecta._ir.locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, LocationAttr, NameLoc, UnknownLoc
 from dialecta._ir.module import Module
-from dialecta._ir.operation import Operation, OpView
+from dialecta._ir.operation import Operation
+from dialecta._ir.queries import (
+    InferShapedTypeOpInterface,
+    InferTypeOpInterface,
+    ShapedTypeComponents,
+    get_ops_of_type,
+    get_parent_of_type,
+)
 from dialecta._ir.region import BlockList, Region
 from dialecta._ir.registry import DialectRegistry
 from dialecta._ir.shaped import (
@@ -83,6 +93,7 @@ from dialecta._ir.shaped import (
     with_element_type,
 )
 from dialecta._ir.symbols import SymbolTable
+from dialecta._ir.tracebacks import CurrentLocAction, OnExplicitAction, loc_tracebacks
 from dialecta._ir.types import (
     BF16Type,
     ComplexType,
@@ -113,6 +124,7 @@ from dialecta._ir.types import (
     Type,
 )
 from dialecta._ir.values import BlockArgument, OpOperand, OpResult, Value
+from dialecta._ir.views import OpView, register_dialect, register_operation
 from dialecta._ir.walk import WalkOrder, WalkResult
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticInfo, DiagnosticSeverity, MLIRError
 from dialecta._support.floats import FloatFormat, Rounding
@@ -133,6 +145,7 @@ __all__ = [
     "AffineSymbolExpr",
     "ArrayAttr",
     "AsmState",
+    "AttrBuilder",
     "Attribute",
     "BF16Type",
     "BaseMemRefType",
@@ -144,6 +157,7 @@ __all__ = [
     "CallSiteLoc",
     "ComplexType",
     "Context",
+    "CurrentLocAction",
     "DYNAMIC",
     "DenseArrayAttr",
     "DenseBoolArrayAttr",
@@ -196,12 +210,15 @@ __all__ = [
     "FusedLoc",
     "IRMapping",
     "IndexType",
+    "InferShapedTypeOpInterface",
+    "InferTypeOpInterface",
     "InsertionPoint",
     "IntegerAttr",
     "IntegerSet",
     "IntegerSetAttr",
     "IntegerSetConstraint",
     "IntegerType",
+    "IsTerminatorTrait",
     "Location",
     "LocationAttr",
     "MLIRError",
@@ -209,7 +226,9 @@ __all__ = [
     "Module",
     "NameLoc",
     "NamedAttribute",
+    "NoTerminatorTrait",
     "NoneType",
+    "OnExplicitAction",
     "OpAttributeMap",
     "OpOperand",
     "OpOperandList",
@@ -225,12 +244,14 @@ __all__ = [
     "Region",
     "Rounding",
     "ShapedType",
+    "ShapedTypeComponents",
     "SparseElementsAttr",
     "StridedLayoutAttr",
     "StringAttr",
     "SymbolRefAttr",
     "SymbolTable",
     "TensorType",
+    "ThreadPool",
     "TupleType",
     "Type",
     "TypeAttr",
@@ -243,8 +264,17 @@ __all__ = [
     "VectorType",
     "WalkOrder",
     "WalkResult",
+    "append_load_on_create_dialect",
     "clone_region",
     "element_type_or_self",
+    "get_dialect_registry",
+    "get_load_on_create_dialects",
+    "get_ops_of_type",
+    "get_parent_of_type",
+    "loc_tracebacks",
+    "register_attribute_builder",
+    "register_dialect",
+    "register_operation",
     "register_type_caster",
     "register_value_caster",
     "shapes_are_compatible",

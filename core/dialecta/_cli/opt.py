@@ -17,12 +17,14 @@ from dialecta._cli import opt_flags
 from dialecta._cli.expected_diagnostics import ExpectedDiagnostics
 from dialecta._cli.files import read_source, write_output
 from dialecta._cli.flags import Arguments, UsageError
+from dialecta._cli.opt_watchers import Watchers
 from dialecta._cli.source_diagnostics import SourceDiagnostics, write_error
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
 from dialecta._passes.execution import Run
 from dialecta._passes.manager import ANY, PassManager, pass_names
 from dialecta._passes.pipeline_text import Step
+from dialecta._passes.reproducer import RESOURCE, whole_reproducer_text
 from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError
 from dialecta._support.limits import TooDeepError
 from dialecta._support.source import Source
@@ -60,7 +62,10 @@ class Opt:
             raise UsageError("'-pass-pipeline' option can't be used with individual pass options")
         self._pass_manager(self._first_context, ANY)  # so that a mistake shows before the input is awaited
         source = read_source(arguments.inputs[0] if arguments.inputs else "-")
-        outcomes = [self._process(piece) for piece in split_source(source, arguments["split-input-file"])]
+        self._watchers = Watchers(arguments, self._first_context, source.name)
+        with self._watchers.progress:
+            outcomes = [self._process(piece) for piece in split_source(source, arguments["split-input-file"])]
+        self._watchers.finish()
         is_successful = all(succeeded for succeeded, _ in outcomes)
         if is_successful or arguments["o"] == "-":
             write_output(arguments["o"], [f"{arguments['output-split-marker']}\n".join([text for _, text in outcomes])])
@@ -110,20 +115,41 @@ class Opt:
 
     def _transform(self, context: Context, source: Source) -> str:
         arguments, external = self._arguments, ExternalResources()
-        op: Operation = (read_single_operation if arguments["no-implicit-module"] else read_module)(
-            context, source, external
-        )
         is_verified = not arguments["mlir-very-unsafe-disable-verifier-on-parsing"]
-        if is_verified:
-            verify(op)
-        manager = self._pass_manager(context, op.OPERATION_NAME)
+        with self._watchers.phase("Parser", f"reading {source.name}"):
+            op = (read_single_operation if arguments["no-implicit-module"] else read_module)(context, source, external)
+            if is_verified:
+                verify(op)
+        if arguments["run-reproducer"]:
+            manager = self._reproduced(op, external.pop(RESOURCE, {}))
+        else:
+            manager = self._pass_manager(context, op.OPERATION_NAME)
+        manager.run_in_parallel(jobs=arguments["jobs"] or os.cpu_count() or 1)
         if arguments["dump-pass-pipeline"]:
-            write_error(f"Pass Manager with {len(manager._items)} passes:\n{manager}\n")
+            write_error(f"Pass Manager with {len(manager._items)} passes:\n{manager._indented_text()}\n\n")
+        if path := arguments["mlir-generate-reproducer"]:
+            write_output(path, [whole_reproducer_text(op, manager)])
+        self._watchers.attach(manager)
         Run(manager, op).execute()
         options = opt_flags.print_options(arguments)
-        if is_verified and (arguments["verify-each"] or not manager._items):
+        if is_verified and (manager._settings.verify_each or not manager._items):
             options = options._replace(assume_verified=True)
-        return "".join([*file_pieces(op, options, external), "\n"])
+        with self._watchers.phase("Output", "printing"):
+            return "".join([*file_pieces(op, options, external), "\n"])
+
+    @staticmethod
+    def _reproduced(op: Operation, settings: dict[str, str | bool]) -> PassManager:
+        context, pipeline = op._attrs.context, settings.get("pipeline")
+        try:
+            if not isinstance(pipeline, str):
+                raise ValueError(f"the input is not a reproducer: it has no pipeline in an '{RESOURCE}' resource")
+            manager = PassManager.parse(pipeline, context)
+        except ValueError as error:
+            raise DiagnosticError(op._location(), str(error)) from None
+        manager.enable_verifier(settings.get("verify_each") is not False)
+        if settings.get("disable_threading") is True:
+            context.enable_multithreading(False)
+        return manager
 
     def _show_traceback(self, error: BaseException) -> None:
         if self._arguments["mlir-print-stacktrace-on-diagnostic"]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from dialecta._cli.progress import Progress
 from dialecta._ir.locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, NameLoc, UnknownLoc
 from dialecta._support.diagnostics import Diagnostic
 from dialecta._support.source import Source
@@ -36,6 +37,7 @@ def _call_site(location: Location) -> CallSiteLoc | None:
 
 
 def write_error(text: str) -> None:
+    Progress.clear()
     sys.stderr.flush()
     sys.stderr.buffer.write(to_bytes(text))
     sys.stderr.buffer.flush()

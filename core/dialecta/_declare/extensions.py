@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from dialecta._ir.ambient import resolve_context
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
+from dialecta._ir.registry import DialectRegistry
 from dialecta._support.diagnostics import PluginError
 
 _Model = TypeVar("_Model", bound=type)
@@ -40,6 +42,12 @@ class Extension:
         """Decorates a function to call with each context that the extension is applied to."""
         self._callbacks.append(callback)
         return callback
+
+    def load(self, context: Context | None = None) -> None:
+        """Adds an extension that is declared in a script to a context. What it extends may be loaded or not."""
+        registry = DialectRegistry()
+        registry.add_extension(self)
+        resolve_context(context).append_dialect_registry(registry)
 
     def _apply(self, context: Context) -> None:
         if self in context._extensions or not all(context._dialect(namespace) for namespace in self.requires):

@@ -7,10 +7,13 @@ import typing
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, overload
 
+from dialecta._declare import common_constraints
 from dialecta._declare.annotations import Parts, constraint_of, take_apart
 from dialecta._declare.common_constraints import scalar_attr, signless
 from dialecta._declare.constraints import Constraint, Same, Syntax, TypeFrom
 from dialecta._declare.enums import Enum, Flags, expectation
+from dialecta._ir.ambient import DefinitionScope, thread
+from dialecta._ir.attribute_builders import REGISTERED
 from dialecta._ir.attributes import Attribute, IntegerAttr, UnitAttr
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
@@ -175,6 +178,9 @@ _WRAPPERS: dict[object, tuple[Role, Arity]] = {
 }
 
 
+_UPSTREAM_KINDS = {"StringAttr": "StrAttr", "DictAttr": "DictionaryAttr"}
+
+
 class Field:
     """`name` is the one in the IR and in formats; `python_name` may add an underscore, as in `in_`."""
 
@@ -220,17 +226,32 @@ class Field:
             return value._raw
         if value is None or self.is_flag:
             return UnitAttr.get(context) if value else None
+        if REGISTERED and thread.ambient.casting and context._casters:
+            for kind in filter(REGISTERED.__contains__, self._builder_kinds()):
+                built = REGISTERED[kind](value, context=context)
+                return None if built is None else built._raw
         if self.constraint.convert is None:
             raise TypeError(f"'{self.python_name}' must be an Attribute, but got {value!r}")
         converted: Attribute = self.constraint.convert(value, context)
         return converted._raw
+
+    def _builder_kinds(self) -> list[str]:
+        """The names under which users may register a builder for this attribute."""
+        aliases = [
+            name
+            for name, alias in vars(common_constraints).items()
+            if name.endswith("Attr") and getattr(alias, "__metadata__", [None])[0] in self.markers
+        ]
+        own = getattr(self.kind, "__name__", "")
+        return aliases or [own, own + "Attr", _UPSTREAM_KINDS.get(own, own)]
 
     def default(self, context: Context) -> Attribute | None:
         if not self.has_default:
             return None
         if self not in context._caches:
             given = self.options.default
-            context._caches[self] = self.to_attribute(given(context) if callable(given) else given, context)
+            with DefinitionScope(context):
+                context._caches[self] = self.to_attribute(given(context) if callable(given) else given, context)
         found: Attribute | None = context._caches[self]
         return found
 

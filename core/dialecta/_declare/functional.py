@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, ParamSpec
 
@@ -12,14 +13,27 @@ from dialecta._ir.operation import Operation
 _P = ParamSpec("_P")
 
 
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def results_or_op(op: Operation) -> Any:
+    """The op's one result, its list of results, or the op itself if it has none."""
+    results = op._results
+    made = results[0] if len(results) == 1 else OpResultList(results) if results else op
+    return hand_out(made) if VALUES.casters or not results else made
+
+
 def function_builder(op_class: Callable[_P, Operation]) -> Callable[_P, Any]:
-    """A function that builds the op, and returns its one result, its list of results, or the op if it has none."""
+    """A function that builds the op and returns `results_or_op`. It takes keywords in snake case too."""
+    fields = {_snake_case(name): name for name in getattr(op_class, "_fields", ())}
 
     def build(*arguments: _P.args, **keywords: _P.kwargs) -> Any:
-        op = op_class(*arguments, **keywords)
-        results = op._results
-        made = results[0] if len(results) == 1 else OpResultList(results) if results else op
-        return hand_out(made) if VALUES.casters or not results else made
+        return results_or_op(
+            op_class(
+                *arguments, **({fields.get(key, key): keywords[key] for key in keywords} if keywords else keywords)
+            )
+        )
 
     build.__name__ = build.__qualname__ = op_class.OPERATION_NAME.partition(".")[2].replace(".", "_")  # type: ignore[attr-defined]
     build.__doc__ = op_class.__doc__

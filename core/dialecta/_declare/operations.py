@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 from dialecta._declare import fields as specifiers
 from dialecta._declare.accessors import attribute_property, item_property
@@ -22,11 +22,12 @@ from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.lists import OpOperandList
 from dialecta._ir.locations import Location, RawLocation
-from dialecta._ir.operation import Operation as GenericOperation, OpView, Where, make_view_class
+from dialecta._ir.operation import Operation as GenericOperation, Where
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
 from dialecta._ir.values import BlockArgument, Value
+from dialecta._ir.views import OpView, make_view_class
 from dialecta._support.diagnostics import DeclarationError
 from dialecta._syntax.op_parser import OpParser
 from dialecta._syntax.op_printer import OpPrinter
@@ -104,7 +105,7 @@ class Operation(_Placed):
         extension: Extension | None = None,
     ) -> None:
         if name is None and cls._spec is not None:
-            _declare_view(cls)
+            make_view_class(cls)
             return
         cls._dialect, cls._extension = dialect or cls._dialect, extension or cls._extension
         cls._format = cls._format if format is None else format
@@ -225,12 +226,6 @@ class Operation(_Placed):
             or bool(last._operands or last._attrs or last._results)
         )
 
-    @classmethod
-    def _view_of(cls, op: GenericOperation) -> Self:
-        view = object.__new__(cls)
-        vars(view)["_raw"] = op
-        return view
-
 
 def _declare_traits(cls: type[Operation], declared: Sequence[type[OpTrait] | OpTrait]) -> None:
     inherited = [trait for base in reversed(cls.__mro__[1:]) for trait in vars(base).get("_traits", ())]
@@ -311,17 +306,3 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     if cls.OPERATION_NAME in table:
         raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
     table[cls.OPERATION_NAME] = cls
-
-
-def _declare_view(cls: Any) -> None:
-    if hasattr(cls, "_raw_class"):
-        return
-    raw_class = cls._raw_class = cls._spec.owner
-
-    def build(view: Any, *arguments: Any) -> None:
-        op = object.__new__(raw_class)
-        op._build(*arguments)
-        view._raw = op
-
-    make_view_class(cls)
-    cls._raw, cls._build = None, build

@@ -109,7 +109,7 @@ class _Parametric(Uniqued):
                 raise TypeError(f"{cls.__name__}.get needs '{parameter.python_name}'")
         context = resolve_context(context or next((item._context for item in children(tuple(given.values()))), None))
         if cls._dialect is not None and context._dialects.get(cls._dialect.DIALECT_NAMESPACE) is not cls._dialect:
-            context._load(cls._dialect)
+            context._load_for_builder(cls._dialect)
         params = [parameter.normalize(given.get(parameter.python_name), context) for parameter in cls._parameters]
         return cls(intern(cls._kind, context, *params))
 

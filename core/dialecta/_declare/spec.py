@@ -98,7 +98,9 @@ class OpSpec:
 
     def attributes_for_builder(self, context: Context, given: Mapping[str, Any]) -> AttributeSet:
         if self not in context._caches:
-            context._load(self.owner._dialect)
+            context._load_for_builder(self.owner._dialect)
+            if self.owner._extension is not None:
+                self.owner._extension._apply(context)
             defaults: dict[str, Attribute] = {}
             self.add_defaults(defaults, context)
             context._caches[self] = attribute_set(context, defaults)
@@ -152,6 +154,10 @@ class OpSpec:
         except ValueError as error:
             raise ValueError(f"cannot infer the result types of '{self.name}': {error}") from None
         return tuple([type for field in self.results.fields for type in known[field.name]])
+
+    @property
+    def can_infer_types(self) -> bool:
+        return self.has_inference_hook or not self._plan(frozenset([field.name for field in self.operands.fields]))[1]
 
     @cached_property
     def _plans(self) -> dict[frozenset[str], Any]:

@@ -123,6 +123,9 @@ class NoTerminator(OpTrait):
     _flags: ClassVar = {"_may_lack_terminator": True}
 
 
+IsTerminatorTrait, NoTerminatorTrait = IsTerminator, NoTerminator  # upstream's names
+
+
 class GraphRegions(OpTrait):
     """In the op's regions, a value may be used before it is defined."""
 

@@ -11,10 +11,22 @@ if TYPE_CHECKING:
     from dialecta._ir.edit import Listener
     from dialecta._ir.insertion import InsertionPoint
     from dialecta._ir.locations import RawLocation
+    from dialecta._ir.tracebacks import Tracebacks
+    from dialecta._support.diagnostics import Diagnostic
 
 
 class Ambient:
-    __slots__ = ("applied_patterns", "casting", "context", "ip", "listener", "location", "saved")
+    __slots__ = (
+        "applied_patterns",
+        "casting",
+        "context",
+        "held_diagnostics",
+        "ip",
+        "listener",
+        "location",
+        "saved",
+        "tracebacks",
+    )
 
     def __init__(self) -> None:
         self.context: Context | None = None
@@ -22,6 +34,9 @@ class Ambient:
         self.ip: InsertionPoint | None = None
         self.listener: Listener | None = None
         self.casting = True
+        self.tracebacks: Tracebacks | None = None
+        # In a parallel worker: the context, how many handlers it had, and what waits to be given to those in order.
+        self.held_diagnostics: tuple[Context, int, list[Diagnostic]] | None = None
         self.applied_patterns: Counter[str] | None = None  # where drivers count, when someone wants to know
         self.saved: list[tuple[object, Context | None, RawLocation | None, InsertionPoint | None]] = []
 

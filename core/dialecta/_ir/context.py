@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 import threading
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from dialecta._ir.ambient import thread
+from dialecta._ir.ambient import DefinitionScope, thread
+from dialecta._ir.defaults import Defaults, process_defaults
 from dialecta._ir.dialect import Dialect, DialectDescriptor, Dialects
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, UnknownLoc
-from dialecta._ir.operation import Operation, unregistered_class
+from dialecta._ir.operation import Operation
+from dialecta._ir.views import unregistered_class
 from dialecta._support.diagnostics import (
     Diagnostic,
     DiagnosticError,
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from dialecta._ir.registry import DialectRegistry
     from dialecta._ir.signature import AttributeSet, Signature
     from dialecta._support.source import Source
+
+_T = TypeVar("_T")
 
 
 class DiagnosticHandler:
@@ -60,23 +65,39 @@ class DiagnosticHandler:
         self.detach()
 
 
+class ThreadPool:
+    """Bounds the threads that passes run on. Only a free-threaded Python uses more than one."""
+
+    def get_max_concurrency(self) -> int:
+        return os.cpu_count() or 1
+
+
 class _CurrentContext:
     def __get__(self, instance: object, owner: type) -> Context | None:
         return thread.ambient.context
 
 
 class Context:
-    """`with context:` makes it the default. With no `registry`, it loads dialects from the installed plugins."""
+    """`with context:` makes it the default. It loads each installed dialect when that is first mentioned."""
 
     current = _CurrentContext()
 
-    def __init__(self, *, casters: bool = True, registry: DialectRegistry | None = None) -> None:
+    def __init__(
+        self,
+        load_on_create_dialects: Sequence[str] | None = None,
+        thread_pool: ThreadPool | None = None,
+        *,
+        casters: bool = True,
+        _defaults: Defaults | None = None,
+    ) -> None:
+        defaults = _defaults or process_defaults()
+        self._thread_pool = thread_pool
         self.allow_unregistered_dialects = False
         self.emit_error_diagnostics = False
         self.print_op_on_diagnostic = True
         self._casters = casters
         self._multithreading = True
-        self._registries = [late.installed_registry() if registry is None else registry]
+        self._registries = [defaults.registry]
         self._handlers: list[DiagnosticHandler] = []
         self._lock = threading.RLock()
 
@@ -94,6 +115,22 @@ class Context:
         self._resources: dict[str, Resource] = {}
         self._sources: list[Source] = []
         self._source_starts = [0]
+        self._set_up()
+        for namespace in defaults.load_on_create if load_on_create_dialects is None else load_on_create_dialects:
+            self.dialects[namespace]
+
+    def _set_up(self) -> None:
+        """For a site's context."""
+
+    def _maker(self) -> Callable[..., Context]:
+        """What makes such a context in another process."""
+        return Context
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return late.reduce(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     @property
     def dialects(self) -> Dialects:
@@ -130,10 +167,34 @@ class Context:
     def enable_multithreading(self, enable: bool) -> None:
         self._multithreading = enable
 
+    def set_thread_pool(self, pool: ThreadPool) -> None:
+        self._thread_pool, self._multithreading = pool, True
+
+    def get_num_threads(self) -> int:
+        return (self._thread_pool or ThreadPool()).get_max_concurrency() if self._multithreading else 1
+
     def attach_diagnostic_handler(self, callback: Callable[[Diagnostic], Any]) -> DiagnosticHandler:
         handler = DiagnosticHandler(self, callback)
         self._handlers.append(handler)
         return handler
+
+    def emit(self, diagnostic: Diagnostic, op: Operation | None = None) -> None:
+        """Passes a diagnostic to the handlers. `op` is the one that it is about."""
+        self._emit(diagnostic, op)
+
+    def cached(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        """What a plugin keeps with this context under a key of its own. It is made when first asked for."""
+        with self._lock:
+            if key not in self._caches:
+                self._caches[key] = make()
+            return self._caches[key]  # type: ignore[no-any-return]
+
+    @contextlib.contextmanager
+    def running_definitions(self, failure: str) -> Iterator[None]:
+        """Runs a plugin's code as a pass would be run: with no casters, and with errors raised as one `MLIRError`."""
+        with self._capturing(failure), DefinitionScope(self) as ambient:
+            ambient.ip = None
+            yield
 
     def __enter__(self) -> Self:
         thread.ambient.push(self, self)
@@ -170,6 +231,13 @@ class Context:
                 del self._dialects[namespace]
                 raise
             self._generation += 1
+
+    def _load_for_builder(self, dialect: type[Dialect]) -> None:
+        """Building an op, a type or an attribute mentions its dialect, and so loads it."""
+        namespace = dialect.DIALECT_NAMESPACE
+        if self._registries[0].is_closed and thread.ambient.casting and self._dialect(namespace) is None:
+            raise PluginError(f"this context's site has not registered the dialect '{namespace}'")
+        self._load(dialect)
 
     def _extend(self, extended: str) -> None:
         """Applies the extensions of a dialect, of a family of ops in one, or of a pass."""
@@ -229,15 +297,28 @@ class Context:
             is_error = diagnostic.severity is DiagnosticSeverity.ERROR
             text = late.operation_summary(op, is_error)
             diagnostic.attach_note("see current operation: " + "\n" * ("\n" in text) + text, op._location())
-        for handler in reversed(self._handlers.copy()):
+        held = thread.ambient.held_diagnostics
+        is_held = held is not None and held[0] is self
+        for handler in reversed(self._handlers[held[1] if held and is_held else 0 :]):
             if handler._handle(diagnostic):
                 return
-        if diagnostic.severity is DiagnosticSeverity.ERROR:
+        if held and is_held:
+            held[2].append(diagnostic)
+        elif diagnostic.severity is DiagnosticSeverity.ERROR:
             place = "" if isinstance(diagnostic.location, UnknownLoc) else f"{diagnostic.location}: "
             print(f"{place}error: {diagnostic.message}", file=sys.stderr)
 
     def _report(self, error: DiagnosticError) -> None:
         self._emit(error.diagnostic, error.op)
+
+    @contextlib.contextmanager
+    def _accepting_unregistered(self) -> Iterator[None]:
+        with self._lock:
+            before, self.allow_unregistered_dialects = self.allow_unregistered_dialects, True
+            try:
+                yield
+            finally:
+                self.allow_unregistered_dialects = before
 
     def _silenced(self) -> DiagnosticHandler:
         """Drops this thread's diagnostics, inside `with`."""

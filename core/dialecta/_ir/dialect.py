@@ -75,6 +75,10 @@ class Dialect:
         return f"<Dialect {self.descriptor.namespace} (class {type(self).__module__}.{type(self).__name__})>"
 
 
+DIALECT_CLASSES: dict[str, type[Dialect]] = {}
+"""What users have given to `register_dialect`."""
+
+
 class Dialects:
     """The dialects of a context, by attribute or by key."""
 
@@ -85,7 +89,8 @@ class Dialects:
         dialect = self._context._dialect(namespace)
         if dialect is None:
             raise IndexError(f"Dialect '{namespace}' not found: no installed plugin provides it")
-        return dialect(DialectDescriptor(namespace))
+        preferred = DIALECT_CLASSES.get(namespace) if self._context._casters else None
+        return (preferred or dialect)(DialectDescriptor(namespace))
 
     def __getattr__(self, namespace: str) -> Dialect:
         if namespace.startswith("_"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
     from dialecta._ir.affine import AffineExpr
@@ -24,6 +24,11 @@ _HOMES = {
     "strides_and_offset": "dialecta._ir.strides",
     "elements_from_buffer": "dialecta._ir.buffers",
     "elements_to_array": "dialecta._ir.buffers",
+    "generic_view": "dialecta._ir.views",
+    "highlighted": "dialecta._support.highlight",
+    "reduce": "dialecta._syntax.pickling",
+    "run_opt": "dialecta._cli.opt",
+    "exit_with": "dialecta._cli.opt",
     "parse_module": "dialecta._syntax.reading",
     "parse_operation": "dialecta._syntax.reading",
     "parse_type": "dialecta._syntax.reading",
@@ -45,6 +50,11 @@ class _LateBindings:
     strides_and_offset: Callable[..., tuple[list[int], int] | None]
     elements_from_buffer: Callable[..., DenseElementsAttr]
     elements_to_array: Callable[..., Any]
+    generic_view: Callable[[Operation], Operation]
+    highlighted: Callable[[str], str]
+    reduce: Callable[[Any], tuple[Any, ...]]
+    run_opt: Callable[..., int]
+    exit_with: Callable[[Callable[[], int]], NoReturn]
     parse_module: Callable[[Context, Source], Operation]
     parse_operation: Callable[[Context, Source], Operation]
     parse_type: Callable[[Context, str], Type]

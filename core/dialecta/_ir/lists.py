@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from dialecta._ir import edit
@@ -153,6 +153,7 @@ class OperationList(LiveList["Operation"]):
         return self._block._iterate()
 
 
+@Mapping.register
 @hands_out(types=["__getitem__", "get", "values", "items"])
 class OpAttributeMap:
     """The attributes of an op by name, inherent or not. Iterating gives the names."""

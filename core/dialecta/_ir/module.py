@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import Any
 
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.block import Block
@@ -51,6 +52,12 @@ class Module:
 
     def dump(self) -> None:
         self._op.dump()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Module, (self._op,)
+
+    def _repr_html_(self) -> str:
+        return self._op._repr_html_()
 
     def __str__(self) -> str:
         return str(self._op)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
@@ -11,7 +10,7 @@ from dialecta._ir import edit
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block, raw_location
-from dialecta._ir.casters import OPS, forward_slots, hand_out, hands_out
+from dialecta._ir.casters import OPS, hand_out, hands_out
 from dialecta._ir.clone import IRMapping, clone_op
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.late import late
@@ -30,7 +29,6 @@ from dialecta._ir.values import (
     mixed_contexts,
     set_operand,
     set_operands,
-    stale_handle,
 )
 from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
@@ -41,7 +39,7 @@ if TYPE_CHECKING:
     from dialecta._ir.dialect import Dialect
 
 _Op = TypeVar("_Op", bound="Operation")
-_SLOTS = (
+SLOTS = (
     "_attrs",
     "_block",
     "_loc",
@@ -62,7 +60,7 @@ Where = InsertionPoint | Literal[False] | None
 class Operation:
     """An op. Its class is its op class, and the class holds its name and its traits."""
 
-    __slots__ = _SLOTS
+    __slots__ = SLOTS
     _attrs: AttributeSet
     _block: Block | None
     _loc: RawLocation
@@ -140,6 +138,8 @@ class Operation:
         """Fills and inserts a new op. All checks come first, so that a failure leaves no trace."""
         ambient, context = thread.ambient, attrs.context
         where = ambient.location
+        if ambient.tracebacks is not None and ambient.casting:
+            loc = ambient.tracebacks.location(loc, context)
         if loc is not None or where is None or ambient.context is not context:
             where = raw_location(loc, context)
         for operand in operands:
@@ -201,15 +201,15 @@ class Operation:
     def operation(self) -> Operation:
         """This op with its generic attributes, even where a field hides one, as `name` in a function."""
         op = self._raw
-        return _generic_view(op) if op._hides_generic_names else op
+        return late.generic_view(op) if op._hides_generic_names else op
 
     @property
     def opview(self) -> Operation:
         return self._raw
 
     def _handed_out(self) -> Any:
-        view = OPS.casters.get(type(self))
-        return self if view is None or not self._attrs.context._casters else view(self)
+        view = OPS.casters.get(self.OPERATION_NAME)
+        return self if view is None or self._raw is not self or not self._attrs.context._casters else view(self)
 
     @property
     def attributes(self) -> OpAttributeMap:
@@ -382,15 +382,22 @@ class Operation:
     ) -> Iterator[Operation] | None:
         """Visits this op and all inside it, or only those of `op_class`. With no callback, gives an iterator."""
         kind = getattr(op_class, "_raw_class", op_class)
+        name = getattr(kind, "OPERATION_NAME", None)
         if callback is None:
             ops = pre_order(self._raw) if walk_order is WalkOrder.PRE_ORDER else post_order(self._raw)
             if kind is None:
-                return (_generic_view(op) if op._hides_generic_names else op for op in ops)
-            return (hand_out(op) for op in ops if isinstance(op, kind))
+                return (late.generic_view(op) if op._hides_generic_names else op for op in ops)
+            return (hand_out(op) for op in ops if isinstance(op, kind) or name == op.OPERATION_NAME)
         if kind is None:
-            run_walk(self._raw, lambda op: callback(_generic_view(op) if op._hides_generic_names else op), walk_order)
+            run_walk(
+                self._raw, lambda op: callback(late.generic_view(op) if op._hides_generic_names else op), walk_order
+            )
         else:
-            run_walk(self._raw, lambda op: callback(hand_out(op)) if isinstance(op, kind) else None, walk_order)
+            run_walk(
+                self._raw,
+                lambda op: callback(hand_out(op)) if isinstance(op, kind) or name == op.OPERATION_NAME else None,
+                walk_order,
+            )
         return None
 
     def verify(self) -> bool:
@@ -421,65 +428,21 @@ class Operation:
     def dump(self) -> None:
         print(self, file=sys.stderr)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return late.reduce(self)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """A detached clone in the same context."""
+        return self.clone(False)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{late.highlighted(late.operation_text(self._raw, large_elements_limit=100))}</pre>"
+
     def __str__(self) -> str:
         return late.operation_text(self._raw)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} '{self.OPERATION_NAME}'>"
-
-
-class OpView(Operation):
-    """The base of every op class."""
-
-    __slots__ = ()
-
-
-class _ErasedOp(OpView):
-    __slots__ = ()
-    _is_erased = True
-    __getattribute__ = stale_handle("operation")
-
-    def __repr__(self) -> str:
-        return "<erased operation>"
-
-
-edit.Erased.operation = _ErasedOp
-
-
-def make_view_class(view: Any) -> None:
-    """Makes the instances of `view` stand for the op in their `_raw`."""
-    forward_slots(view, _SLOTS)
-    view.__eq__ = lambda self, other: isinstance(other, Operation) and other._raw is self._raw
-    view.__hash__ = lambda self: object.__hash__(self._raw)
-
-
-class _GenericView(OpView):
-    __slots__ = ("__weakref__", "_raw")
-    _raw: Any
-
-
-make_view_class(_GenericView)
-_generic_classes: weakref.WeakKeyDictionary[type, type[_GenericView]] = weakref.WeakKeyDictionary()
-_generic_views: weakref.WeakValueDictionary[int, _GenericView] = weakref.WeakValueDictionary()
-
-
-def _generic_view(op: Operation) -> Operation:
-    view = _generic_views.get(id(op))
-    if view is None:
-        kind = type(op)
-        if kind not in _generic_classes:
-            facts = {name: getattr(kind, name) for name in Operation.__annotations__ if name not in _SLOTS}
-            _generic_classes[kind] = type("Operation", (_GenericView,), {**facts, "__slots__": (), "_spec": None})
-        view = _generic_views[id(op)] = object.__new__(_generic_classes[kind])
-        view._raw = op
-    return view
-
-
-_unregistered: weakref.WeakValueDictionary[str, type[OpView]] = weakref.WeakValueDictionary()
-
-
-def unregistered_class(name: str) -> type[OpView]:
-    found = _unregistered.get(name)
-    if found is None:
-        found = _unregistered.setdefault(name, type("OpView", (OpView,), {"__slots__": (), "OPERATION_NAME": name}))
-    return found

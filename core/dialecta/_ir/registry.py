@@ -16,6 +16,8 @@ class DialectRegistry:
     """Dialects, passes and extensions by name. Adding one here loads nothing into any context."""
 
     def __init__(self) -> None:
+        self.is_closed = False
+        """Whether the builders of other dialects' ops refuse to load them into a context of this registry."""
         self._dialects: dict[str, type[Dialect]] = {}
         self._passes: dict[str, Any] = {}
         self._extensions: dict[str, list[Any]] = {}

@@ -122,6 +122,9 @@ class Uniqued:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return late.reduce(self)
+
     def __copy__(self) -> Self:
         return self
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import itertools
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from dialecta._analysis.verifier import verify
-from dialecta._ir.ambient import DefinitionScope
+from dialecta._ir.ambient import DefinitionScope, thread
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
 from dialecta._ir.walk import children
@@ -17,12 +21,17 @@ from dialecta._passes.passes import Pass, running
 from dialecta._support.diagnostics import DiagnosticError, MLIRError, PluginError, ReportedError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from dialecta._passes.manager import PassManager
+    from dialecta._passes.parallel import Outcome
 
 
 class Settings:
     def __init__(self) -> None:
         self.verify_each = True
+        self.jobs = 1
+        self.executor: Executor | None = None
         self.instrumentations: list[PassInstrumentation] = []
 
 
@@ -57,6 +66,10 @@ class Run:
             *[watcher for registry in self._context._registries for watcher in registry._instrumentations(manager)],
         ]
         self._generations: dict[Pass, int] = {}
+        self._lock = threading.RLock()
+        self._cleanup = contextlib.ExitStack()
+        self._executor = self._settings.executor
+        self._cause: BaseException | None = None  # the first exception behind a failure
         self._parsed: dict[tuple[str, str], PassManager] = {}
 
     def execute(self) -> None:
@@ -66,10 +79,32 @@ class Run:
         for watcher in self._watchers:
             watcher.before_run(manager, op)
         try:
-            self._pipeline(manager, op, AnalysisManager(op, None, self._watchers), manager)
+            with self._cleanup:
+                analyses = AnalysisManager(op, None, self._watchers)
+                if not self._succeeds(lambda: self._pipeline(manager, op, analyses, manager)):
+                    for watcher in reversed(self._watchers):
+                        watcher.after_failed_run(manager, op)
+                    raise ReportedError from self._cause
         finally:
             for watcher in reversed(self._watchers):
                 watcher.after_run(manager, op)
+
+    def execute_as_worker(self, targets: Sequence[Operation]) -> list[Outcome]:
+        """Runs the manager's nested pipelines on these children of its op."""
+        self._watchers, analyses = [], AnalysisManager(self._op, None, [])
+        work = functools.partial(self._on_child, self._manager._items, analyses, self._manager)  # type: ignore[arg-type]
+        return [import_module("dialecta._passes.parallel").buffered(work, op) for op in targets]
+
+    def _succeeds(self, work: Callable[[], None]) -> bool:
+        """Emits the error with which `work` fails."""
+        try:
+            work()
+        except (DiagnosticError, ReportedError) as error:
+            if isinstance(error, DiagnosticError):
+                self._context._report(error)
+            self._cause = self._cause or error.__cause__
+            return False
+        return True
 
     def _initialize(self, pipeline: PassManager) -> None:
         context = self._context
@@ -84,9 +119,10 @@ class Run:
             context._extend(pass_.name)
         outer, running.execution = running.execution, None
         try:
-            while stale := [pass_ for pass_ in passes if self._generations.get(pass_) != context._generation]:
-                for pass_ in stale:
-                    self._initialize_pass(pass_)
+            with self._lock:
+                while stale := [pass_ for pass_ in passes if self._generations.get(pass_) != context._generation]:
+                    for pass_ in stale:
+                        self._initialize_pass(pass_)
         finally:
             running.execution = outer
 
@@ -94,7 +130,7 @@ class Run:
         try:
             with DefinitionScope(self._context) as ambient:
                 ambient.ip = None
-                pass_.initialize(self._context)
+                pass_._initialize(self._context)
         except (DiagnosticError, ReportedError):
             raise
         except Exception as error:
@@ -108,7 +144,7 @@ class Run:
             if key not in self._parsed:
                 parsed = type(self._manager)(op.OPERATION_NAME, self._context)
                 parsed.add(pipeline)
-                self._parsed[key] = parsed
+                self._parsed.setdefault(key, parsed)
             pipeline = self._parsed[key]
         _check_anchor(pipeline, op)
         self._initialize(pipeline)
@@ -142,21 +178,54 @@ class Run:
         self, pipelines: Sequence[PassManager], op: Operation, analyses: AnalysisManager, root: PassManager
     ) -> None:
         """Adjacent nested pipelines run as one: all of them on the first op, then all on the next."""
-        has_failed = False
-        for child in children(op):
-            try:
-                for pipeline in pipelines:
-                    if self._is_for(pipeline, child):
-                        self._watched_pipeline(pipeline, child, analyses.child(child), root)
-            except (DiagnosticError, ReportedError) as error:
-                if isinstance(error, DiagnosticError):
-                    self._context._report(error)
-                has_failed, cause = True, error.__cause__
+        targets = [child for child in children(op) if any(self._is_for(pipeline, child) for pipeline in pipelines)]
+        work = functools.partial(self._on_child, pipelines, analyses, root)
+        if len(targets) > 1 and self._may_run_in_parallel(targets):
+            verdicts = self._in_parallel(pipelines, op, targets, work, analyses)
+        else:
+            verdicts = [work(child) for child in targets]
         analyses._invalidate((), children=False)
-        if has_failed:
-            raise ReportedError from cause
+        if not all(verdicts):
+            raise ReportedError
         if self._settings.verify_each:
             verify(op)
+
+    def _on_child(
+        self, pipelines: Sequence[PassManager], analyses: AnalysisManager, root: PassManager, child: Operation
+    ) -> bool:
+        def run_all() -> None:
+            for pipeline in pipelines:
+                if self._is_for(pipeline, child):
+                    self._watched_pipeline(pipeline, child, analyses.child(child), root)
+
+        return self._succeeds(run_all)
+
+    def _may_run_in_parallel(self, targets: Sequence[Operation]) -> bool:
+        is_wanted = self._context._multithreading and (self._executor is not None or self._settings.jobs > 1)
+        is_worker = thread.ambient.held_diagnostics is not None
+        is_watched = thread.ambient.listener is not None or any(w.needs_serial_order for w in self._watchers)
+        return is_wanted and not (is_worker or is_watched) and all(op._is_isolated for op in targets)
+
+    def _in_parallel(
+        self,
+        pipelines: Sequence[PassManager],
+        op: Operation,
+        targets: Sequence[Operation],
+        work: Callable[[Operation], bool],
+        analyses: AnalysisManager,
+    ) -> list[bool]:
+        parallel = import_module("dialecta._passes.parallel")  # with `concurrent.futures`, it is slow to import
+        if self._executor is None:
+            self._executor = self._cleanup.enter_context(parallel.new_executor(self._settings.jobs))
+        if isinstance(self._executor, parallel.ThreadPoolExecutor):
+            outcomes = parallel.in_threads(self._executor, work, targets)
+        else:
+            outcomes = parallel.in_processes(self._executor, pipelines, op, targets, self._settings.verify_each)
+            analyses._invalidate(())
+        for _, diagnostics in outcomes:
+            for diagnostic in diagnostics:
+                self._context._emit(diagnostic)
+        return [is_successful for is_successful, _ in outcomes]
 
     def _is_for(self, pipeline: PassManager, op: Operation) -> bool:
         if pipeline.anchor_op != "any":
@@ -169,12 +238,10 @@ class Run:
             raise op.error(f"trying to schedule pass '{pass_.name}' on an unsupported operation")
         for watcher in self._watchers:
             watcher.before_pass(pass_, op)
-        try:
-            self._run_and_verify(pass_, op, analyses)
-        except (DiagnosticError, ReportedError):
+        if not self._succeeds(lambda: self._run_and_verify(pass_, op, analyses)):
             for watcher in reversed(self._watchers):
                 watcher.after_pass_failed(pass_, op)
-            raise
+            raise ReportedError
         for watcher in reversed(self._watchers):
             watcher.after_pass(pass_, op)
 
@@ -188,9 +255,10 @@ class Run:
                 ambient.casting = type(pass_) is not _registered_class(self._context, pass_)
                 pass_.run(op)
         except DiagnosticError as error:
-            raise (
-                error.note(f"in {subject[0]} {subject[1]}", location) if self._names_passes else error
-            ) from error.__cause__
+            # `expected-error` tests do not know this note, so it is left out where the op's text is, too.
+            if self._context.print_op_on_diagnostic:
+                error.note(f"in {subject[0]} {subject[1]}", location)
+            raise
         except ReportedError:
             raise
         except Exception as error:
@@ -201,18 +269,8 @@ class Run:
             raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}")
         if execution.preserved is not None:
             analyses._invalidate(execution.preserved)
-            try:
-                if self._settings.verify_each:
-                    verify(op)
-            except (DiagnosticError, ReportedError) as error:
-                if isinstance(error, DiagnosticError):
-                    self._context._report(error)
-                raise DiagnosticError(location, f"{subject[0]} left invalid IR {subject[1]}") from None
-
-    @property
-    def _names_passes(self) -> bool:
-        """Notes that `expected-error` tests do not know of are left out where the op's text is, too."""
-        return self._context.print_op_on_diagnostic
+            if self._settings.verify_each and not self._succeeds(lambda: verify(op)):
+                raise DiagnosticError(location, f"{subject[0]} left invalid IR {subject[1]}")
 
 
 def _registered_class(context: Context, pass_: Pass) -> object:

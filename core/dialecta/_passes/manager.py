@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.context import Context
@@ -11,10 +12,17 @@ from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
 from dialecta._passes.execution import Run, Settings
 from dialecta._passes.instrumentation import PassInstrumentation
+from dialecta._passes.ir_printing import IRPrinter
+from dialecta._passes.measurements import PassDisplayMode, Statistics, Timing
 from dialecta._passes.options import parse_options
 from dialecta._passes.passes import FunctionPass, NamedPipeline, Pass
 from dialecta._passes.pipeline_text import MAX_PIPELINE_DEPTH, Step, parse_steps
+from dialecta._passes.reproducer import CrashReproducer
 from dialecta._support.strings import did_you_mean
+from dialecta._syntax.options import PrintOptions
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 ANY = "any"
 
@@ -31,14 +39,25 @@ class PassManager:
     """A pipeline for ops named `anchor_op`, or for "any" op.
 
     With `implicit_nesting`, a pass for another op is put in a nested pipeline. Otherwise adding it is an error.
+    Nested pipelines run side by side on `executor`, or on `jobs` workers: threads if Python is free-threaded, and
+    otherwise processes.
     """
 
-    def __init__(self, anchor_op: str = ANY, context: Context | None = None, *, implicit_nesting: bool = False) -> None:
+    def __init__(
+        self,
+        anchor_op: str = ANY,
+        context: Context | None = None,
+        *,
+        implicit_nesting: bool = False,
+        jobs: int = 1,
+        executor: Executor | None = None,
+    ) -> None:
         self.anchor_op = anchor_op
         self._context = resolve_context(context)
         self._implicit_nesting = implicit_nesting
         self._items: list[Pass | PassManager] = []
         self._settings = Settings()
+        self.run_in_parallel(jobs=jobs, executor=executor)
 
     @staticmethod
     def parse(pipeline: str, context: Context | None = None) -> PassManager:
@@ -126,6 +145,49 @@ class PassManager:
         """Whether the IR is verified after each pass. It is by default."""
         self._settings.verify_each = enable
 
+    def run_in_parallel(self, *, jobs: int = 1, executor: Executor | None = None) -> None:
+        """As the constructor's arguments of these names do."""
+        if jobs < 1:
+            raise ValueError("there must be at least one job")
+        self._settings.jobs, self._settings.executor = jobs, executor
+
+    def enable_ir_printing(
+        self,
+        print_before_all: bool = False,
+        print_after_all: bool = True,
+        print_module_scope: bool = False,
+        print_after_change: bool = False,
+        print_after_failure: bool = False,
+        large_elements_limit: int | None = None,
+        large_resource_limit: int | None = None,
+        enable_debug_info: bool = False,
+        print_generic_op_form: bool = False,
+        tree_printing_dir_path: str | None = None,
+    ) -> None:
+        options = PrintOptions(
+            large_elements_limit, large_resource_limit, enable_debug_info, False, print_generic_op_form
+        )
+        printer = IRPrinter(
+            lambda _: print_before_all,
+            lambda _: print_after_all,
+            options,
+            module_scope=print_module_scope,
+            only_on_change=print_after_change,
+            only_on_failure=print_after_failure,
+            tree_dir=tree_printing_dir_path,
+        )
+        self.add_instrumentation(printer)
+
+    def enable_timing(self) -> None:
+        self.add_instrumentation(Timing())
+
+    def enable_statistics(self, displayMode: PassDisplayMode = PassDisplayMode.PIPELINE) -> None:
+        self.add_instrumentation(Statistics(displayMode))
+
+    def enable_crash_reproducer(self, path: str | os.PathLike[str], *, local: bool = False) -> None:
+        """When a run fails, writes the IR and the pipeline to `path`: if `local`, just before the pass that failed."""
+        self.add_instrumentation(CrashReproducer(os.fspath(path), local))
+
     def add_instrumentation(self, instrumentation: PassInstrumentation) -> None:
         self._settings.instrumentations.append(instrumentation)
 
@@ -134,6 +196,14 @@ class PassManager:
         op = operation._op if isinstance(operation, Module) else operation._raw
         with op._attrs.context._capturing("Failure while executing pass pipeline"):
             Run(self, op).execute()
+
+    def _run_as_worker(self, parent: Operation, targets: Sequence[Operation]) -> list[Any]:
+        return Run(self, parent).execute_as_worker(targets)
+
+    def _indented_text(self, indent: str = "") -> str:
+        inner = indent + "  "
+        items = [inner + str(item) if isinstance(item, Pass) else item._indented_text(inner) for item in self._items]
+        return f"{indent}{self.anchor_op}(\n" + ",\n".join(items) + "\n" * bool(items) + f"{indent})"
 
     def __str__(self) -> str:
         return f"{self.anchor_op}({','.join(map(str, self._items))})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, dataclass_transform
 
@@ -35,6 +36,9 @@ class _Running(threading.local):
 
 
 running = _Running()
+_counting = threading.Lock()
+_UNSET = object()
+_BOOKKEEPING = ("_statistics", "_uninitialized")
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(option,))
@@ -45,6 +49,8 @@ class Pass:
     """
 
     name: ClassVar[str]
+    title: ClassVar[str]
+    """What reports call it: by default, the name of its class."""
     anchor: ClassVar[str | type | None] = None
     dependent_dialects: ClassVar[Sequence[str]] = ()
     """The dialects whose ops it may create. They are loaded before it is initialised."""
@@ -52,6 +58,7 @@ class Pass:
 
     def __init_subclass__(cls, *, name: str | None = None, anchor: str | type | None = None) -> None:
         cls.name = name or cls.__name__
+        cls.title = vars(cls).get("title", cls.__name__)
         cls.anchor = getattr(anchor, "OPERATION_NAME", anchor) or cls.anchor
         cls._options = dict(cls._options)
         for field, annotation in own_annotations(cls).items():
@@ -113,8 +120,30 @@ class Pass:
 
     def count(self, statistic: str, amount: int = 1) -> None:
         """Adds to a number that `--mlir-pass-statistics` shows."""
-        statistics = vars(self).setdefault("_statistics", {})
-        statistics[statistic] = statistics.get(statistic, 0) + amount
+        with _counting:
+            self.statistics[statistic] += amount
+
+    @property
+    def statistics(self) -> Counter[str]:
+        counts: Counter[str] = vars(self).setdefault("_statistics", Counter())
+        return counts
+
+    def _initialize(self, context: Context) -> None:
+        """Notes what `initialize` assigns, which a copy in another process must build for itself."""
+        before = dict(vars(self))
+        try:
+            self.initialize(context)
+        finally:
+            changed = {
+                name: before.get(name, _UNSET)
+                for name, value in vars(self).items()
+                if value is not before.get(name, _UNSET)
+            }
+            vars(self)["_uninitialized"] = {**changed, **before.get("_uninitialized", {})}
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {**vars(self), **vars(self).get("_uninitialized", {})}
+        return {name: value for name, value in state.items() if value is not _UNSET and name not in _BOOKKEEPING}
 
     def _can_run_on(self, kind: type[Operation], context: Context) -> bool:
         anchor = self.anchor
@@ -132,7 +161,8 @@ class FunctionPass(Pass):
 
     def __init__(self, function: Callable[..., object], name: str | None, anchor: str | None) -> None:
         self._function = function
-        vars(self).update(name=name or getattr(function, "__name__", type(function).__name__), anchor=anchor or None)
+        name = name or getattr(function, "__name__", type(function).__name__)
+        vars(self).update(name=name, title=name, anchor=anchor or None)
 
     def run(self, op: Operation) -> None:
         code = getattr(self._function, "__code__", None)

@@ -1,6 +1,8 @@
-"""What a plugin says about itself. Importing this module imports pydantic."""
+"""What a plugin or a site says about itself. Importing this module imports pydantic."""
 
 from __future__ import annotations
+
+from typing import Any
 
 import pydantic
 
@@ -24,3 +26,17 @@ def api_version_of(manifest: object) -> int:
         return Manifest.model_validate(manifest).api_version
     except pydantic.ValidationError as error:
         raise ValueError(f"its dialecta_manifest is invalid ({problems_of(error)})") from None
+
+
+class SiteSettings(pydantic.BaseModel):
+    disable_multithreading: bool = False
+    casters: bool = True
+    allow_unregistered_dialects: bool = False
+    load_on_create_dialects: list[str] = []
+
+
+def site_settings(given: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return {"disable_multithreading": False, **SiteSettings(**given).model_dump(exclude_unset=True)}
+    except pydantic.ValidationError as error:
+        raise ValueError(f"a setting is invalid ({problems_of(error)})") from None

@@ -194,6 +194,10 @@ class OpPrinter(AttributePrinter):
         if self._comments is not None:
             self.write(self._comments.of_operation(op))
 
+    def print_custom_or_generic(self, op: Operation) -> None:
+        """The op from its name on: no indentation, results or location."""
+        self._print_form(op)
+
     def _is_generic(self, op: Operation) -> bool:
         return self.options.print_generic_op_form or op._spec is None or not op._spec.has_custom_syntax
 

@@ -80,7 +80,7 @@ from dialecta._declare.fields import (
     result,
 )
 from dialecta._declare.format_syntax import Directive
-from dialecta._declare.functional import function_builder
+from dialecta._declare.functional import function_builder, results_or_op
 from dialecta._declare.functions import (
     FunctionOpInterface,
     parse_function,
@@ -145,6 +145,7 @@ from dialecta._declare.traits import (
 from dialecta._ir.operation import Where
 from dialecta._ir.region import Region
 from dialecta._ir.values import as_value, as_values
+from dialecta._ir.views import register_dialect, register_operation
 from dialecta._rewrite.patterns import Rewritten, pattern
 from dialecta._support.diagnostics import DeclarationError
 from dialecta._support.integers import divide_toward_zero, to_decimal, to_signed, to_unsigned
@@ -294,7 +295,10 @@ __all__ = [
     "print_signature",
     "ranked_tensor_of",
     "region",
+    "register_dialect",
+    "register_operation",
     "result",
+    "results_or_op",
     "scalar_attr",
     "shaped_of",
     "signless",

@@ -24,23 +24,31 @@ class CSE(Pass, name="cse"):
     """Eliminate common subexpressions"""
 
     def run(self, op: Operation) -> None:
-        with PausedCollector(), Nesting() as nesting:
-            eliminator = _Eliminator(self.get_analysis(DominanceInfo), nesting)
-            for region in op.regions:
-                eliminator.region(region, {})
-            for doomed in (*eliminator.dead, *eliminator.repeats):
-                doomed.erase()
-        self.count("num-cse'd", len(eliminator.repeats))
-        self.count("num-dce'd", len(eliminator.dead))
-        if not (eliminator.dead or eliminator.repeats):
+        repeats, dead = eliminate_common_subexpressions(op, self.get_analysis(DominanceInfo))
+        self.count("num-cse'd", repeats)
+        self.count("num-dce'd", dead)
+        if not (dead or repeats):
             self.preserve_all()
+
+
+def eliminate_common_subexpressions(op: Operation, dominance: DominanceInfo) -> tuple[int, int]:
+    """Works on what is inside any op. Returns how many repeated ops and how many dead ones it erased."""
+    with PausedCollector(), Nesting() as nesting:
+        eliminator = _Eliminator(dominance, nesting)
+        for region in op.regions:
+            eliminator.region(region, {})
+        for repeat, first in eliminator.repeats:
+            repeat.replace_with(first)  # its uses are gone, but a listener learns what stands for it
+        for doomed in eliminator.dead:
+            doomed.erase()
+    return len(eliminator.repeats), len(eliminator.dead)
 
 
 class _Eliminator:
     def __init__(self, dominance: DominanceInfo, nesting: Nesting) -> None:
         self._dominance, self._nesting = dominance, nesting
         self.dead: list[Operation] = []
-        self.repeats: list[Operation] = []
+        self.repeats: list[tuple[Operation, Operation]] = []
 
     def region(self, region: Region, known: Known) -> None:
         if region.is_empty:
@@ -96,7 +104,7 @@ class _Eliminator:
             else:  # the keys of the ops already seen must stay true
                 old.replace_uses_if(new, lambda use: use.owner not in visited)
         if visited is None or not op.has_uses:
-            self.repeats.append(op)
+            self.repeats.append((op, first))
         first.fill_location_from(op)
 
 

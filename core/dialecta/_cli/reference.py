@@ -1,0 +1,90 @@
+"""`dialecta doc`: the reference of a dialect, from its declarations."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from dialecta._cli.flags import UsageError
+from dialecta._declare.builders import parameters
+from dialecta._declare.fields import Arity, Field, Role
+from dialecta._declare.interfaces import OpInterface
+from dialecta._ir.context import Context
+from dialecta._support.strings import did_you_mean
+
+_ARITIES = {Arity.ONE: "", Arity.OPTIONAL: "optional ", Arity.MANY: "variadic ", Arity.GROUPS: "groups of "}
+
+
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{text}{fence}" if len(fence) == 1 else f"{fence} {text} {fence}"
+
+
+def _description(definition: type) -> list[str]:
+    return [inspect.cleandoc(definition.__doc__)] if definition.__doc__ else []
+
+
+def _table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    lines = [heading, ["---"] * len(heading), *[[re.sub(r"([|<])", r"\\\1", cell) for cell in row] for row in rows]]
+    return ["\n".join([f"| {' | '.join(line)} |" for line in lines])] if rows else []
+
+
+def _field_row(field: Field) -> tuple[str, str, str]:
+    if field.role in (Role.REGION, Role.SUCCESSOR):
+        allowed = ""
+    else:
+        allowed = "one of " + ", ".join(map(str, field.kind)) if field.is_enum else field.constraint.summary
+    default = field.options.default
+    note = f"; by default {default}" if field.has_default and not callable(default) else ""
+    return _code(field.name), _ARITIES[field.arity] + field.role.value, allowed + note
+
+
+def _operation(op: Any) -> Iterator[str]:
+    spec = op._spec
+    yield f"### {_code(spec.name)}"
+    yield from _description(op)
+    if op._format is not None:
+        yield f"Syntax: {_code(' '.join([spec.name, *op._format.split()]))}"
+    yield from _table(("Field", "Kind", "Constraint"), [_field_row(field) for field in spec.fields])
+    interfaces = [
+        base.__name__ for base in op.__mro__ if OpInterface in base.__mro__[1:] and not hasattr(base, "_traits")
+    ]
+    for label, names in (("Traits", [type(trait).__name__ for trait in op._traits]), ("Interfaces", interfaces)):
+        if names:
+            yield f"{label}: {', '.join(sorted(set(names)))}"
+    if op.__init__.__module__ is None or op.__init__.__module__.startswith("dialecta._"):
+        arguments = parameters(spec)
+    else:
+        own = list(inspect.signature(op.__init__).parameters.values())[1:]
+        arguments = [str(parameter.replace(annotation=parameter.empty)) for parameter in own]
+    yield f"Builder: {_code(op.__name__ + '(' + ', '.join(arguments) + ')')}"
+
+
+def _parametric(sigil: str, namespace: str, kind: Any) -> Iterator[str]:
+    yield f"### {_code(f'{sigil}{namespace}.{kind.mnemonic}')}"
+    yield from _description(kind)
+    if kind._format:
+        yield f"Syntax: {_code(' '.join([kind.mnemonic, *kind._format.split()]))}"
+    rows = [
+        (_code(item.name), "list of " * item.is_sequence + getattr(item.kind, "__name__", str(item.kind)))
+        for item in kind._parameters
+    ]
+    yield from _table(("Parameter", "Kind"), rows)
+    yield f"Class: {_code(kind.__name__)}"
+
+
+def reference_of(namespace: str) -> str:
+    context = Context()
+    dialect = context._dialect(namespace)
+    if dialect is None:
+        hint = did_you_mean(namespace, context.available_dialects) or "; see `dialecta list`"
+        raise UsageError(f"no installed plugin provides the dialect '{namespace}'{hint}")
+    blocks = [f"# The {_code(namespace)} dialect", *_description(dialect)]
+    for title, sigil, table in (("Types", "!", dialect._types), ("Attributes", "#", dialect._attributes)):
+        blocks += [f"## {title}"] * bool(table)
+        blocks += [block for name in sorted(table) for block in _parametric(sigil, namespace, table[name])]
+    blocks += ["## Operations"] * bool(dialect._operations)
+    blocks += [block for name in sorted(dialect._operations) for block in _operation(dialect._operations[name])]
+    return "\n\n".join(blocks) + "\n"

@@ -1,0 +1,102 @@
+"""Named ways to make an attribute from a Python value."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from dialecta._ir import dense_arrays
+from dialecta._ir.affine_map import AffineMapAttr, IntegerSetAttr
+from dialecta._ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    BoolAttr,
+    DictAttr,
+    FlatSymbolRefAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    UnitAttr,
+)
+from dialecta._ir.elements import DenseElementsAttr
+from dialecta._ir.types import IndexType, IntegerType, Signedness
+
+Builder = Callable[..., Attribute | None]
+_B = TypeVar("_B", bound=Builder)
+
+REGISTERED: dict[str, Builder] = {}
+"""What users have registered. Op builders prefer these for the fields of that kind."""
+
+
+def _integer(width: int, signedness: Signedness) -> Builder:
+    return lambda value, context: IntegerAttr.get(IntegerType.get(width, signedness, context), value)
+
+
+def _array(element: Builder, kind: Any = ArrayAttr) -> Builder:
+    return lambda items, context: kind.get(
+        [item if isinstance(item, Attribute) else element(item, context) for item in items], context=context
+    )
+
+
+@functools.cache
+def _standard() -> dict[str, Builder]:
+    table: dict[str, Builder] = {
+        "AffineMapAttr": lambda value, context: AffineMapAttr.get(value),
+        "IntegerSetAttr": lambda value, context: IntegerSetAttr.get(value),
+        "IndexAttr": lambda value, context: IntegerAttr.get(IndexType.get(context), value),
+        "SymbolRefAttr": lambda value, context: SymbolRefAttr.get(
+            [value] if isinstance(value, str) else value, context
+        ),
+        "UnitAttr": lambda value, context: UnitAttr.get(context) if value else None,
+        "ArrayAttr": ArrayAttr.get,
+        "BoolAttr": BoolAttr.get,
+        "DictionaryAttr": DictAttr.get,
+        "F32Attr": FloatAttr.get_f32,
+        "F64Attr": FloatAttr.get_f64,
+        "FlatSymbolRefAttr": FlatSymbolRefAttr.get,
+        "MemRefTypeAttr": TypeAttr.get,
+        "StrAttr": StringAttr.get,
+        "SymbolNameAttr": StringAttr.get,
+        "TypeAttr": TypeAttr.get,
+    }
+    for prefix, signedness in zip(("I", "SI", "UI"), Signedness, strict=True):
+        table |= {f"{prefix}{width}Attr": _integer(width, signedness) for width in (1, 8, 16, 32, 64)}
+    for name in ("Bool", "I8", "I16", "I32", "I64", "F32", "F64"):
+        table[f"Dense{name}ArrayAttr"] = getattr(dense_arrays, f"Dense{name}ArrayAttr").get
+    for name in ("AffineMap", "Bool", "F32", "F64", "FlatSymbolRef", "I32", "I64", "Str", "SymbolRef", "Type"):
+        table[f"{name}ArrayAttr"] = _array(table[f"{name}Attr"])
+    for name in ("F64", "I32", "I64", "Index"):
+        table[f"{name}ElementsAttr"] = _array(table[f"{name}Attr"], DenseElementsAttr)
+    table["DictArrayAttr"], table["I64SmallVectorArrayAttr"] = _array(DictAttr.get), table["I64ArrayAttr"]
+    table["IndexListArrayAttr"] = _array(table["I64ArrayAttr"])
+    return table
+
+
+class AttrBuilder:
+    @staticmethod
+    def contains(attribute_kind: str) -> bool:
+        return attribute_kind in REGISTERED or attribute_kind in _standard()
+
+    @staticmethod
+    def get(attribute_kind: str) -> Builder:
+        return REGISTERED.get(attribute_kind) or _standard()[attribute_kind]
+
+    @staticmethod
+    def insert(attribute_kind: str, attr_builder: Builder, replace: bool = False, allow_existing: bool = False) -> None:
+        if replace or not AttrBuilder.contains(attribute_kind):
+            REGISTERED[attribute_kind] = attr_builder
+        elif not allow_existing:
+            raise RuntimeError(f"Attribute builder for '{attribute_kind}' is already registered")
+
+
+def register_attribute_builder(kind: str, replace: bool = False, allow_existing: bool = False) -> Callable[[_B], _B]:
+    """Decorates `(value, context)`. `kind` is one of upstream's, such as "I32Attr", or the name of a class."""
+
+    def register(builder: _B) -> _B:
+        AttrBuilder.insert(kind, builder, replace, allow_existing)
+        return builder
+
+    return register

@@ -1,0 +1,185 @@
+"""`OpView`, the base of op classes, and the views through which users may see an op."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Self, TypeVar
+
+from dialecta._ir import edit
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.block import Block
+from dialecta._ir.casters import OPS, forward_slots
+from dialecta._ir.dense_arrays import DenseI32ArrayAttr
+from dialecta._ir.dialect import DIALECT_CLASSES, Dialect
+from dialecta._ir.locations import Location
+from dialecta._ir.operation import SLOTS, Operation, Where
+from dialecta._ir.types import Type
+from dialecta._ir.values import as_value, stale_handle
+
+_Class = TypeVar("_Class", bound=type)
+_FACTS = [name for name in Operation.__annotations__ if name not in SLOTS]
+
+
+class OpView(Operation):
+    """A subclass that is not declared with `dialecta.dialects.ext` wraps an op, as upstream's op classes do."""
+
+    __slots__ = ()
+    _is_view: ClassVar[bool] = False
+    _ODS_REGIONS: ClassVar[tuple[int, bool]] = (0, True)
+    _ODS_OPERAND_SEGMENTS: ClassVar[Sequence[int] | None] = None
+    _ODS_RESULT_SEGMENTS: ClassVar[Sequence[int] | None] = None
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != __name__ and not cls.__module__.startswith("dialecta._declare."):
+            make_view_class(cls)
+
+    def __init__(self, operation: Operation | str, /, *specification: Any, **parts: Any) -> None:
+        """Wraps an op. Or builds one, given a name and the three `_ODS_` values, and what `build_generic` takes."""
+        if not self._is_view:
+            raise TypeError("OpView is a base class; for the class of an op, use op.opview")
+        if isinstance(operation, str):
+            operation = _build_generic(operation, *specification, **parts)
+        vars(self)["_raw"] = operation._raw
+
+    @classmethod
+    def build_generic(
+        cls,
+        results: Sequence[Any] | None = None,
+        operands: Sequence[Any] | None = None,
+        attributes: Mapping[str, Attribute] | None = None,
+        successors: Sequence[Block] | None = None,
+        regions: int | None = None,
+        loc: Location | None = None,
+        ip: Where = None,
+    ) -> Self:
+        """Takes an entry for each operand and result field: one item, a list, or None."""
+        shape = (cls._ODS_REGIONS, cls._ODS_OPERAND_SEGMENTS, cls._ODS_RESULT_SEGMENTS)
+        if cls._spec is not None:
+            shape = ((cls._spec.regions.fixed_count, True), cls._spec.operands.sizes_name, cls._spec.results.sizes_name)
+        op = _build_generic(cls.OPERATION_NAME, *shape, results, operands, attributes, successors, regions, loc, ip)
+        return cls._view_of(op) if cls._is_view else op  # type: ignore[return-value]
+
+    @classmethod
+    def _view_of(cls, op: Operation) -> Self:
+        view = object.__new__(cls)
+        vars(view)["_raw"] = op._raw
+        return view
+
+
+def _build_generic(
+    name: str,
+    region_spec: tuple[int, bool],
+    operand_segments: object = None,
+    result_segments: object = None,
+    results: Sequence[Any] | None = None,
+    operands: Sequence[Any] | None = None,
+    attributes: Mapping[str, Attribute] | None = None,
+    successors: Sequence[Block] | None = None,
+    regions: int | None = None,
+    loc: Location | None = None,
+    ip: Where = None,
+) -> Operation:
+    context, attributes = resolve_context(None if loc is None else loc._context), dict(attributes or {})
+
+    def flattened(entries: Sequence[Any], sizes_name: str, has_sizes: object) -> list[Any]:
+        groups = [() if entry is None else entry if isinstance(entry, Sequence) else [entry] for entry in entries]
+        if has_sizes:
+            attributes[sizes_name] = DenseI32ArrayAttr.get(map(len, groups), context)
+        return [item for group in groups for item in group]
+
+    values = [as_value(item) for item in flattened(operands or (), "operandSegmentSizes", operand_segments)]
+    types: list[Type] = flattened(results or (), "resultSegmentSizes", result_segments)
+    spec = context._operation_class(name)._spec
+    infers = results is None and spec is not None and bool(spec.results.fixed_count)
+    count = region_spec[0] if regions is None else regions
+    return Operation.create(name, types, values, attributes, successors, count, loc, ip, infers)
+
+
+def _build_behind(view: Any, *arguments: Any) -> None:
+    op = object.__new__(view._spec.owner)
+    op._build(*arguments)
+    view._raw = op
+
+
+def make_view_class(view: Any) -> None:
+    """Makes the instances of `view` stand for the op in their `_raw`."""
+    if view._is_view:
+        return
+    forward_slots(view, SLOTS)
+    if view._spec is None:  # what is known of the op depends on the context, so ask the op
+        forward_slots(view, [name for name in _FACTS if name not in ("OPERATION_NAME", "_spec", "_is_erased")])
+    else:
+        view._raw_class, view._build = view._spec.owner, _build_behind
+    view._is_view, view._raw = True, None
+    view.__eq__ = lambda self, other: isinstance(other, Operation) and other._raw is self._raw
+    view.__hash__ = lambda self: object.__hash__(self._raw)
+
+
+class _ErasedOp(OpView):
+    __slots__ = ()
+    _is_erased = True
+    __getattribute__ = stale_handle("operation")
+
+    def __repr__(self) -> str:
+        return "<erased operation>"
+
+
+edit.Erased.operation = _ErasedOp
+
+
+class _GenericView(OpView):
+    pass
+
+
+make_view_class(_GenericView)
+_generic_classes: weakref.WeakKeyDictionary[type, type[_GenericView]] = weakref.WeakKeyDictionary()
+_generic_views: weakref.WeakValueDictionary[int, _GenericView] = weakref.WeakValueDictionary()
+_unregistered: weakref.WeakValueDictionary[str, type[OpView]] = weakref.WeakValueDictionary()
+
+
+def generic_view(op: Operation) -> Operation:
+    view = _generic_views.get(id(op))
+    if view is None:
+        kind = type(op)
+        if kind not in _generic_classes:
+            facts = {name: getattr(kind, name) for name in _FACTS if name != "_spec"}
+            _generic_classes[kind] = type("Operation", (_GenericView,), facts)
+        view = _generic_views[id(op)] = _generic_classes[kind]._view_of(op)
+    return view
+
+
+def unregistered_class(name: str) -> type[OpView]:
+    found = _unregistered.get(name)
+    if found is None:
+        found = _unregistered.setdefault(name, type("OpView", (OpView,), {"__slots__": (), "OPERATION_NAME": name}))
+    return found
+
+
+def register_operation(dialect_class: type, *, replace: bool = False) -> Callable[[_Class], _Class]:
+    """Decorates the class through which ops of its name are handed out. A declared op needs `replace`."""
+
+    def register(view: Any) -> Any:
+        name = view.OPERATION_NAME
+        if view._is_view and view._spec is not None and not replace:
+            raise RuntimeError(f"Operation '{name}' is already registered; pass replace=True")
+
+        def cast(op: Operation) -> Operation:
+            is_for_op = view._is_view and (view._spec is None or view._spec is op._spec)
+            return view._view_of(op) if is_for_op else op  # type: ignore[no-any-return]
+
+        if view._is_view or replace:
+            OPS.register(name, cast, replace)
+        return view
+
+    return register
+
+
+def register_dialect(dialect_class: _Class, *, replace: bool = False) -> _Class:
+    """Makes `context.dialects` hand out instances of this class for its `DIALECT_NAMESPACE`."""
+    kind: type[Dialect] = dialect_class  # type: ignore[assignment]
+    if kind.DIALECT_NAMESPACE in DIALECT_CLASSES and not replace:
+        raise RuntimeError(f"Dialect namespace '{kind.DIALECT_NAMESPACE}' is already registered.")
+    DIALECT_CLASSES[kind.DIALECT_NAMESPACE] = kind
+    return dialect_class

@@ -1,0 +1,189 @@
+"""Runs nested pipelines on sibling ops side by side. The IR and the order of diagnostics are those of a serial run."""
+
+from __future__ import annotations
+
+import copy
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dialecta._ir import edit
+from dialecta._ir.ambient import thread
+from dialecta._ir.context import Context
+from dialecta._ir.flat import Table
+from dialecta._ir.locations import materialize
+from dialecta._ir.operation import Operation
+from dialecta._ir.signature import AttributeSet
+from dialecta._ir.walk import children
+from dialecta._passes.passes import Pass
+from dialecta._rewrite.regions import contents
+from dialecta._support.diagnostics import Diagnostic, DiagnosticError
+from dialecta._support.limits import PausedCollector
+from dialecta._support.source import Source
+from dialecta._syntax.pickling import context_recipe, new_context_like
+
+if TYPE_CHECKING:
+    from dialecta._passes.manager import PassManager
+
+Outcome = tuple[bool, list[Diagnostic]]
+"""For one op: whether its pipelines succeeded, and what they emitted."""
+
+
+def is_free_threaded() -> bool:
+    return not getattr(sys, "_is_gil_enabled", lambda: True)()
+
+
+def new_executor(jobs: int) -> Executor:
+    return ThreadPoolExecutor(jobs) if is_free_threaded() else ProcessPoolExecutor(jobs)
+
+
+def buffered(work: Callable[[Operation], bool], op: Operation) -> Outcome:
+    ambient, diagnostics = thread.ambient, list[Diagnostic]()
+    outer, ambient.held_diagnostics = (
+        ambient.held_diagnostics,
+        (op._attrs.context, len(op._attrs.context._handlers), diagnostics),
+    )
+    try:
+        return work(op), diagnostics
+    finally:
+        ambient.held_diagnostics = outer
+
+
+def in_threads(executor: Executor, work: Callable[[Operation], bool], targets: Sequence[Operation]) -> list[Outcome]:
+    """The threads share the IR and the passes."""
+    futures = [executor.submit(buffered, work, op) for op in targets]
+    try:
+        return [future.result() for future in futures]
+    finally:
+        for future in futures:
+            if not future.cancel():
+                future.exception()  # nothing may still be changing the IR when the caller goes on
+
+
+class _Job(NamedTuple):
+    recipe: tuple[Any, ...]
+    sources: list[tuple[str, str, int, int]]
+    shows_ops: bool
+    verify_each: bool
+    pipelines: list[Any]
+    news: list[Any]
+    parent: tuple[Any, ...]
+    positions: list[int]  # of the ops to work on, among the parent's children
+
+
+def _described(pipeline: PassManager) -> tuple[str, list[Any]]:
+    return pipeline.anchor_op, [item if isinstance(item, Pass) else _described(item) for item in pipeline._items]
+
+
+def _batches(targets: Sequence[Operation], count: int) -> list[list[Operation]]:
+    """Of about equal numbers of ops."""
+    batches: list[list[Operation]] = [[] for _ in range(min(count, len(targets)))]
+    loads, sizes = [0] * len(batches), {op: 1 + len(contents(op._regions)[1]) for op in targets}
+    for op in sorted(targets, key=lambda op: -sizes[op]):
+        lightest = loads.index(min(loads))
+        batches[lightest].append(op)
+        loads[lightest] += sizes[op]
+    return batches
+
+
+def in_processes(
+    executor: Executor,
+    pipelines: Sequence[PassManager],
+    parent: Operation,
+    targets: Sequence[Operation],
+    verify_each: bool,
+) -> list[Outcome]:
+    """Each worker gets a copy of `parent`, without the insides of the other workers' ops.
+
+    Nothing changes here until every worker has answered.
+    """
+    context, positions = parent._attrs.context, {op: position for position, op in enumerate(children(parent))}
+    sources = [(source.name, source.text, source.first_line, source.first_column) for source in context._sources]
+    common = (
+        context_recipe(context),
+        sources,
+        context.print_op_on_diagnostic,
+        verify_each,
+        list(map(_described, pipelines)),
+    )
+    sent = []
+    try:
+        with PausedCollector():
+            for batch in _batches(targets, getattr(executor, "_max_workers", None) or os.cpu_count() or 1):
+                table = Table(context, context._source_starts[-1])
+                packed = table.pack(parent, set(targets) - set(batch))
+                job = _Job(*common, table.take_news(), packed, [positions[op] for op in batch])
+                sent.append((batch, table, executor.submit(_work, type(pipelines[0]), job)))
+            answers = [future.result() for _, _, future in sent]
+    except Exception as error:
+        message = f"a parallel worker failed, and the IR is as it was: {type(error).__name__}: {error}"
+        raise DiagnosticError(parent._location(), message) from error
+    finally:
+        for _, _, future in sent:
+            future.cancel()
+    outcomes: dict[Operation, Outcome] = {}
+    passes = [pass_ for pipeline in pipelines for pass_ in pipeline._passes()]
+    with PausedCollector():
+        for (batch, table, _), (loaded, news, results, statistics) in zip(sent, answers, strict=True):
+            for namespace in loaded:
+                context._dialect(namespace)
+            table.learn(news)
+            for op, (packed, is_successful, diagnostics) in zip(batch, results, strict=True):
+                _take_over(op, table.unpack(packed))
+                outcomes[op] = is_successful, [_unpack_diagnostic(table, context, item) for item in diagnostics]
+            for pass_, counts in zip(passes, statistics, strict=True):
+                for name, amount in counts.items():
+                    pass_.count(name, amount)
+    return [outcomes[op] for op in targets]
+
+
+def _take_over(op: Operation, result: Operation) -> None:
+    """`op` stays the same object, so that handles to it hold."""
+    attrs: AttributeSet = result._attrs
+    edit.set_attributes(op, attrs)
+    op._loc = result._loc
+    for region, new in zip(op._regions, result._regions, strict=True):
+        region.clear()
+        new.move_blocks_to(region)
+
+
+def _pack_diagnostic(table: Table, diagnostic: Diagnostic) -> tuple[Any, ...]:
+    notes = [_pack_diagnostic(table, note) for note in diagnostic.notes]
+    return diagnostic.severity, table.pack_location(diagnostic.location), diagnostic.message, notes
+
+
+def _unpack_diagnostic(table: Table, context: Context, packed: tuple[Any, ...]) -> Diagnostic:
+    severity, location, message, notes = packed
+    notes = [_unpack_diagnostic(table, context, note) for note in notes]
+    return Diagnostic(severity, materialize(table.unpack_location(location), context), message, notes)
+
+
+def _work(manager_class: type[PassManager], job: _Job) -> tuple[Any, ...]:
+    """In a worker: a context, passes and a generation of its own."""
+    context = new_context_like(*job.recipe)
+    context.print_op_on_diagnostic = job.shows_ops
+    context._sources, context._source_starts = [], [0]
+    for source in job.sources:
+        context._add_source(Source(*source))
+
+    def rebuilt(anchor: str, items: list[Any]) -> PassManager:
+        manager = manager_class(anchor, context)
+        manager._items = [copy.copy(item) if isinstance(item, Pass) else rebuilt(*item) for item in items]
+        return manager
+
+    with PausedCollector():
+        table = Table(context, context._source_starts[-1])
+        table.learn(job.news)
+        parent = table.unpack(job.parent)
+    manager, siblings = rebuilt(parent.OPERATION_NAME, job.pipelines), children(parent)
+    manager.enable_verifier(job.verify_each)
+    targets = [siblings[position] for position in job.positions]
+    outcomes = manager._run_as_worker(parent, targets)
+    with PausedCollector():
+        results = [
+            (table.pack(op), is_successful, [_pack_diagnostic(table, item) for item in diagnostics])
+            for op, (is_successful, diagnostics) in zip(targets, outcomes, strict=True)
+        ]
+    return context.loaded_dialects, table.take_news(), results, [pass_.statistics for pass_ in manager._passes()]

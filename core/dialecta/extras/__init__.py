@@ -1,0 +1,1 @@
+"""Upstream's conveniences for writing IR by hand."""
