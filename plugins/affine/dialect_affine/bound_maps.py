@@ -1,0 +1,172 @@
+"""An affine map together with its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dialect_affine.scopes import is_only_dim, is_valid_symbol
+from dialecta.dialects import ext
+from dialecta.ir import (
+    AffineAddExpr,
+    AffineBinaryExpr,
+    AffineConstantExpr,
+    AffineDimExpr,
+    AffineExpr,
+    AffineFloorDivExpr,
+    AffineMap,
+    AffineModExpr,
+    AffineMulExpr,
+    AffineSymbolExpr,
+    Value,
+)
+
+
+def constant_of(expr: AffineExpr) -> int | None:
+    return expr.value if isinstance(expr, AffineConstantExpr) else None
+
+
+def _arithmetic(node: AffineBinaryExpr, lhs: int | None, rhs: int | None) -> int | None:
+    if lhs is None or rhs is None:
+        return None
+    if isinstance(node, AffineAddExpr | AffineMulExpr):
+        return ext.to_signed(lhs + rhs if isinstance(node, AffineAddExpr) else lhs * rhs, 64)
+    if isinstance(node, AffineModExpr):
+        return lhs % max(rhs, 0)
+    return ext.to_signed(lhs // rhs if isinstance(node, AffineFloorDivExpr) else -(-lhs // rhs), 64)
+
+
+class BoundMap(NamedTuple):
+    """`operands` are the values of the map's dimensions, then those of its symbols."""
+
+    map: AffineMap
+    operands: list[Value]
+
+    @staticmethod
+    def of(map: AffineMap, operands: Iterable[Value]) -> BoundMap:
+        return BoundMap(map, ext.as_values(operands))
+
+    @staticmethod
+    def of_indices(map: AffineMap, indices: Sequence[ext.Index]) -> BoundMap:
+        """The numbers among `indices` become part of the map."""
+        if len(indices) != map.n_inputs:
+            raise ValueError(f"the map has {map.n_inputs} inputs, but {len(indices)} operands were given")
+        inputs = Inputs(map, merges=False)
+        return inputs.bind(map.results, [inputs.add(index, at >= map.n_dims) for at, index in enumerate(indices)])
+
+    @staticmethod
+    def concatenate(parts: Sequence[BoundMap]) -> BoundMap:
+        """The results of all the parts, each still over its own operands."""
+        results: list[AffineExpr] = []
+        dims: list[Value] = []
+        symbols: list[Value] = []
+        for part in parts:
+            results += part.shifted_results(len(dims), len(symbols))
+            dims += part.dims
+            symbols += part.symbols
+        return BoundMap(AffineMap.get(len(dims), len(symbols), results, parts[0].map.context), dims + symbols)
+
+    @property
+    def dims(self) -> list[Value]:
+        return self.operands[: self.map.n_dims]
+
+    @property
+    def symbols(self) -> list[Value]:
+        return self.operands[self.map.n_dims :]
+
+    def operand_for(self, expr: AffineExpr) -> Value | None:
+        """The value of an expression that is just a dimension or a symbol."""
+        if isinstance(expr, AffineDimExpr):
+            return self.operands[expr.position]
+        return self.operands[self.map.n_dims + expr.position] if isinstance(expr, AffineSymbolExpr) else None
+
+    def shifted_results(self, dims: int, symbols: int) -> list[AffineExpr]:
+        map = self.map
+        return [expr.shift_dims(map.n_dims, dims).shift_symbols(map.n_symbols, symbols) for expr in map.results]
+
+    def with_results(self, results: Iterable[AffineExpr]) -> BoundMap:
+        return BoundMap(AffineMap.get(self.map.n_dims, self.map.n_symbols, results, self.map.context), self.operands)
+
+    def evaluate(self, expr: AffineExpr) -> int | None:
+        """The value of `expr`, if its operands are constants. Raises `ZeroDivisionError` if it has none."""
+
+        def leaf(node: AffineExpr) -> int | None:
+            operand = self.operand_for(node)
+            return constant_of(node) if operand is None else ext.constant_index(operand)
+
+        return expr.reduce(leaf, _arithmetic)
+
+    def folded(self) -> BoundMap:
+        """With a constant for each result that has one."""
+
+        def fold(expr: AffineExpr) -> AffineExpr:
+            try:
+                value = self.evaluate(expr)
+            except ZeroDivisionError:
+                return expr
+            return expr if value is None else AffineExpr.get_constant(value, expr.context)
+
+        return self.with_results([fold(expr) for expr in self.map.results])
+
+    @property
+    def constants(self) -> list[int] | None:
+        """The results, if all are written as constants."""
+        values = [value for expr in self.map.results if (value := constant_of(expr)) is not None]
+        return values if len(values) == self.map.n_results else None
+
+    def simplified(self) -> BoundMap:
+        map = self.map
+        return self.with_results([expr.simplify_affine_expr(expr, map.n_dims, map.n_symbols) for expr in map.results])
+
+    def canonicalized(self) -> BoundMap:
+        """With each operand a symbol if it can be one, and with no operand that is constant, repeated or unused."""
+        if not self.operands:
+            return self
+        promoted = self._moved([at for at, value in enumerate(self.dims) if is_valid_symbol(value)])
+        first = promoted.map.n_dims
+        demoted = promoted._moved([at for at, value in enumerate(promoted.symbols, first) if is_only_dim(value)])
+        return demoted._compacted()
+
+    def _moved(self, positions: Sequence[int]) -> BoundMap:
+        """With the operands at these positions turned from dimensions into the last symbols, or the reverse."""
+        if not positions:
+            return self
+        inputs, moved = Inputs(self.map, merges=False), set(positions)
+        order = [at for at in range(len(self.operands)) if at not in moved] + list(positions)
+        exprs = {at: inputs.add(self.operands[at], (at >= self.map.n_dims) != (at in moved)) for at in order}
+        return inputs.bind(self.map.results, [exprs[at] for at in sorted(exprs)])
+
+    def _compacted(self) -> BoundMap:
+        map, inputs, exprs = self.map, Inputs(self.map, merges=True), []
+        used = map.used_positions(AffineDimExpr) | {map.n_dims + at for at in map.used_positions(AffineSymbolExpr)}
+        for at, operand in enumerate(self.operands):
+            known = ext.constant_index(operand) if at in used else 0
+            exprs.append(inputs.add(operand if known is None else known, at >= map.n_dims))
+        return inputs.bind(map.results, exprs) if len(inputs.dims) + len(inputs.symbols) < len(exprs) else self
+
+
+class Inputs:
+    """Collects new inputs for the results of `map`. If it `merges`, a repeated value is one input."""
+
+    def __init__(self, map: AffineMap, *, merges: bool) -> None:
+        self._map, self._merges = map, merges
+        self._known: dict[tuple[Value, bool], AffineExpr] = {}
+        self.dims: list[Value] = []
+        self.symbols: list[Value] = []
+
+    def add(self, index: ext.Index, is_symbol: bool) -> AffineExpr:
+        if isinstance(index, int):
+            return AffineExpr.get_constant(index, self._map.context)
+        key = (ext.as_value(index), is_symbol)
+        if not (self._merges and key in self._known):
+            values, make = (self.symbols, AffineExpr.get_symbol) if is_symbol else (self.dims, AffineExpr.get_dim)
+            self._known[key] = make(len(values), self._map.context)
+            values.append(key[0])
+        return self._known[key]
+
+    def bind(self, results: Iterable[AffineExpr], replacements: Sequence[AffineExpr]) -> BoundMap:
+        """`replacements` has what `add` gave for each of the old inputs."""
+        dims, symbols = replacements[: self._map.n_dims], replacements[self._map.n_dims :]
+        exprs = [expr.replace_dims_and_symbols(dims, symbols) for expr in results]
+        map = AffineMap.get(len(self.dims), len(self.symbols), exprs, self._map.context)
+        return BoundMap(map, self.dims + self.symbols)

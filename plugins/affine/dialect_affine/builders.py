@@ -1,0 +1,64 @@
+"""Builds index arithmetic over numbers and values, with no op where none is needed."""
+
+from collections.abc import Sequence
+
+from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp, Extremum
+from dialect_affine.bound_maps import BoundMap
+from dialect_affine.composition import composed, has_applied_operand
+from dialecta.dialects.ext import Index
+from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, AffineSymbolExpr
+
+Expressions = AffineMap | AffineExpr | Sequence[AffineExpr]
+"""A map, or its results. Then it has as many dimensions and symbols as they mention."""
+
+
+def _bound(exprs: Expressions, operands: Sequence[Index]) -> BoundMap:
+    if not isinstance(exprs, AffineMap):
+        loose = AffineMap.get(0, 0, [exprs] if isinstance(exprs, AffineExpr) else exprs)
+        dims, symbols = loose.used_positions(AffineDimExpr), loose.used_positions(AffineSymbolExpr)
+        n_symbols = max(symbols, default=-1) + 1
+        n_dims = max(dims, default=-1) + 1 if symbols else max(len(operands), max(dims, default=-1) + 1)
+        exprs = AffineMap.get(n_dims, max(n_symbols, len(operands) - n_dims), loose.results, loose.context)
+    return BoundMap.of_indices(exprs, operands)
+
+
+def composed_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> AffineApplyOp:
+    """An `affine.apply` whose map takes in the numbers, the constants and the other applies among `operands`."""
+    return AffineApplyOp(*composed(_bound(expr, operands)))
+
+
+def folded_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> Index:
+    """As `composed_apply`, but a number or an existing value where that will do."""
+    bound = composed(_bound(expr, operands))
+    if bound.map.n_results != 1:
+        raise ValueError(f"expected a map with one result, but it has {bound.map.n_results}")
+    if values := bound.constants:
+        return values[0]
+    operand = bound.operand_for(bound.map.results[0])
+    return AffineApplyOp(*bound).result if operand is None else operand
+
+
+def folded_applies(map: AffineMap, operands: Sequence[Index]) -> list[Index]:
+    """`folded_apply` for each result of a map."""
+    return [folded_apply(map.get_submap([position]), operands) for position in range(map.n_results)]
+
+
+def _folded_extremum(kind: type[Extremum], bound: BoundMap) -> Index:
+    if not bound.map.n_results:
+        raise ValueError("expected at least one expression")
+    parts = [bound.with_results([expr]) for expr in bound.map.results]
+    if has_applied_operand(bound):
+        parts = [composed(part) for part in parts]
+    whole = BoundMap.concatenate([part.canonicalized() for part in parts]).canonicalized()
+    known = kind.known_index(whole)
+    return kind(*whole).result if known is None else known
+
+
+def folded_min(exprs: Expressions, operands: Sequence[Index]) -> Index:
+    """The least of some expressions: a number, an existing value, or the result of a composed `affine.min`."""
+    return _folded_extremum(AffineMinOp, _bound(exprs, operands))
+
+
+def folded_max(exprs: Expressions, operands: Sequence[Index]) -> Index:
+    """The greatest of some expressions: a number, an existing value, or the result of a composed `affine.max`."""
+    return _folded_extremum(AffineMaxOp, _bound(exprs, operands))

@@ -1,0 +1,104 @@
+"""Which values may be the dimensions and the symbols of a map."""
+
+from collections.abc import Callable, Sequence
+
+from dialect_affine.dialect import IndexArithmetic, has_trait, is_affine_scope, loop_of
+from dialect_shaping import ShapedDimOpInterface, dynamic_position
+from dialecta.dialects import ext
+from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
+from dialecta.rewrite import is_pure
+
+_SIZE_FIELDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
+
+_Conditions = Sequence[Value] | None
+"""The values that must be valid for some other value to be; None if it cannot be."""
+
+
+def scope_around(region: Region | None) -> Region | None:
+    """The closest region, from this one outwards, that belongs to an `AffineScope` op."""
+    while region is not None and not is_affine_scope(region):
+        region = region.parent_region
+    return region
+
+
+def _is_fixed_in(value: Value, scope: Region | None) -> bool:
+    """Whether `value` is defined at the top of `scope`, or above it."""
+    home = value.parent_region
+    while scope is not None and scope is not home:
+        scope = None if has_trait(type(scope.owner), ext.IsolatedFromAbove) else scope.parent_region
+    return scope is not None
+
+
+def _size_conditions(source: Value, dimension: int | None) -> _Conditions:
+    """For the size of a shaped value in one dimension."""
+    if is_affine_scope(source.parent_region):
+        return ()
+    while isinstance(maker := source.owner, Operation) and maker.OPERATION_NAME == "memref.cast":
+        source = maker.operands[0]
+        if not isinstance(source.type, MemRefType):
+            return None
+    field, shaped = _SIZE_FIELDS.get(getattr(maker, "OPERATION_NAME", "")), source.type
+    if field is None or dimension is None or not isinstance(shaped, MemRefType) or not 0 <= dimension < shaped.rank:
+        return None
+    if not shaped.is_dynamic_dim(dimension):
+        return ()
+    position = dynamic_position(shaped.shape, dimension)
+    return getattr(maker, field)[position : position + 1] or None
+
+
+def _symbol_conditions(value: Value, scope: Region | None) -> _Conditions:
+    if value.constant is not None:
+        return ()
+    maker = value.owner
+    if not isinstance(maker, Operation):
+        return None
+    if (size := ShapedDimOpInterface.of(maker)) is not None:
+        return _size_conditions(size.shaped_value, ext.constant_index(size.dimension))
+    return maker.operands if is_pure(maker) else None
+
+
+def _dim_conditions(value: Value, scope: Region | None) -> _Conditions:
+    if isinstance(maker := value.owner, IndexArithmetic):
+        return maker.operands
+    return () if loop_of(value) is not None or is_valid_symbol(value, scope) else None
+
+
+def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Region | None], _Conditions]) -> bool:
+    scope = scope or scope_around(value.parent_region)
+    pending, seen = [value], set[Value]()
+    while pending:
+        value = ext.as_value(pending.pop())
+        if not isinstance(value.type, IndexType):
+            return False
+        if value not in seen and not _is_fixed_in(value, scope):
+            seen.add(value)
+            if (needed := conditions(value, scope)) is None:
+                return False
+            pending += needed
+    return True
+
+
+def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
+    """Whether `value` is an index that does not vary within `scope`, which by default is the one that it is in."""
+    return _holds(value, scope, _symbol_conditions)
+
+
+def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
+    """Whether `value` is a symbol, an induction variable, or affine arithmetic on those."""
+    return _holds(value, scope, _dim_conditions)
+
+
+def is_only_dim(value: Value, scope: Region | None = None) -> bool:
+    return not is_valid_symbol(value, scope) and is_valid_dim(value, scope)
+
+
+def scope_of(op: Operation) -> Region | None:
+    return scope_around(op.block.region) if op.attached else None
+
+
+def verify_dims_and_symbols(op: Operation, operands: Sequence[Value], n_dims: int) -> None:
+    scope = scope_of(op) if operands else None
+    if not all(is_valid_dim(operand, scope) for operand in operands[:n_dims]):
+        raise op.error("operand cannot be used as a dimension id")
+    if not all(is_valid_symbol(operand, scope) for operand in operands[n_dims:]):
+        raise op.error("operand cannot be used as a symbol")

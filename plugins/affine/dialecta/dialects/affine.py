@@ -1,0 +1,118 @@
+"""The affine dialect."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from dialect_affine import (
+    Affine,
+    AffineApplyOp,
+    AffineDelinearizeIndexOp,
+    AffineDmaStartOp,
+    AffineDmaWaitOp,
+    AffineForOp,
+    AffineIfOp,
+    AffineLinearizeIndexOp,
+    AffineLoadOp,
+    AffineMaxOp,
+    AffineMinOp,
+    AffineParallelOp,
+    AffinePrefetchOp,
+    AffineStoreOp,
+    AffineVectorLoadOp,
+    AffineVectorStoreOp,
+    AffineYieldOp,
+    BoundMap,
+    composed,
+    composed_apply,
+    expand_expr,
+    expand_map,
+    folded_applies,
+    folded_apply,
+    folded_max,
+    folded_min,
+    is_valid_dim,
+    is_valid_symbol,
+)
+from dialect_affine.loops import Bound
+from dialecta.dialects.ext import ValueLike, Where, function_builder
+from dialecta.ir import Attribute, InsertionPoint, Location
+
+__all__ = [
+    "Affine",
+    "AffineApplyOp",
+    "AffineDelinearizeIndexOp",
+    "AffineDmaStartOp",
+    "AffineDmaWaitOp",
+    "AffineForOp",
+    "AffineIfOp",
+    "AffineLinearizeIndexOp",
+    "AffineLoadOp",
+    "AffineMaxOp",
+    "AffineMinOp",
+    "AffineParallelOp",
+    "AffinePrefetchOp",
+    "AffineStoreOp",
+    "AffineVectorLoadOp",
+    "AffineVectorStoreOp",
+    "AffineYieldOp",
+    "BoundMap",
+    "apply",
+    "composed",
+    "composed_apply",
+    "delinearize_index",
+    "expand_expr",
+    "expand_map",
+    "folded_applies",
+    "folded_apply",
+    "folded_max",
+    "folded_min",
+    "for_",
+    "if_",
+    "is_valid_dim",
+    "is_valid_symbol",
+    "linearize_index",
+    "load",
+    "max",
+    "min",
+    "parallel",
+    "prefetch",
+    "store",
+    "vector_load",
+    "vector_store",
+    "yield_",
+]
+
+_Dialect = Affine
+
+apply = function_builder(AffineApplyOp)
+delinearize_index = function_builder(AffineDelinearizeIndexOp)
+if_ = function_builder(AffineIfOp)
+linearize_index = function_builder(AffineLinearizeIndexOp)
+load = function_builder(AffineLoadOp)
+max = function_builder(AffineMaxOp)
+min = function_builder(AffineMinOp)
+parallel = function_builder(AffineParallelOp)
+prefetch = function_builder(AffinePrefetchOp)
+store = function_builder(AffineStoreOp)
+vector_load = function_builder(AffineVectorLoadOp)
+vector_store = function_builder(AffineVectorStoreOp)
+yield_ = function_builder(AffineYieldOp)
+
+
+def for_(
+    start: Bound,
+    stop: Bound,
+    step: int | Attribute | None = None,
+    iter_args: Sequence[ValueLike] | None = None,
+    *,
+    loc: Location | None = None,
+    ip: Where = None,
+) -> Iterator[Any]:
+    """`for i in for_(0, 8):` builds a loop, and puts the ops built in its body there, up to their `yield_`.
+
+    With `iter_args` it gives `i, carried`, where `carried` is one value or a tuple of several.
+    """
+    loop = AffineForOp(start, stop, step, iter_args, loc=loc, ip=ip)
+    counter, carried = loop.induction_variable, tuple(loop.inner_iter_args)
+    with InsertionPoint(loop.body):
+        yield (counter, carried[0] if len(carried) == 1 else carried) if carried else counter
