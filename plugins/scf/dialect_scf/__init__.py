@@ -1,5 +1,6 @@
 """The scf dialect."""
 
+from dialect_scf import patterns
 from dialect_scf.conditionals import ExecuteRegionOp, IfOp, IndexSwitchOp
 from dialect_scf.dialect import SCF, YieldOp
 from dialect_scf.forall import ForallOp, InParallelOp
@@ -26,6 +27,7 @@ __all__ = [
     "YieldOp",
     "build_loop_nest",
     "build_parallel",
+    "patterns",
     "trip_count",
 ]
 

@@ -50,6 +50,12 @@ def with_result_types(op: _Op, types: Sequence[Type]) -> _Op:
     return cast(_Op, new)
 
 
+def replace_yield(block: Block, values: Sequence[Value]) -> None:
+    old = last_op(block)
+    YieldOp(values, loc=old.location, ip=InsertionPoint(old))
+    old.erase()
+
+
 def redirect_yield(end: Operation, target: Block) -> None:
     """Replaces a yield with a branch that passes the same values."""
     BranchOp(end.operands, target, loc=end.location, ip=InsertionPoint(end))

@@ -35,6 +35,11 @@ def _is_mapping(array: ArrayAttr) -> bool:
 Mapping = Annotated[ArrayAttr, ext.Constraint("Device Mapping array attribute", _is_mapping)]
 
 
+def updated_by(op: Operation) -> Sequence[Value] | None:
+    """The shared tensors that an op writes to; None if it has no place in `scf.forall.in_parallel`."""
+    return op.operands[1:2] if op.OPERATION_NAME == "tensor.parallel_insert_slice" else None
+
+
 class _Bounds(ext.DynamicIndexList):
     brackets = "()"
 
@@ -68,9 +73,10 @@ class InParallelOp(
     def verify_invariants(self) -> None:
         loop = self.parent_of_type(ForallOp)
         for op in self.block:
-            if op.OPERATION_NAME != "tensor.parallel_insert_slice":
+            destinations = updated_by(op)
+            if destinations is None:
                 raise self.error("expected only ParallelCombiningOpInterface ops")
-            if loop is None or not all(value in loop.inner_iter_args for value in op.operands[1:2]):
+            if loop is None or not all(value in loop.inner_iter_args for value in destinations):
                 raise op.error("may only insert into an output block argument")
 
     @classmethod
@@ -182,7 +188,7 @@ class ForallOp(
             if type != output:
                 raise self.error(f"type mismatch between {index}-th output and corresponding block argument")
         units = [item for item in self.mapping or () if not str(item).startswith("#gpu.mask<")]
-        if self.mapping and len(units) != rank:
+        if units and len(units) != rank:
             raise self.error("mapping attribute size must match op rank")
         if len(self.mapping or ()) > len(units) + 1:
             raise self.error("'mapping' supports at most one device masking attribute")

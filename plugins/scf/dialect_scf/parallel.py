@@ -95,7 +95,8 @@ class ParallelOp(
             raise self.error("constant step operand must be positive")
         if len(counters) != len(steps):
             raise self.error(
-                f"expects the same number of induction variables: {len(counters)} as bound and step values: {len(steps)}"
+                f"expects the same number of induction variables: {len(counters)} "
+                f"as bound and step values: {len(steps)}"
             )
         if not all(isinstance(type, IndexType) for type in counters.types):
             raise self.error("expects arguments for the induction variable to be of index type")

@@ -22,6 +22,7 @@ from dialect_scf import (
     build_loop_nest,
     build_parallel,
 )
+from dialect_scf.unrolling import UnrolledLoops, unroll_by_factor
 from dialecta.dialects.ext import ValueLike, Where, as_value, as_values, function_builder, merge_indices
 from dialecta.ir import Attribute, IndexType, InsertionPoint, Location, Type
 
@@ -38,6 +39,7 @@ __all__ = [
     "ParallelOp",
     "ReduceOp",
     "ReduceReturnOp",
+    "UnrolledLoops",
     "WhileOp",
     "YieldOp",
     "build_loop_nest",
@@ -52,6 +54,7 @@ __all__ = [
     "parallel",
     "reduce",
     "reduce_return",
+    "unroll_by_factor",
     "while_",
     "yield_",
 ]
