@@ -13,6 +13,7 @@ from dialect_memref.dialect import (
     verify_same_element_type,
     verify_same_memory_space,
 )
+from dialect_shaping import has_identity_layout
 from dialect_ub import PoisonOp
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EffectKind, Operand, Operands, OptionalOperand, Region, Result, Results
@@ -80,7 +81,7 @@ class ReallocOp(
     def verify_signature(self) -> None:
         source, result = self.source.type, self.result.type
         for noun, type in (("source", source), ("result", result)):
-            if not type.has_identity_layout:
+            if not has_identity_layout(type):
                 raise self.error(f"unsupported layout for {noun} memref type '{type}'", prefix=False)
         verify_same_memory_space(self, source, result, "source memref", "result")
         verify_same_element_type(self, source, result, "source memref", "result")

@@ -7,6 +7,7 @@ from dialect_shaping import (
     Reassociation,
     Slice,
     collapse_sizes,
+    has_identity_layout,
     may_be_equal,
     static_indices,
     static_product,
@@ -65,7 +66,7 @@ def dropped_dimensions(full: MemRefType, reduced: MemRefType) -> set[int] | None
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Reassociation) -> MemRefType:
-    if source.has_identity_layout:
+    if has_identity_layout(source):
         return view_type(source, shape)
     layout, strides = layout_of(source), [1] * len(shape)
     for group, stride in zip(groups, layout.strides, strict=True):
@@ -78,7 +79,7 @@ def expanded_type(source: MemRefType, shape: Sequence[int], groups: Reassociatio
 def collapsed_type(source: MemRefType, groups: Reassociation) -> MemRefType | None:
     """None if the dimensions of a group are known not to be contiguous."""
     shape = source.shape
-    if source.has_identity_layout:
+    if has_identity_layout(source):
         return view_type(source, collapse_sizes(shape, groups))
     layout, strides = layout_of(source), []
     for group in groups:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from dialect_memref.dialect import (
+    MemRef,
     NamesResult,
     Strided,
     one_dimensional,
@@ -18,6 +19,7 @@ from dialect_shaping import (
     ReshapeBase,
     ViewLikeOpInterface,
     collapse_sizes,
+    has_identity_layout,
 )
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EffectKind, Index, Operand, Operands, Result
@@ -46,7 +48,12 @@ def _verify_groups(op: ReshapeBase, expanded: list[int], collapsed: list[int]) -
 
 
 class ExpandShapeOp(
-    NamesResult, ExpandShapeBase, ViewLikeOpInterface, ReifyRankedShapedTypeOpInterface, name="expand_shape"
+    ExpandShapeBase,
+    NamesResult,
+    ViewLikeOpInterface,
+    ReifyRankedShapedTypeOpInterface,
+    dialect=MemRef,
+    name="expand_shape",
 ):
     """Splits each dimension into a group of adjacent ones."""
 
@@ -81,7 +88,7 @@ class ExpandShapeOp(
                 raise self.error(f"invalid output shape provided at pos {position}")
 
 
-class CollapseShapeOp(NamesResult, CollapseShapeBase, ViewLikeOpInterface, name="collapse_shape"):
+class CollapseShapeOp(CollapseShapeBase, NamesResult, ViewLikeOpInterface, dialect=MemRef, name="collapse_shape"):
     """Merges each group of adjacent, contiguous dimensions into one."""
 
     result: Result[Strided]
@@ -120,7 +127,7 @@ class ReshapeOp(
         if source.element_type != result.element_type:
             raise self.error("element types of source and destination memref types should be the same")
         for noun, type in (("source", source), ("result", result)):
-            if isinstance(type, MemRefType) and not type.has_identity_layout:
+            if not has_identity_layout(type):
                 raise self.error(f"{noun} memref type should have identity affine map")
         if result.has_rank and length == DYNAMIC:
             raise self.error("cannot use shape operand with dynamic length to reshape to statically-ranked memref type")
@@ -188,7 +195,7 @@ class ViewOp(
     def verify_signature(self) -> None:
         source, result = self.source.type, self.result.type
         for noun, type in (("base", source), ("result", result)):
-            if not type.has_identity_layout:
+            if not has_identity_layout(type):
                 raise self.error(f"unsupported map for {noun} memref type '{type}'", prefix=False)
         verify_same_memory_space(self, source, result, "base memref", "view")
         verify_dynamic_sizes(self, result, len(self.sizes))

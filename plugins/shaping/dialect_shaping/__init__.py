@@ -3,6 +3,7 @@
 from dialect_shaping.indices import fold_index, fold_indices, index_value, same_indices, static_indices
 from dialect_shaping.interfaces import (
     DestinationStyleOpInterface,
+    ParallelCombiningOpInterface,
     ReifyRankedShapedTypeOpInterface,
     ShapedDimOpInterface,
     ViewLikeOpInterface,
@@ -45,6 +46,7 @@ __all__ = [
     "DestinationStyleOpInterface",
     "ExpandShapeBase",
     "OffsetSizeAndStrideOpInterface",
+    "ParallelCombiningOpInterface",
     "Reassociation",
     "ReassociationAttr",
     "ReifyRankedShapedTypeOpInterface",

@@ -95,3 +95,11 @@ class DestinationStyleOpInterface(ext.OpInterface):
                     f"expected type of operand #{position} ('{init}') "
                     f"to match type of corresponding result ('{result}')"
                 )
+
+
+class ParallelCombiningOpInterface(ext.OpInterface):
+    """The op writes one iteration's part of the tensors that the iterations of a parallel loop share."""
+
+    @property
+    def updated_destinations(self) -> Sequence[Value]:
+        raise NotImplementedError

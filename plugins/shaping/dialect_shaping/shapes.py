@@ -57,8 +57,8 @@ def fold_sizes(sizes: Iterable[Index]) -> tuple[list[int], list[Value]]:
 
 
 def has_identity_layout(type: Type) -> bool:
-    """True also for what is not a ranked memref."""
-    return not isinstance(type, MemRefType) or type.has_identity_layout
+    """True also for `strided<[1]>`, whose map is the identity, and for what is not a ranked memref."""
+    return not isinstance(type, MemRefType) or type.has_identity_layout or type.affine_map.is_identity
 
 
 def rank_reduction_mask(full: Sequence[int], reduced: Sequence[int], *, match_dynamic: bool = False) -> set[int] | None:

@@ -105,11 +105,21 @@ class OffsetSizeAndStrideOpInterface(ext.OpInterface):
     def slice(self) -> Slice:
         return Slice(self.mixed_offsets, self.mixed_sizes, self.mixed_strides)
 
-    def folded_slice(self, shape: Sequence[int]) -> Slice | None:
-        """The slice with numbers for constants. None if that changes nothing, or would be out of bounds in `shape`."""
-        own = self.slice
-        folded = own.folded()
-        return None if folded == own or folded.out_of_bounds(shape) else folded
+    def folded_slice(self, shape: Sequence[int], *, zero_strides: bool = True) -> Slice | None:
+        """The slice with numbers for constants, or None if that changes nothing.
+
+        Offsets, sizes and strides are folded in turn, for as long as the slice stays in bounds in `shape`.
+        """
+        own = best = self.slice
+        offsets, sizes, strides = own.folded()
+        steps = [Slice(offsets, own.sizes, own.strides), Slice(offsets, sizes, own.strides)]
+        if zero_strides or 0 not in strides:
+            steps.append(Slice(offsets, sizes, strides))
+        for step in steps:
+            if step.out_of_bounds(shape):
+                break
+            best = step
+        return None if best == own else best
 
     def verify_in_bounds(self, shape: Sequence[int]) -> None:
         if problem := self.slice.out_of_bounds(shape):

@@ -1,6 +1,5 @@
 """Canonicalizations of `expand_shape`, `collapse_shape` and `view`."""
 
-from dialect_memref.allocations import AllocOp
 from dialect_memref.casts import CastOp, more_static_source
 from dialect_memref.layouts import collapsed_type, expanded_type
 from dialect_memref.reshapes import CollapseShapeOp, ExpandShapeOp, ViewOp
@@ -11,6 +10,7 @@ from dialect_shaping import (
     compose_reshapes,
     fold_indices,
     fold_sizes,
+    has_identity_layout,
     static_indices,
     with_shape,
 )
@@ -78,10 +78,9 @@ def view_of_constant_sizes(op: ViewOp) -> Rewritten:
 
 
 @pattern
-def view_of_cast_alloc(op: ViewOp) -> Rewritten:
-    """view(cast(alloc)) → view(alloc)"""
+def view_of_cast(op: ViewOp) -> Rewritten:
+    """view(cast(x)) → view(x)"""
     cast = op.source.owner
-    alloc = cast.source.owner if isinstance(cast, CastOp) else None
-    if not isinstance(alloc, AllocOp) or not alloc.memref.type.has_identity_layout:
+    if not isinstance(cast, CastOp) or not cast.source.type.has_rank or not has_identity_layout(cast.source.type):
         return None
-    return ViewOp(op.result.type, alloc.memref, op.byte_shift, op.sizes)
+    return ViewOp(op.result.type, cast.source, op.byte_shift, op.sizes)

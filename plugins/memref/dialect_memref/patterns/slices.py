@@ -11,7 +11,7 @@ from dialecta.dialects.ext import Rewritten, pattern
 @pattern
 def subview_of_constants(op: SubViewOp) -> Rewritten:
     """subview x[%c0] [%c4] [%c1] → cast(subview x[0] [4] [1])"""
-    slice = op.folded_slice(op.source.type.shape)
+    slice = op.folded_slice(op.source.type.shape, zero_strides=False)
     return None if slice is None else CastOp(op.result.type, subview_of(op.source, slice, op.dropped_dims))
 
 
