@@ -1,5 +1,7 @@
 """Patterns, folding and their drivers, with the analyses that rewrites need."""
 
+from typing import Any
+
 from dialecta._analysis.dominance import DominanceInfo, DominatorTree, has_ssa_dominance, reachable_blocks
 from dialecta._analysis.effects import (
     effects_of,
@@ -10,8 +12,19 @@ from dialecta._analysis.effects import (
     is_trivially_dead,
 )
 from dialecta._analysis.equivalence import are_equivalent_regions, equivalence_key
+from dialecta._ir.defaults import get_dialect_registry
 from dialecta._ir.edit import Listener
 from dialecta._rewrite.applicator import walk_and_apply_patterns
+from dialecta._rewrite.conversion import (
+    ConversionConfig,
+    ConversionPatternRewriter,
+    DialectConversionFoldingMode,
+    NoMatchError,
+    apply_full_conversion,
+    apply_partial_conversion,
+    convert,
+)
+from dialecta._rewrite.conversion_target import ConversionTarget, TypeConverter
 from dialecta._rewrite.folding import ConstantPool, fold, folded, materialize_constant
 from dialecta._rewrite.greedy import (
     GreedyRewriteConfig,
@@ -21,6 +34,7 @@ from dialecta._rewrite.greedy import (
     rewrite_greedily,
 )
 from dialecta._rewrite.patterns import (
+    ConversionPattern,
     FrozenRewritePatternSet,
     Pattern,
     PatternGroup,
@@ -28,12 +42,19 @@ from dialecta._rewrite.patterns import (
     RewritePatternSet,
     Rewritten,
     canonicalization_patterns,
+    conversion,
     pattern,
 )
+from dialecta._rewrite.regions import takes_many_blocks
 from dialecta._support.limits import Nesting, PausedCollector
 
 __all__ = [
     "ConstantPool",
+    "ConversionConfig",
+    "ConversionPattern",
+    "ConversionPatternRewriter",
+    "ConversionTarget",
+    "DialectConversionFoldingMode",
     "DominanceInfo",
     "DominatorTree",
     "FrozenRewritePatternSet",
@@ -42,15 +63,21 @@ __all__ = [
     "GreedySimplifyRegionLevel",
     "Listener",
     "Nesting",
+    "NoMatchError",
     "Pattern",
     "PatternGroup",
     "PatternRewriter",
     "PausedCollector",
     "RewritePatternSet",
     "Rewritten",
+    "TypeConverter",
+    "apply_full_conversion",
+    "apply_partial_conversion",
     "apply_patterns_and_fold_greedily",
     "are_equivalent_regions",
     "canonicalization_patterns",
+    "conversion",
+    "convert",
     "effects_of",
     "equivalence_key",
     "fold",
@@ -65,5 +92,15 @@ __all__ = [
     "pattern",
     "reachable_blocks",
     "rewrite_greedily",
+    "takes_many_blocks",
     "walk_and_apply_patterns",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`PDLModule` comes from the pdl plugin, which is imported only now."""
+    dialect = get_dialect_registry().find_dialect("pdl") if name == "PDLModule" else None
+    if dialect is None:
+        hint = "; install dialect-pdl" * (name == "PDLModule")
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'{hint}")
+    return dialect.pattern_module

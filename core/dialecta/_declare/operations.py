@@ -107,9 +107,11 @@ class Operation(_Placed):
         if name is None and cls._spec is not None:
             make_view_class(cls)
             return
-        cls._dialect, cls._extension = dialect or cls._dialect, extension or cls._extension
-        cls._format = cls._format if format is None else format
-        cls._directives = (*directives, *cls._directives)
+        # Only what is given is set, so that one base does not hide what a later one declares.
+        for key, given in (("_dialect", dialect), ("_extension", extension), ("_format", format)):
+            if given is not None:
+                setattr(cls, key, given)
+        cls._directives = (*directives, *[each for base in cls.__bases__ for each in getattr(base, "_directives", ())])
         try:
             _declare_traits(cls, traits)
             _declare_fields(cls)
@@ -210,11 +212,14 @@ class Operation(_Placed):
             Block(region._context)._link(region, None)
         block, context = region._last, region._context
         implicit = next((trait for trait in cls._traits if isinstance(trait, ImplicitTerminator)), None)
-        if implicit is not None and block is not None and not (block._last and block._last._may_be_terminator):
+        if implicit is not None and block is not None and not (block._last and block._last._is_terminator):
             kind, attributes = context._operation_class(implicit.name), dict[str, Attribute]()
             kind._spec.add_defaults(attributes, context)
             terminator = object.__new__(kind)
-            edit.initialize(terminator, [], (), attribute_set(context, attributes), location)
+            regions = tuple([Region(context) for _ in range(kind._spec.regions.fixed_count)])
+            edit.initialize(terminator, [], (), attribute_set(context, attributes), location, (), regions)
+            for inner in regions:
+                kind.complete_region(inner, location)
             edit.move(terminator, block, None)
 
     def shows_terminator(self, region: Region) -> bool:

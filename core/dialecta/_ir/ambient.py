@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -95,6 +97,11 @@ class UserScope:
     """Where the engine calls back into a user's function: casters apply again."""
 
     __slots__ = ("_was_casting",)
+
+    @staticmethod
+    def if_current() -> Callable[[], AbstractContextManager[None]]:
+        """The scope in which to call back a function that is being handed over now."""
+        return UserScope if thread.ambient.casting else nullcontext
 
     def __enter__(self) -> None:
         ambient = thread.ambient

@@ -274,11 +274,16 @@ class Context:
     def _operation_class(self, name: str) -> type[Operation]:
         return self._find_operation(name) or unregistered_class(name)
 
-    def _top_level_op(self) -> type[Operation]:
+    def _builtin(self) -> type[Dialect]:
         builtin = self._dialect("builtin")
-        if builtin is None or builtin.top_level_op is None:
+        if builtin is None:
             raise PluginError("the builtin dialect is not registered; reinstall the 'dialecta' distribution")
-        return builtin.top_level_op
+        return builtin
+
+    def _top_level_op(self) -> type[Operation]:
+        kind = self._builtin().top_level_op
+        assert kind is not None
+        return kind
 
     def _add_source(self, source: Source) -> int:
         """Gives the text a range of offsets that stand for locations in it, and returns the first."""
@@ -292,11 +297,19 @@ class Context:
         index = bisect_right(self._source_starts, offset) - 1
         return self._sources[index], offset - self._source_starts[index]
 
-    def _emit(self, diagnostic: Diagnostic, op: Operation | None = None) -> None:
+    def _describe_op(self, error: DiagnosticError) -> None:
+        """Takes the note about the error's op now, before the op changes."""
+        self._note_op(error.diagnostic, error.op)
+        error.op = None
+
+    def _note_op(self, diagnostic: Diagnostic, op: Operation | None) -> None:
         if op is not None and self.print_op_on_diagnostic and not type(op)._is_erased:
             is_error = diagnostic.severity is DiagnosticSeverity.ERROR
             text = late.operation_summary(op, is_error)
             diagnostic.attach_note("see current operation: " + "\n" * ("\n" in text) + text, op._location())
+
+    def _emit(self, diagnostic: Diagnostic, op: Operation | None = None) -> None:
+        self._note_op(diagnostic, op)
         held = thread.ambient.held_diagnostics
         is_held = held is not None and held[0] is self
         for handler in reversed(self._handlers[held[1] if held and is_held else 0 :]):

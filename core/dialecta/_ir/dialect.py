@@ -31,6 +31,10 @@ class Dialect:
     """Whether its ops may be inlined, and may have calls inside them inlined. `Inlinable` refines this for an op."""
     top_level_op: ClassVar[type[Operation] | None] = None
     """Set by the builtin dialect alone: the op that wraps the contents of a file."""
+    conversion_cast_op: ClassVar[type[Operation] | None] = None
+    """Likewise: the op that bridges old and new types during a conversion."""
+    pattern_module: ClassVar[type | None] = None
+    """Set by the pdl dialect alone: the class that `dialecta.rewrite.PDLModule` is."""
 
     _operations: ClassVar[dict[str, type[Operation]]]  # by full name
     _types: ClassVar[dict[str, type[Any]]]  # by mnemonic

@@ -268,3 +268,12 @@ def announce(new_ops: Sequence[Operation]) -> None:
     if listener := thread.ambient.listener:
         for op in new_ops:
             listener.inserted(op)
+
+
+def take_over(op: Operation, other: Operation) -> None:
+    """Gives `op` the attributes, location and blocks of `other`. It stays the same object, so handles to it hold."""
+    set_attributes(op, other._attrs)
+    op._loc = other._loc
+    for region, new in zip(op._regions, other._regions, strict=True):
+        region.clear()
+        new.move_blocks_to(region)

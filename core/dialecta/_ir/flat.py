@@ -125,9 +125,9 @@ class Table:
         context, items = self._context, self._items
         shapes: list[tuple[type[Operation], AttributeSet, list[Any], int]] = []
         for name, attributes, types, region_count in shape_rows:
-            attrs = attribute_set(context, {key: items[number] for key, number in attributes})  # type: ignore[misc]
+            attrs = attribute_set(context, {key: items[number] for key, number in attributes})
             shapes.append((context._operation_class(name), attrs, [items[number] for number in types], region_count))
-        ops, blocks, values = [], [], list[Value]()
+        ops, blocks, values = list[Operation](), list[Block](), list[Value]()
         for shape, loc in op_rows:
             kind, attrs, types, region_count = shapes[shape]
             op, regions = (
@@ -141,7 +141,7 @@ class Table:
             block = Block(context)
             block._link(ops[owner]._regions[index], None)
             for position, (type, loc) in enumerate(arguments):
-                block._arguments.append(new_argument(block, position, items[type], self.unpack_location(loc)))  # type: ignore[arg-type]
+                block._arguments.append(new_argument(block, position, items[type], self.unpack_location(loc)))
             for op in ops[start:stop]:
                 edit.link(op, block, None)
             block._uses = {ops[number]: None for number in users}

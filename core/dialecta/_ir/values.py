@@ -119,6 +119,11 @@ class Value(Generic[T_co]):
         return list(reversed(self._uses))
 
     @property
+    def user_count(self) -> int:
+        """The length of `users`, in constant time."""
+        return len(self._uses)
+
+    @property
     def has_uses(self) -> bool:
         return bool(self._uses)
 

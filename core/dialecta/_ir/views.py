@@ -167,7 +167,7 @@ def register_operation(dialect_class: type, *, replace: bool = False) -> Callabl
 
         def cast(op: Operation) -> Operation:
             is_for_op = view._is_view and (view._spec is None or view._spec is op._spec)
-            return view._view_of(op) if is_for_op else op  # type: ignore[no-any-return]
+            return view._view_of(op) if is_for_op else op
 
         if view._is_view or replace:
             OPS.register(name, cast, replace)
@@ -178,7 +178,7 @@ def register_operation(dialect_class: type, *, replace: bool = False) -> Callabl
 
 def register_dialect(dialect_class: _Class, *, replace: bool = False) -> _Class:
     """Makes `context.dialects` hand out instances of this class for its `DIALECT_NAMESPACE`."""
-    kind: type[Dialect] = dialect_class  # type: ignore[assignment]
+    kind: type[Dialect] = dialect_class
     if kind.DIALECT_NAMESPACE in DIALECT_CLASSES and not replace:
         raise RuntimeError(f"Dialect namespace '{kind.DIALECT_NAMESPACE}' is already registered.")
     DIALECT_CLASSES[kind.DIALECT_NAMESPACE] = kind

@@ -15,7 +15,6 @@ from dialecta._ir.context import Context
 from dialecta._ir.flat import Table
 from dialecta._ir.locations import materialize
 from dialecta._ir.operation import Operation
-from dialecta._ir.signature import AttributeSet
 from dialecta._ir.walk import children
 from dialecta._passes.passes import Pass
 from dialecta._rewrite.regions import contents
@@ -131,22 +130,12 @@ def in_processes(
                 context._dialect(namespace)
             table.learn(news)
             for op, (packed, is_successful, diagnostics) in zip(batch, results, strict=True):
-                _take_over(op, table.unpack(packed))
+                edit.take_over(op, table.unpack(packed))
                 outcomes[op] = is_successful, [_unpack_diagnostic(table, context, item) for item in diagnostics]
             for pass_, counts in zip(passes, statistics, strict=True):
                 for name, amount in counts.items():
                     pass_.count(name, amount)
     return [outcomes[op] for op in targets]
-
-
-def _take_over(op: Operation, result: Operation) -> None:
-    """`op` stays the same object, so that handles to it hold."""
-    attrs: AttributeSet = result._attrs
-    edit.set_attributes(op, attrs)
-    op._loc = result._loc
-    for region, new in zip(op._regions, result._regions, strict=True):
-        region.clear()
-        new.move_blocks_to(region)
 
 
 def _pack_diagnostic(table: Table, diagnostic: Diagnostic) -> tuple[Any, ...]:

@@ -17,6 +17,7 @@ from dialecta._ir.context import Context
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.operation import Operation
 from dialecta._ir.values import Value
+from dialecta._rewrite.conversion_target import TypeConverter
 from dialecta._support.diagnostics import DeclarationError
 
 Rewritten = Value | Operation | Sequence[Value] | bool | None
@@ -24,6 +25,7 @@ Rewritten = Value | Operation | Sequence[Value] | bool | None
 
 _Function = TypeVar("_Function", bound=Callable[..., Rewritten])
 
+_Any = TypeVar("_Any")
 _VALUE, _OP, _CONSTANT = range(3)
 
 
@@ -77,6 +79,21 @@ class Pattern:
         return f"Pattern({self.name})"
 
 
+class ConversionPattern(Pattern):
+    """Its function takes the op, an adaptor with the converted operands, and a `ConversionPatternRewriter`."""
+
+    __slots__ = ("converter", "is_one_to_many")
+
+    def __init__(
+        self, name: str, root: type | str, function: Any, benefit: int, converter: Any, is_one_to_many: bool
+    ) -> None:
+        super().__init__(name, root, function, benefit)
+        self.converter, self.is_one_to_many = converter, is_one_to_many
+
+    def using(self, converter: TypeConverter) -> ConversionPattern:
+        return ConversionPattern(self.name, self.root, self.function, self.benefit, converter, self.is_one_to_many)
+
+
 def _is_constant(kind: type) -> bool:
     return issubclass(kind, Operation) and kind._is_constant
 
@@ -100,20 +117,21 @@ def _operand(function: Any, root: Any, name: str, annotation: Any) -> tuple[int,
     )
 
 
-def _patterns_of(function: Any, benefit: int | None, commuted: bool) -> list[Pattern]:
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+def _annotations(function: Any, count: int | None = None) -> list[tuple[str, Any]]:
+    """Of the first parameters only: that of the result may name what is not defined yet."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount][:count] or ["op"]
     try:
-        # Only the parameters: the annotation of the result may name what is not defined yet.
-        given = [function.__annotations__[name] for name in names]
-        annotations = [eval(item, function.__globals__) if isinstance(item, str) else item for item in given]
-        roots = _classes(annotations[0])
-    except (KeyError, IndexError, NameError) as error:
-        raise DeclarationError(
-            function, f"each parameter needs an annotation that can be evaluated ({error!r})"
-        ) from None
+        given = [(name, function.__annotations__[name]) for name in names]
+        return [(name, eval(item, function.__globals__) if isinstance(item, str) else item) for name, item in given]
+    except (KeyError, NameError) as error:
+        raise DeclarationError(function, f"a parameter needs an annotation that can be evaluated ({error!r})") from None
+
+
+def _patterns_of(function: Any, benefit: int | None, commuted: bool) -> list[Pattern]:
+    (_, roots), *parameters = _annotations(function)
     found = []
-    for root in roots:
-        operands = [_operand(function, root, *pair) for pair in zip(names[1:], annotations[1:], strict=True)]
+    for root in _classes(roots):
+        operands = [_operand(function, root, *parameter) for parameter in parameters]
         size = 1 + sum([passes != _VALUE for _, passes, _ in operands]) if benefit is None else benefit
         found.append(Pattern(function.__name__, root, function, size, operands))
         if commuted:
@@ -153,6 +171,22 @@ def pattern(function: Any = None, /, *, group: Any = None, benefit: int | None =
         return function
 
     return declare if function is None else declare(function)
+
+
+def conversion(group: PatternGroup, *, benefit: int = 1, one_to_many: bool = False) -> Callable[[_Any], _Any]:
+    """Declares a conversion pattern `(op, adaptor, rewriter)` for the op class that annotates its first parameter.
+
+    The adaptor is like the op, with the converted operands; with `one_to_many`, a list of values for each.
+    The function returns what a `pattern` does, in the new types, with a list for a result that becomes several values.
+    `RewritePatternSet.extend(group, converter)` gives the group its type converter.
+    """
+
+    def declare(function: Any) -> Any:
+        for root in _classes(_annotations(function, 1)[0][1]):
+            group.append(ConversionPattern(function.__name__, root, function, benefit, None, one_to_many))
+        return function
+
+    return declare
 
 
 def canonicalization_patterns(context: Context) -> list[Pattern]:
@@ -212,6 +246,10 @@ class PatternRewriter:
         op.erase()
 
 
+def _name_of(function: object) -> str:
+    return str(getattr(function, "__name__", function))
+
+
 class RewritePatternSet:
     def __init__(self, context: Context | None = None) -> None:
         self._context = resolve_context(context)
@@ -220,16 +258,40 @@ class RewritePatternSet:
     def add(self, root: type | str, fn: Callable[[Any, PatternRewriter], object], benefit: int = 1) -> None:
         """`fn(op, rewriter)` returns something falsy when it has rewritten the op, as upstream's does."""
 
+        scope = UserScope.if_current()
+
         def rewrite(op: Operation) -> bool:
-            with UserScope():
+            with scope():
                 return not fn(hand_out(op), PatternRewriter())
 
-        root = getattr(root, "_raw_class", root)
-        self._patterns.append(Pattern(getattr(fn, "__name__", repr(fn)), root, rewrite, benefit))
+        self._patterns.append(Pattern(_name_of(fn), getattr(root, "_raw_class", root), rewrite, benefit))
 
-    def extend(self, patterns: Iterable[Pattern]) -> None:
-        """Adds a group of `@pattern` functions."""
-        self._patterns += patterns
+    def add_conversion(
+        self,
+        root: type | str,
+        fn: Callable[..., object],
+        type_converter: TypeConverter,
+        benefit: int = 1,
+        *,
+        one_to_many: bool = False,
+    ) -> None:
+        """`fn(op, adaptor, type_converter, rewriter)` returns something falsy when it has rewritten the op."""
+        scope, root = UserScope.if_current(), getattr(root, "_raw_class", root)
+
+        def rewrite(op: Operation, adaptor: Any, rewriter: PatternRewriter) -> bool:
+            with scope():
+                return not fn(hand_out(op), hand_out(adaptor), type_converter, rewriter)
+
+        self._patterns.append(ConversionPattern(_name_of(fn), root, rewrite, benefit, type_converter, one_to_many))
+
+    def extend(self, patterns: Iterable[Pattern], type_converter: TypeConverter | None = None) -> None:
+        """Adds a group of `@pattern` and `@conversion` functions. The latter need the type converter."""
+        for made in patterns:
+            if isinstance(made, ConversionPattern) and type_converter is not None:
+                made = made.using(type_converter)
+            elif isinstance(made, ConversionPattern) and made.converter is None:
+                raise ValueError(f"the conversion pattern '{made.name}' needs a type converter")
+            self._patterns.append(made)
 
     def freeze(self) -> FrozenRewritePatternSet:
         return FrozenRewritePatternSet(self._patterns, self._context)

@@ -8,6 +8,7 @@ from typing import Any
 from dialecta._analysis.dominance import reachable_blocks
 from dialecta._analysis.effects import is_removable_if_unused
 from dialecta._declare.interfaces import BranchOpInterface
+from dialecta._declare.traits import SingleBlock
 from dialecta._ir import edit
 from dialecta._ir.block import Block
 from dialecta._ir.operation import Operation
@@ -27,6 +28,16 @@ def contents(regions: Sequence[Region]) -> tuple[list[Region], list[Operation]]:
                     found += op._regions
                 op = op._next
     return found, ops
+
+
+def takes_many_blocks(region: Region) -> bool:
+    """Whether the declaration of the op that holds `region` lets it have any number of blocks."""
+    owner = region._owner_op()
+    if owner._spec is None or owner._has_graph_regions or owner.has_trait(SingleBlock):
+        return False
+    layout = owner._spec.regions
+    wanted = next(field.options.blocks for field in layout.fields if region in layout.split(owner)[field.name])
+    return wanted is None or (isinstance(wanted, range) and wanted.stop > 1 << 16)
 
 
 def erase_unreachable_blocks(regions: Sequence[Region]) -> bool:

@@ -86,13 +86,13 @@ def _as_attribute(item: Any) -> tuple[Attribute, int]:
     """An attribute that holds `item`, and how deep."""
     if isinstance(item, AffineExpr):
         dims, symbols = (
-            1 + max([node.position for node in item.walk() if isinstance(node, kind)], default=-1)  # type: ignore[attr-defined]
+            1 + max([node.position for node in item.walk() if isinstance(node, kind)], default=-1)
             for kind in (AffineDimExpr, AffineSymbolExpr)
         )
         return AffineMapAttr.get(AffineMap.get(dims, symbols, [item])), 2
     for kind, wrap in ((Type, TypeAttr.get), (AffineMap, AffineMapAttr.get), (IntegerSet, IntegerSetAttr.get)):
         if isinstance(item, kind):
-            return wrap(item), 1  # type: ignore[operator]
+            return wrap(item), 1
     return (item.attr, 1) if isinstance(item, Location) else (item, 0)
 
 

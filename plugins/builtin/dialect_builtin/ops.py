@@ -8,6 +8,8 @@ from dialecta.ir import Block, Location, Region, StringAttr, Type
 class Builtin(ext.Dialect, name="builtin"):
     """The ops that any IR may need. The builtin types and attributes are part of the core."""
 
+    allows_inlining = True
+
 
 class ModuleOp(
     ext.Operation,
@@ -54,9 +56,6 @@ class ModuleOp(
                 raise self.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
 
 
-Builtin.top_level_op = ModuleOp
-
-
 class UnrealizedConversionCastOp(
     ext.Operation,
     dialect=Builtin,
@@ -81,3 +80,6 @@ class UnrealizedConversionCastOp(
             case UnrealizedConversionCastOp() as inner if list(inner.outputs) == inputs and inner.inputs.types == types:
                 return list(inner.inputs)
         return None
+
+
+Builtin.top_level_op, Builtin.conversion_cast_op = ModuleOp, UnrealizedConversionCastOp

@@ -1,0 +1,133 @@
+"""What a conversion aims at: which ops are legal, and what becomes of each type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from dialecta._ir.ambient import UserScope
+from dialecta._ir.casters import hand_out
+from dialecta._ir.context import Context
+from dialecta._ir.operation import Operation
+from dialecta._ir.types import FunctionType, Type
+from dialecta._ir.values import Value
+
+Legality = Callable[[Any], bool | None]
+Materialization = Callable[[Sequence[Type], Sequence[Value]], Value | Operation | Sequence[Value] | None]
+"""Builds values of these types from these values, or returns None."""
+
+
+def _op_name(op: type[Operation] | str) -> str:
+    return op if isinstance(op, str) else op.OPERATION_NAME
+
+
+def _namespace(dialect: Any) -> str:
+    return dialect if isinstance(dialect, str) else str(dialect.DIALECT_NAMESPACE)
+
+
+class _Callbacks:
+    """Functions that a user has given see casters, and those of a plugin's pass do not."""
+
+    def __init__(self) -> None:
+        self._scope = UserScope.if_current()
+
+    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        with self._scope():
+            return function(*map(hand_out, arguments))
+
+
+class ConversionTarget(_Callbacks):
+    """Ops and dialects are given as classes or by name. What is said of an op overrides what is said of its dialect."""
+
+    def __init__(self, context: Context | None = None) -> None:
+        super().__init__()
+        self._ops: dict[str, bool | Legality] = {}
+        self._dialects: dict[str, bool | Legality] = {}
+        self._others: Legality | None = None
+        self._recursive: set[str] = set()
+
+    def add_legal_op(self, *ops: type[Operation] | str) -> None:
+        self._ops.update(dict.fromkeys(map(_op_name, ops), True))
+
+    def add_illegal_op(self, *ops: type[Operation] | str) -> None:
+        self._ops.update(dict.fromkeys(map(_op_name, ops), False))
+
+    def add_legal_dialect(self, *dialects: Any) -> None:
+        self._dialects.update(dict.fromkeys(map(_namespace, dialects), True))
+
+    def add_illegal_dialect(self, *dialects: Any) -> None:
+        self._dialects.update(dict.fromkeys(map(_namespace, dialects), False))
+
+    def add_dynamically_legal_op(self, op: type[Operation] | str, is_legal: Legality) -> None:
+        self._ops[_op_name(op)] = is_legal
+
+    def add_dynamically_legal_dialect(self, dialect: Any, is_legal: Legality) -> None:
+        self._dialects[_namespace(dialect)] = is_legal
+
+    def mark_unknown_op_dynamically_legal(self, is_legal: Legality) -> None:
+        self._others = is_legal
+
+    def mark_op_recursively_legal(self, *ops: type[Operation] | str) -> None:
+        """Where one of these is legal, so is everything inside it."""
+        self._recursive.update(map(_op_name, ops))
+
+    def legality(self, op: Operation) -> bool | None:
+        """None if nothing has been said of the op."""
+        name = op.OPERATION_NAME
+        for rule in (self._ops.get(name), self._dialects.get(name.partition(".")[0]), self._others):
+            verdict = self._call(rule, op) if callable(rule) else rule
+            if verdict is not None:
+                return bool(verdict)
+        return None
+
+
+class TypeConverter(_Callbacks):
+    """With `leaves_casts`, values that no materialization can bridge keep an `unrealized_conversion_cast`."""
+
+    def __init__(self, *, leaves_casts: bool = False) -> None:
+        super().__init__()
+        self.leaves_casts = leaves_casts
+        self._conversions: list[Callable[[Any], Type | Sequence[Type] | None]] = []
+        self._to_source: list[Materialization] = []
+        self._to_target: list[Materialization] = []
+        self._known: dict[Type, tuple[Type, ...] | None] = {}
+
+    def add_conversion(self, convert: Callable[[Any], Type | Sequence[Type] | None]) -> None:
+        """`convert` gives a type, a list of any number of types, or None to let earlier conversions try."""
+        self._conversions.append(convert)
+        self._known.clear()
+
+    def add_source_materialization(self, build: Materialization) -> None:
+        """For an op that is not converted, and uses what a converted one gives."""
+        self._to_source.append(build)
+
+    def add_target_materialization(self, build: Materialization) -> None:
+        """For a converted op that uses what an op that is not converted gives."""
+        self._to_target.append(build)
+
+    def convert_to_types(self, type: Type) -> tuple[Type, ...] | None:
+        """None if no conversion knows the type."""
+        type = type._raw
+        if type not in self._known:
+            answers = (self._call(convert, type) for convert in reversed(self._conversions))
+            found = next((answer for answer in answers if answer is not None), None)
+            found = [found] if isinstance(found, Type) else found
+            self._known[type] = None if found is None else tuple([item._raw for item in found])
+        return self._known[type]
+
+    def convert_type(self, type: Type) -> Type | None:
+        """None unless it converts to exactly one type."""
+        types = self.convert_to_types(type)
+        return hand_out(types[0]) if types is not None and len(types) == 1 else None
+
+    def convert_types(self, types: Iterable[Type]) -> list[Type] | None:
+        groups = [self.convert_to_types(type) for type in types]
+        return None if None in groups else hand_out([type for group in groups for type in group or ()])
+
+    def is_legal(self, item: Type | Operation) -> bool:
+        """Whether the type, or every operand and result of the op, stays as it is."""
+        types = [item._raw] if isinstance(item, Type) else [value._type for value in (*item._operands, *item._results)]
+        return all(self.convert_to_types(type) == (type,) for type in types)
+
+    def is_signature_legal(self, type: FunctionType) -> bool:
+        return all(map(self.is_legal, (*type._inputs, *type._results)))
