@@ -1,5 +1,6 @@
 """The linalg dialect."""
 
+from dialect_linalg import patterns
 from dialect_linalg.aggregate_ops import (
     SoftmaxOp,
     WinogradFilterTransformOp,
@@ -63,6 +64,7 @@ __all__ = [
     "WinogradInputTransformOp",
     "WinogradOutputTransformOp",
     "YieldOp",
+    "patterns",
 ]
 
 

@@ -6,8 +6,10 @@ from typing import Annotated
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.enums import WinogradConv2DFmr
 from dialect_linalg.indexing import shape_of
-from dialect_linalg.structured import AnyRankedTensor, AnyShaped, fold_memref_casts
-from dialect_shaping import DestinationStyleOpInterface, are_compatible_shapes
+from dialect_linalg.structured import AnyRankedTensor, AnyShaped
+from dialect_linalg.values import sizes_of
+from dialect_memref import fold_memref_casts
+from dialect_shaping import DestinationStyleOpInterface, ReifyRankedShapedTypeOpInterface, are_compatible_shapes
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Effect, EffectKind, EnumAttr, Operand, Result, Results
 from dialecta.ir import DYNAMIC, BaseMemRefType, IntegerAttr, RankedTensorType, element_type_or_self
@@ -30,6 +32,7 @@ def _operands_format(source: str) -> str:
 
 class SoftmaxOp(
     _OneInputOp,
+    ReifyRankedShapedTypeOpInterface,
     name="softmax",
     format=f"attr-dict `dimension` `(` $dimension `)` {_operands_format('input')} (`->` type($result)^)?",
 ):
@@ -45,6 +48,9 @@ class SoftmaxOp(
             yield Effect(EffectKind.READ, self.input)
         if isinstance(self.output.type, BaseMemRefType):
             yield from (Effect(EffectKind.READ, self.output), Effect(EffectKind.WRITE, self.output))
+
+    def reify_result_shapes(self) -> Sequence[Sequence[ext.Index]]:
+        return [sizes_of(self.input)] if self.results else []
 
     def fold(self) -> ext.Folded:
         return fold_memref_casts(self)

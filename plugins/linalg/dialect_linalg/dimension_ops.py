@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar, Self, cast
 
 from dialect_arith import FastMathFlags, FastMathFlagsAttr
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.indexing import element_of, inverse, is_permutation, projection, shape_of
-from dialect_linalg.structured import StructuredOp, YieldOp, tensor_types
+from dialect_linalg.structured import StructuredOp, YieldOp
 from dialect_linalg.syntax import numbers_text, parse_ins_and_outs, print_attributes, print_ins_and_outs
+from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Results
 from dialecta.ir import (
@@ -237,6 +238,13 @@ class _Rearrangement(_DimensionOp):
     input: Operand[TensorOrMemRef]
     init: Operand[TensorOrMemRef]
     region: Region = ext.region(blocks=1)
+
+    @classmethod
+    def complete(cls, input: ext.ValueLike, init: ext.ValueLike, numbers: Any, **placement: Any) -> Self:
+        """Builds the op with its result type and its body."""
+        op = cast(Any, cls)(tensor_types([ext.as_value(init)]), input, init, numbers, **placement)
+        op.build_body()
+        return cast(Self, op)
 
     def build_body(self) -> None:
         _add_copying_body(self.region, self.operands, self.location)

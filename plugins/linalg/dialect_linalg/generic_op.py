@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from dialect_linalg.dialect import IteratorTypeAttr
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.indexing import maps_in
-from dialect_linalg.structured import AnyRankedTensor, AnyShaped, StructuredOp, fold_memref_casts
+from dialect_linalg.structured import AnyRankedTensor, AnyShaped, StructuredOp
 from dialect_linalg.syntax import SEGMENT_SIZES, parse_segmented_operands, print_attributes, print_ins_and_outs
+from dialect_memref import fold_memref_casts
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operands, Results
 from dialecta.ir import (

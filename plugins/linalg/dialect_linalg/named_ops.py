@@ -1,7 +1,7 @@
 """Named ops, whose maps and body follow from their name, attributes and types."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from dialect_linalg import scalars
 from dialect_linalg.dialect import MEMOIZED_MAPS, ElementwiseKindAttr, TypeFnAttr
@@ -16,6 +16,7 @@ from dialect_linalg.syntax import (
     print_attributes,
     print_ins_and_outs,
 )
+from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr
 from dialecta.ir import (
@@ -58,6 +59,18 @@ class NamedOp(SegmentedOp):
         block = region.blocks.append(*types, arg_locs=[location] * count)
         with InsertionPoint(block), location:
             YieldOp([cls.compute(attributes, *block.arguments)])
+
+    @classmethod
+    def complete(cls, inputs: Iterable[ext.ValueLike], outputs: Iterable[ext.ValueLike], **keywords: Any) -> Self:
+        """Builds the op with its result types and its body."""
+        inits = ext.as_values(outputs)
+        op = cls(tensor_types(inits), inputs, inits, **keywords)
+        try:
+            op.build_body()
+        except ValueError as error:
+            op.erase()
+            raise ValueError(f"cannot build '{cls.OPERATION_NAME}': {error}") from None
+        return op
 
     def build_body(self) -> None:
         """Raises `ValueError` if the op's function is not defined on these element types."""

@@ -6,7 +6,14 @@ from typing import Annotated
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.indexing import inverse, permuted
 from dialect_linalg.structured import AnyRankedTensor
-from dialect_shaping import DestinationStyleOpInterface, are_compatible_shapes, static_indices
+from dialect_linalg.values import sizes_of
+from dialect_shaping import (
+    DestinationStyleOpInterface,
+    ReifyRankedShapedTypeOpInterface,
+    are_compatible_shapes,
+    static_indices,
+)
+from dialect_tensor import KeepsCastOperands
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Index, Operand, Operands, OptionalOperand, Result, TypeFrom
 from dialecta.ir import DYNAMIC, DenseElementsAttr, DenseI64ArrayAttr, IndexType, RankedTensorType, Type
@@ -25,8 +32,9 @@ def _are_distinct_dimensions(dimensions: Sequence[int], rank: int) -> bool:
 class RelayoutOp(
     ext.Operation,
     DestinationStyleOpInterface,
+    ReifyRankedShapedTypeOpInterface,
     dialect=Linalg,
-    traits=[ext.NoMemoryEffect],
+    traits=[ext.NoMemoryEffect, KeepsCastOperands],
     directives=[ext.DynamicIndexList],
 ):
     """The packed tensor has the outer dimensions of the unpacked one, permuted, and then one for each tile."""
@@ -72,6 +80,9 @@ class RelayoutOp(
     def outer_sizes(self) -> list[int]:
         """Of the packed tensor, in the order of the unpacked one."""
         return permuted(self.packed_type.shape[: self.unpacked_type.rank], inverse(self.outer_permutation))
+
+    def reify_result_shapes(self) -> Sequence[Sequence[Index]]:
+        return [sizes_of(self.dest)]
 
     def result_names(self) -> Sequence[str]:
         return [self.OPERATION_NAME.partition(".")[2]]

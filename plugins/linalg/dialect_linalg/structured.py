@@ -1,12 +1,13 @@
 """What every structured op is: a loop nest, a map from its indices to each operand, and a body for one point."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.indexing import element_of, evaluate, loop_sources, shape_of
-from dialect_shaping import DestinationStyleOpInterface
+from dialect_linalg.values import size_of, sizes_of
+from dialect_shaping import DestinationStyleOpInterface, ReifyRankedShapedTypeOpInterface, index_value
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Effect, EffectKind, Operands, Result
 from dialecta.ir import (
@@ -17,38 +18,19 @@ from dialecta.ir import (
     Block,
     IndexType,
     IntegerAttr,
-    Operation,
     RankedTensorType,
     ShapedType,
     Type,
-    Value,
 )
 
 AnyShaped = Annotated[ShapedType, ext.shaped_of(ext.any_type)]
 AnyRankedTensor = Annotated[RankedTensorType, ext.ranked_tensor_of(ext.any_type)]
 
 
-def tensor_types(values: Iterable[Value]) -> list[Type]:
-    """The result types of an op with these outputs."""
-    return [value.type for value in values if isinstance(value.type, RankedTensorType)]
-
-
-def fold_memref_casts(op: Operation) -> bool:
-    """op(memref.cast(x)) → op(x), where x has a rank"""
-    changed = False
-    for use in op.op_operands:
-        cast = use.value.owner
-        if isinstance(cast, Operation) and cast.OPERATION_NAME == "memref.cast":
-            source = cast.operands[0]
-            if ShapedType(source.type).has_rank and ShapedType(use.value.type).has_rank:
-                use.set(source)
-                changed = True
-    return changed
-
-
 class StructuredOp(
     ext.Operation,
     DestinationStyleOpInterface,
+    ReifyRankedShapedTypeOpInterface,
     dialect=Linalg,
     traits=[ext.ImplicitTerminator("linalg.yield"), ext.RecursiveMemoryEffects, ext.RecursivelySpeculatable],
 ):
@@ -74,6 +56,26 @@ class StructuredOp(
     def static_loop_sizes(self) -> list[int]:
         operands, sources = self.operands, loop_sources(self.maps())
         return [shape_of(operands[sources[loop][0]].type)[sources[loop][1]] for loop in sorted(sources)]
+
+    def loop_sizes(self) -> list[ext.Index]:
+        """Builds the size of each loop."""
+        sizes = [sizes_of(operand) for operand in self.operands]
+        return [sizes[operand][dimension] for _, (operand, dimension) in sorted(loop_sources(self.maps()).items())]
+
+    def reify_result_shapes(self) -> Sequence[Sequence[ext.Index]]:
+        """A size comes from an input where it can, so that the outputs may become unused."""
+        operands, maps = self.operands, self.maps()
+        sources = loop_sources(maps)
+
+        def size(position: int, dimension: int, static: int) -> ext.Index:
+            if isinstance(loop := maps[position].results[dimension], AffineDimExpr):
+                position, dimension = sources[loop.position]
+            return index_value(size_of(operands[position], dimension)) if static == DYNAMIC else static
+
+        return [
+            [size(position, *pair) for pair in enumerate(shape_of(operands[position].type))]
+            for position in self.init_positions
+        ]
 
     def index_ops(self) -> list["IndexOp"]:
         return [op for op in self.body.operations if isinstance(op, IndexOp)]

@@ -1,0 +1,1 @@
+"""The passes. Each is an entry point of its own."""

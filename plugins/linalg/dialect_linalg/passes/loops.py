@@ -1,0 +1,76 @@
+"""`--convert-linalg-to-loops`"""
+
+import functools
+from collections.abc import Sequence
+
+from dialect_affine import AffineApplyOp, BoundMap
+from dialect_linalg.structured import StructuredOp
+from dialect_memref import DimOp as MemRefDimOp, LoadOp, StoreOp
+from dialect_scf import build_loop_nest
+from dialect_shaping import index_value
+from dialect_tensor import DimOp as TensorDimOp
+from dialecta.ir import AffineMap, Context, IRMapping, MemRefType, Operation, Value
+from dialecta.passmanager import Pass
+from dialecta.plugins import DialectRegistry, hookimpl
+from dialecta.rewrite import (
+    FrozenRewritePatternSet,
+    GreedyRewriteConfig,
+    PatternGroup,
+    Rewritten,
+    canonicalization_patterns,
+    pattern,
+    rewrite_greedily,
+)
+
+loop_patterns: PatternGroup = []
+
+
+def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
+    parts = [BoundMap.of(map.get_submap([dimension]), indices) for dimension in range(map.n_results)]
+    return [AffineApplyOp(*part.canonicalized()).result for part in parts]
+
+
+def _build_iteration(op: StructuredOp, indices: list[Value], _: list[Value]) -> None:
+    """Loads an element of each operand, runs the body, and stores what it yields."""
+    operands, maps, body = op.operands, op.maps(), op.body
+    mapping: IRMapping = {index.result: indices[index.dim.value] for index in op.index_ops()}
+    for operand, map, argument in zip(operands, maps, body.arguments, strict=True):
+        is_buffer = isinstance(operand.type, MemRefType)
+        mapping[argument] = LoadOp(operand, _element_indices(map, indices)).result if is_buffer else operand
+    targets = [(operands[position], _element_indices(maps[position], indices)) for position in op.init_positions]
+    for inner in body.operations:
+        if not inner.is_terminator and not (inner.results and inner.results[0] in mapping):
+            inner.clone(mapping=mapping)
+    for value, target in zip(body.terminator.operands, targets, strict=True):
+        StoreOp(mapping.get(value, value), *target)
+
+
+@pattern(group=loop_patterns)
+def lower_to_loops(op: StructuredOp) -> Rewritten:
+    """structured op on memrefs → scf.for { load, body, store }"""
+    if not op.has_pure_buffer_semantics:
+        return None
+    bounds = [[index_value(bound) for bound in (0, size, 1)] for size in op.loop_sizes()]
+    lower, upper, steps = [[loop[part] for loop in bounds] for part in range(3)]
+    build_loop_nest(lower, upper, steps, body=functools.partial(_build_iteration, op))
+    op.erase()
+    return True
+
+
+class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
+    """Lower the operations from the linalg dialect into loops"""
+
+    dependent_dialects = ("affine", "linalg", "scf")
+
+    def initialize(self, context: Context) -> None:
+        roots = (MemRefDimOp, TensorDimOp, AffineApplyOp)
+        cleanups = [cleanup for cleanup in canonicalization_patterns(context) if cleanup.root in roots]
+        self._patterns = FrozenRewritePatternSet.of(loop_patterns + cleanups, context)
+
+    def run(self, op: Operation) -> None:
+        rewrite_greedily(op, self._patterns, GreedyRewriteConfig())
+
+
+@hookimpl
+def dialecta_register_passes(registry: DialectRegistry) -> None:
+    registry.add_pass(ConvertLinalgToLoops)

@@ -1,0 +1,111 @@
+"""Tiles an op with a nest of `scf.for`."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import dialect_scf as scf
+import dialect_tensor as tensor
+from dialect_affine import folded_min
+from dialect_linalg.aggregate_ops import (
+    SoftmaxOp,
+    WinogradFilterTransformOp,
+    WinogradInputTransformOp,
+    WinogradOutputTransformOp,
+)
+from dialect_linalg.indexing import is_permutation
+from dialect_linalg.relayout_ops import PackOp, UnPackOp
+from dialect_linalg.structured import StructuredOp
+from dialect_linalg.tiling.aggregates import FilterTiling, InputTiling, OutputTiling, SoftmaxTiling
+from dialect_linalg.tiling.interface import Range, TilingInterface
+from dialect_linalg.tiling.pad import PadTiling
+from dialect_linalg.tiling.relayout import PackTiling, UnPackTiling
+from dialect_linalg.tiling.structured import StructuredTiling
+from dialect_shaping import index_value
+from dialecta.dialects.ext import Index, constant_index
+from dialecta.ir import AffineExpr, InsertionPoint, Operation, Value
+
+_MODELS: dict[type, Any] = {
+    StructuredOp: StructuredTiling,
+    PackOp: PackTiling,
+    UnPackOp: UnPackTiling,
+    SoftmaxOp: SoftmaxTiling,
+    WinogradFilterTransformOp: FilterTiling,
+    WinogradInputTransformOp: InputTiling,
+    WinogradOutputTransformOp: OutputTiling,
+    tensor.PadOp: PadTiling,
+}
+
+
+def tiling_of(op: Operation) -> TilingInterface | None:
+    """The op's own implementation, or the one that this plugin has for it."""
+    raw = op.opview
+    return TilingInterface.of(raw) or next(
+        (model(raw) for kind, model in _MODELS.items() if isinstance(raw, kind)), None
+    )
+
+
+class TiledOp(NamedTuple):
+    op: Operation
+    """What computes one tile."""
+    loops: Sequence[Operation]
+    """Outermost first."""
+
+
+def _bounded_size(loop: Range, offset: Value, tile_size: Index) -> Index:
+    """The tile size, or what is left of the loop for its last tile."""
+    size, step = constant_index(loop.size), constant_index(tile_size)
+    if step == 1 or (size is not None and step is not None and not size % step):
+        return tile_size
+    d0, s0, s1 = AffineExpr.get_dim(0), AffineExpr.get_symbol(0), AffineExpr.get_symbol(1)
+    return folded_min([s0 - d0, s1], [offset, index_value(loop.size), tile_size])
+
+
+def _tiled_loops(tiling: TilingInterface, sizes: Sequence[Index], interchange: Sequence[int]) -> list[int]:
+    """Outermost first."""
+    count = tiling.loop_count
+    if len(sizes) > count:
+        raise ValueError(f"too many tiles provided, expected at most {count} found {len(sizes)}")
+    if any((constant_index(size) or 0) < 0 for size in sizes):
+        raise ValueError("tile sizes must not be negative")
+    if len(interchange) > count or not is_permutation(interchange):
+        raise ValueError(f"invalid interchange vector, not a permutation of at most {count} loops")
+    order = [*interchange, *range(len(interchange), count)]
+    loops = [loop for loop in order if loop < len(sizes) and constant_index(sizes[loop]) != 0]
+    if loops and (obstacle := tiling.obstacle(set(loops))):
+        raise ValueError(obstacle)
+    return loops
+
+
+def tile_using_for(op: Operation, sizes: Sequence[Index], interchange: Sequence[int] = ()) -> TiledOp:
+    """Replaces `op` with a loop for each size that is not zero, in the order of `interchange`.
+
+    If the op cannot be tiled so, this raises `ValueError` and changes nothing.
+    """
+    if (tiling := tiling_of(op)) is None:
+        raise ValueError("only ops implementing TilingInterface are supported")
+    tiled = _tiled_loops(tiling, sizes, interchange)
+    with InsertionPoint(op), op.location:
+        destinations = tiling.destinations()
+        domain = tiling.iteration_domain()
+        if not tiled:
+            op.replace_with(copy := op.clone())
+            return TiledOp(copy, [])
+        made: list[Operation] = []
+
+        def build_body(offsets: list[Value], carried: list[Value]) -> list[Value]:
+            ranges = list(domain)
+            for loop, offset in zip(tiled, offsets, strict=True):
+                ranges[loop] = Range(offset, _bounded_size(domain[loop], offset, sizes[loop]))
+            tile = tiling.build_tile(ranges, carried)
+            made.append(tile.op)
+            slices = [tiling.result_slice(number, ranges) for number in range(len(carried))]
+            return [
+                tensor.InsertSliceOp.of_slice(*parts).result for parts in zip(tile.values, carried, slices, strict=True)
+            ]
+
+        lower = [index_value(domain[loop].offset) for loop in tiled]
+        upper = [index_value(domain[loop].size) for loop in tiled]
+        steps = [index_value(sizes[loop]) for loop in tiled]
+        nest = scf.build_loop_nest(lower, upper, steps, destinations, build_body)
+    op.replace_with(nest.results)
+    return TiledOp(made[0], nest.loops)

@@ -1,0 +1,46 @@
+"""Builds sizes, slices and copies, of tensors and memrefs alike."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import dialect_memref as memref
+import dialect_tensor as tensor
+from dialect_linalg.indexing import shape_of
+from dialect_shaping import DestinationStyleOpInterface, Slice, index_value
+from dialecta.dialects.ext import Index
+from dialecta.ir import DYNAMIC, MemRefType, Operation, RankedTensorType, Type, Value
+from dialecta.rewrite import folded
+
+_Op = TypeVar("_Op", bound=Operation)
+
+
+def size_of(value: Value, dimension: int) -> Index:
+    """A number where the type has one."""
+    if (size := shape_of(value.type)[dimension]) != DYNAMIC:
+        return size
+    kind = memref.DimOp if isinstance(value.type, MemRefType) else tensor.DimOp
+    return folded(kind(value, index_value(dimension)))[0]
+
+
+def sizes_of(value: Value) -> list[Index]:
+    return [size_of(value, dimension) for dimension in range(len(shape_of(value.type)))]
+
+
+def slice_of(value: Value[Any], slice: Slice) -> Value:
+    build = memref.subview_of if isinstance(value.type, MemRefType) else tensor.ExtractSliceOp.of_slice
+    return build(value, slice).results[0]
+
+
+def tensor_types(values: Sequence[Value]) -> list[Type]:
+    """The result types of an op with these outputs."""
+    return [value.type for value in values if isinstance(value.type, RankedTensorType)]
+
+
+def clone_with(op: _Op, operands: Sequence[Value]) -> _Op:
+    """A copy of a destination-style op on other operands, with the result types that follow from them."""
+    copy = op.clone()
+    copy.set_operands(operands)
+    writer = DestinationStyleOpInterface.of(copy)
+    for result, type in zip(copy.results, tensor_types(writer.dps_inits if writer else ()), strict=True):
+        result.set_type(type)
+    return copy

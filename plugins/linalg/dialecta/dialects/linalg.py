@@ -1,0 +1,235 @@
+"""The linalg dialect. Importing this registers its casters."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from dialect_linalg import (
+    TABLE_OPS,
+    BatchMatmulOp,
+    BatchReduceMatmulOp,
+    BinaryFn,
+    BinaryFnAttr,
+    BroadcastOp,
+    ContractOp,
+    CopyOp,
+    ElementwiseKind,
+    ElementwiseKindAttr,
+    ElementwiseOp,
+    FillOp,
+    GenericOp,
+    IndexOp,
+    IteratorType,
+    IteratorTypeAttr,
+    Linalg,
+    MapOp,
+    MatmulOp,
+    NamedOp,
+    PackOp,
+    ReduceOp,
+    SoftmaxOp,
+    StructuredOp,
+    TernaryFn,
+    TernaryFnAttr,
+    TransposeOp,
+    TypeFn,
+    TypeFnAttr,
+    UnaryFn,
+    UnaryFnAttr,
+    UnPackOp,
+    WinogradConv2DFmr,
+    WinogradFilterTransformOp,
+    WinogradInputTransformOp,
+    WinogradOutputTransformOp,
+    YieldOp,
+)
+from dialect_linalg.indexing import element_of, maps_attribute
+from dialect_linalg.values import tensor_types
+from dialecta.dialects import ext
+from dialecta.dialects.ext import ValueLike, Where, function_builder
+from dialecta.ir import ArrayAttr, InsertionPoint, Location, Operation, Type
+
+__all__ = [
+    "BatchMatmulOp",
+    "BatchReduceMatmulOp",
+    "BinaryFn",
+    "BinaryFnAttr",
+    "BroadcastOp",
+    "ContractOp",
+    "CopyOp",
+    "ElementwiseKind",
+    "ElementwiseKindAttr",
+    "ElementwiseOp",
+    "FillOp",
+    "GenericOp",
+    "IndexOp",
+    "IteratorType",
+    "IteratorTypeAttr",
+    "Linalg",
+    "MapOp",
+    "MatmulOp",
+    "NamedOp",
+    "PackOp",
+    "ReduceOp",
+    "SoftmaxOp",
+    "StructuredOp",
+    "TernaryFn",
+    "TernaryFnAttr",
+    "TransposeOp",
+    "TypeFn",
+    "TypeFnAttr",
+    "UnPackOp",
+    "UnaryFn",
+    "UnaryFnAttr",
+    "WinogradConv2DFmr",
+    "WinogradFilterTransformOp",
+    "WinogradInputTransformOp",
+    "WinogradOutputTransformOp",
+    "YieldOp",
+    "batch_matmul",
+    "batch_reduce_matmul",
+    "broadcast",
+    "contract",
+    "copy",
+    "elementwise",
+    "fill",
+    "fill_builtin_region",
+    "generic",
+    "get_indexing_maps",
+    "index",
+    "map",
+    "matmul",
+    "pack",
+    "reduce",
+    "softmax",
+    "transpose",
+    "unpack",
+    "winograd_filter_transform",
+    "winograd_input_transform",
+    "winograd_output_transform",
+    "yield_",
+]
+
+_Dialect = Linalg
+Linalg.register_casters()
+
+_Body = Callable[..., Any]
+
+
+def _results_or_op(op: Operation) -> Any:
+    return op.results[0] if len(op.results) == 1 else op.results or op
+
+
+def fill_builtin_region(op: Operation) -> None:
+    """Gives a named op, made with its class, the body that its name stands for."""
+    named: Any = StructuredOp.of(op)
+    if not isinstance(named, NamedOp | TransposeOp | BroadcastOp):
+        raise TypeError(f"'{op.OPERATION_NAME}' is not a named linalg op")
+    if named.region.is_empty:
+        named.build_body()
+
+
+def get_indexing_maps(op: Operation) -> ArrayAttr | None:
+    """None for an op that is not structured."""
+    structured = StructuredOp.of(op)
+    return None if structured is None else maps_attribute(structured.maps(), op.context)
+
+
+def _named_builder(kind: type[NamedOp]) -> Callable[..., Any]:
+    def build(*ins: ValueLike, outs: Iterable[ValueLike], **keywords: Any) -> Any:
+        return _results_or_op(kind.complete(ins, outs, **keywords))
+
+    build.__name__ = build.__qualname__ = kind.OPERATION_NAME.partition(".")[2]
+    build.__doc__ = kind.__doc__
+    return build
+
+
+batch_matmul = _named_builder(BatchMatmulOp)
+batch_reduce_matmul = _named_builder(BatchReduceMatmulOp)
+contract = _named_builder(ContractOp)
+copy = _named_builder(CopyOp)
+elementwise = _named_builder(ElementwiseOp)
+fill = _named_builder(FillOp)
+matmul = _named_builder(MatmulOp)
+
+index = function_builder(IndexOp)
+softmax = function_builder(SoftmaxOp)
+winograd_filter_transform = function_builder(WinogradFilterTransformOp)
+winograd_input_transform = function_builder(WinogradInputTransformOp)
+winograd_output_transform = function_builder(WinogradOutputTransformOp)
+yield_ = function_builder(YieldOp)
+
+
+def _only(outs: Iterable[ValueLike]) -> ValueLike:
+    outputs = ext.as_values(outs)
+    if len(outputs) != 1:
+        raise ValueError(f"expected one output, but got {len(outputs)}")
+    return outputs[0]
+
+
+def transpose(
+    input: ValueLike, *, outs: Iterable[ValueLike], permutation: Any, loc: Location | None = None, ip: Where = None
+) -> TransposeOp:
+    return TransposeOp.complete(input, _only(outs), permutation, loc=loc, ip=ip)
+
+
+def broadcast(
+    input: ValueLike, *, outs: Iterable[ValueLike], dimensions: Any, loc: Location | None = None, ip: Where = None
+) -> BroadcastOp:
+    return BroadcastOp.complete(input, _only(outs), dimensions, loc=loc, ip=ip)
+
+
+def pack(source: ValueLike, dest: ValueLike, inner_dims_pos: Any, inner_tiles: Iterable[Any], **keywords: Any) -> Any:
+    """The tiles are numbers or values. The keywords are `padding_value` and `outer_dims_perm`."""
+    static, dynamic = ext.split_indices(inner_tiles)
+    return PackOp(source, dest, inner_dims_pos, dynamic, static, **keywords).result
+
+
+def unpack(source: ValueLike, dest: ValueLike, inner_dims_pos: Any, inner_tiles: Iterable[Any], **keywords: Any) -> Any:
+    """The tiles are numbers or values. The keyword is `outer_dims_perm`."""
+    static, dynamic = ext.split_indices(inner_tiles)
+    return UnPackOp(source, dest, inner_dims_pos, dynamic, static, **keywords).result
+
+
+def _body_decorator(op: StructuredOp) -> Callable[[_Body], Any]:
+    def decorate(body: _Body) -> Any:
+        types = [element_of(type) for type in op.operands.types]
+        block = op.regions[0].blocks.append(*types, arg_locs=[op.location] * len(types))
+        with InsertionPoint(block):
+            returned = body(*block.arguments)
+            if not (block.last_op and block.last_op.is_terminator):
+                single = isinstance(returned, ValueLike) and not isinstance(returned, Sequence)
+                YieldOp([returned] if single else returned or (), loc=op.location)
+        return _results_or_op(op)
+
+    return decorate
+
+
+def generic(
+    inputs: Iterable[ValueLike], outputs: Iterable[ValueLike], indexing_maps: Any, iterator_types: Any, **keywords: Any
+) -> Callable[[_Body], Any]:
+    """Decorates the body, which takes an element of each operand and returns what to yield. Gives the op's results."""
+    inits = ext.as_values(outputs)
+    return _body_decorator(GenericOp(tensor_types(inits), inputs, inits, indexing_maps, iterator_types, **keywords))
+
+
+def map(
+    result: Iterable[Type], inputs: Iterable[ValueLike], init: ValueLike, **keywords: Any
+) -> Callable[[_Body], Any]:
+    """Decorates the body, as `generic` does."""
+    return _body_decorator(MapOp(result, inputs, init, **keywords))
+
+
+def reduce(
+    result: Iterable[Type], inputs: Iterable[ValueLike], inits: Iterable[ValueLike], dimensions: Any, **keywords: Any
+) -> Callable[[_Body], Any]:
+    """Decorates the body, as `generic` does."""
+    return _body_decorator(ReduceOp(result, inputs, inits, dimensions, **keywords))
+
+
+_from_table = {**TABLE_OPS, **{op.OPERATION_NAME.partition(".")[2]: _named_builder(op) for op in TABLE_OPS.values()}}
+__all__ += _from_table
+globals().update(_from_table)
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any: ...
