@@ -18,7 +18,7 @@ class Element(NamedTuple):
 class Transfer(NamedTuple):
     source: Element
     destination: Element
-    count: Value
+    length: Value
     tag: Element
     striding: Sequence[Value]
     """The stride and the number of elements for each stride, or nothing."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from dialect_memref.dialect import (
-    MemRef,
     NamesResult,
     Strided,
     one_dimensional,
@@ -52,7 +51,6 @@ class ExpandShapeOp(
     NamesResult,
     ViewLikeOpInterface,
     ReifyRankedShapedTypeOpInterface,
-    dialect=MemRef,
     name="expand_shape",
 ):
     """Splits each dimension into a group of adjacent ones."""
@@ -88,7 +86,7 @@ class ExpandShapeOp(
                 raise self.error(f"invalid output shape provided at pos {position}")
 
 
-class CollapseShapeOp(CollapseShapeBase, NamesResult, ViewLikeOpInterface, dialect=MemRef, name="collapse_shape"):
+class CollapseShapeOp(CollapseShapeBase, NamesResult, ViewLikeOpInterface, name="collapse_shape"):
     """Merges each group of adjacent, contiguous dimensions into one."""
 
     result: Result[Strided]
