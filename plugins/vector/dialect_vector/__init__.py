@@ -1,5 +1,6 @@
 """The vector dialect."""
 
+from dialect_vector import folds, patterns
 from dialect_vector.dialect import (
     CombiningKind,
     CombiningKindAttr,
@@ -97,6 +98,8 @@ __all__ = [
     "Vector",
     "VectorScaleOp",
     "YieldOp",
+    "folds",
+    "patterns",
 ]
 
 

@@ -70,13 +70,15 @@ class ExtractOp(
     result: Result[Type] = ext.result(infer_type=True)
 
     @classmethod
-    def at(cls, source: ext.ValueLike, position: Sequence[ext.Index], type: Type | None = None) -> "ExtractOp":
+    def at(cls, source: ext.ValueLike, position: Sequence[ext.Index]) -> "ExtractOp":
         """Builds one from a list of numbers and values."""
         static, dynamic = ext.split_indices(position)
-        op = cls(source, dynamic, static)
-        if type is not None:
-            op.result.set_type(type)
-        return op
+        return cls(source, dynamic, static)
+
+    @property
+    def has_exact_type(self) -> bool:
+        """False where the result is a vector of one element in the place of a scalar, or the reverse."""
+        return rank_of(self.result.type) + len(self.static_position) == self.source.type.rank
 
     def infer_result_types(self) -> Sequence[Type]:
         type = self.source.type
@@ -115,6 +117,11 @@ class InsertOp(
         """Builds one from a list of numbers and values."""
         static, dynamic = ext.split_indices(position)
         return cls(value, dest, dynamic, static)
+
+    @property
+    def has_fitting_value(self) -> bool:
+        """Whether the value has the shape of what it replaces. Upstream verifies only the rank."""
+        return dims_of(self.valueToStore.type) == dims_of(self.dest.type)[len(self.static_position) :]
 
     def verify_signature(self) -> None:
         stored, dest, depth = self.valueToStore.type, self.dest.type, len(self.static_position)

@@ -1,6 +1,8 @@
 """Masks, and the op that applies one to another op."""
 
-from dialect_vector.dialect import FoldedByRules, MaskableOpInterface, MaskingOpInterface, VectorOp
+from collections.abc import Iterable
+
+from dialect_vector.dialect import MaskableOpInterface, MaskingOpInterface, VectorOp
 from dialect_vector.shapes import AnyMask, Index, Mask, dims_of
 from dialecta.dialects import ext
 from dialecta.dialects.ext import (
@@ -17,7 +19,6 @@ from dialecta.dialects.ext import (
     Results,
 )
 from dialecta.ir import (
-    BoolAttr,
     DenseElementsAttr,
     DenseI64ArrayAttr,
     InsertionPoint,
@@ -55,11 +56,21 @@ class ConstantMaskOp(
         if any(bounds) and not all(bounds):
             raise self.error("expected all mask dim sizes to be zeros, as a result of conjunction with zero mask dim")
 
+    @classmethod
+    def clamped(cls, type: VectorType, bounds: Iterable[int]) -> "ConstantMaskOp":
+        """Builds one from bounds that may be out of range."""
+        sizes = [max(0, min(pair)) for pair in zip(bounds, type.shape or [1], strict=True)]
+        return cls(type, sizes if all(sizes) else [0] * len(sizes))
+
+    @property
+    def uniform_value(self) -> bool | None:
+        """What every lane is, if they agree."""
+        bounds = list(self.mask_dim_sizes)
+        return None if any(bounds) and bounds != (self.result.type.shape or [1]) else any(bounds)
+
     def fold(self) -> Folded:
-        bounds, type = list(self.mask_dim_sizes), self.result.type
-        if any(bounds) and bounds != (type.shape or [1]):
-            return None
-        return DenseElementsAttr.get_splat(type, BoolAttr.get(any(bounds), self.context))
+        value = self.uniform_value
+        return None if value is None else DenseElementsAttr.from_words(self.result.type, [value])
 
 
 class CreateMaskOp(VectorOp, name="create_mask", traits=[Pure], format="$bounds attr-dict `:` type(results)"):
@@ -85,7 +96,7 @@ class YieldOp(VectorOp, name="yield", traits=[Pure, ext.ReturnLike], format="att
 
 
 class MaskOp(
-    FoldedByRules,
+    VectorOp,
     MaskingOpInterface,
     name="mask",
     traits=[ext.ImplicitTerminator(YieldOp), ext.RecursiveMemoryEffects, ext.NoRegionArguments],

@@ -1,5 +1,6 @@
 """The shapes of vectors, in which a size and its scalability go together."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
@@ -71,6 +72,12 @@ def delinearize(number: int, shape: Sequence[int]) -> list[int]:
         number, index = divmod(number, size)
         position.append(index)
     return position[::-1]
+
+
+def slice_elements(shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int]) -> list[int]:
+    """The row-major numbers of the elements in a rectangular part of `shape`."""
+    ranges = [range(offset, offset + size) for offset, size in zip(offsets, sizes, strict=True)]
+    return [linearize(position, shape) for position in itertools.product(*ranges)]
 
 
 def numbers(array: ArrayAttr) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from dialect_shaping import DestinationStyleOpInterface
+from dialect_tensor import KeepsCastOperands
 from dialect_vector.dialect import FoldedByRules, MaskableOpInterface
 from dialect_vector.layout_ops import bit_width
 from dialect_vector.shapes import UNIT, AnyVector, Dim, Index, Mask, dims_of, mask_type, rank_of
@@ -62,7 +63,7 @@ def transfer_mask_type(vector: VectorType, map: AffineMap) -> VectorType:
     return mask_type([by_base_dim[dim] for dim in ordered] or [UNIT], vector)
 
 
-class TransferOp(FoldedByRules, DestinationStyleOpInterface, MaskableOpInterface):
+class TransferOp(FoldedByRules, DestinationStyleOpInterface, MaskableOpInterface, KeepsCastOperands):
     """What a read and a write share. They declare these fields themselves, because their orders differ."""
 
     if TYPE_CHECKING:
@@ -101,6 +102,11 @@ class TransferOp(FoldedByRules, DestinationStyleOpInterface, MaskableOpInterface
     @property
     def is_masked(self) -> bool:
         return self.mask is not None or self.masking_op is not None
+
+    @property
+    def keeps_cast_operands(self) -> bool:
+        """A `vector.mask` has no room for the cast of a result."""
+        return self.masking_op is not None
 
     @property
     def accessed_sizes(self) -> list[Dim]:
