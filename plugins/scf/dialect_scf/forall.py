@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from dialect_scf.dialect import SCF, StructuredOp, add_block, assignments_text, parse_body, set_types
-from dialect_shaping import DestinationStyleOpInterface
+from dialect_shaping import DestinationStyleOpInterface, ParallelCombiningOpInterface
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Index, Operands, RegionSuccessor, ValueLike
 from dialecta.ir import (
@@ -33,11 +33,6 @@ def _is_mapping(array: ArrayAttr) -> bool:
 
 
 Mapping = Annotated[ArrayAttr, ext.Constraint("Device Mapping array attribute", _is_mapping)]
-
-
-def updated_by(op: Operation) -> Sequence[Value] | None:
-    """The shared tensors that an op writes to; None if it has no place in `scf.forall.in_parallel`."""
-    return op.operands[1:2] if op.OPERATION_NAME == "tensor.parallel_insert_slice" else None
 
 
 class _Bounds(ext.DynamicIndexList):
@@ -73,10 +68,10 @@ class InParallelOp(
     def verify_invariants(self) -> None:
         loop = self.parent_of_type(ForallOp)
         for op in self.block:
-            destinations = updated_by(op)
-            if destinations is None:
+            combiner = ParallelCombiningOpInterface.of(op)
+            if combiner is None:
                 raise self.error("expected only ParallelCombiningOpInterface ops")
-            if loop is None or not all(value in loop.inner_iter_args for value in destinations):
+            if loop is None or not all(value in loop.inner_iter_args for value in combiner.updated_destinations):
                 raise op.error("may only insert into an output block argument")
 
     @classmethod

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from dialect_scf.dialect import SCF
-from dialect_scf.forall import ForallOp, updated_by
+from dialect_scf.forall import ForallOp
 from dialect_scf.patterns.tensor_casts import before_widening_cast, cast_to, retype
 from dialect_scf.trip_counts import trip_count
-from dialect_shaping import ShapedDimOpInterface, fold_indices, index_value
+from dialect_shaping import ParallelCombiningOpInterface, ShapedDimOpInterface, fold_indices, index_value
 from dialecta.dialects.ext import Index, Rewritten, pattern
 from dialecta.ir import InsertionPoint, Operation, OpResult, Value
+
+_DESTINATION = 1  # the operand of `tensor.parallel_insert_slice`
 
 
 def _rebuilt(op: ForallOp, bounds: Sequence[Sequence[Index]], outputs: Sequence[Value]) -> ForallOp:
@@ -26,9 +28,14 @@ def _writers(op: ForallOp) -> dict[Value, list[Operation]]:
     """The ops that write to each shared tensor."""
     writers: dict[Value, list[Operation]] = {argument: [] for argument in op.inner_iter_args}
     for writer in op.terminator().block:
-        for destination in updated_by(writer) or ():
+        combiner = ParallelCombiningOpInterface.of(writer)
+        for destination in () if combiner is None else combiner.updated_destinations:
             writers[destination].append(writer)
     return writers
+
+
+def _only_inserts_slices(op: ForallOp) -> bool:
+    return all(writer.OPERATION_NAME == "tensor.parallel_insert_slice" for writer in op.terminator().block)
 
 
 @pattern(group=SCF)
@@ -45,7 +52,7 @@ def dim_of_forall(op: ShapedDimOpInterface) -> Rewritten:
 def share_uncast_tensors(op: ForallOp) -> Rewritten:
     """forall shared_outs(cast(t)) → cast(forall shared_outs(t)), where t has the more static type"""
     sources = [before_widening_cast(output) for output in op.outputs]
-    if all(source is None for source in sources):
+    if all(source is None for source in sources) or not _only_inserts_slices(op):
         return None
     writers, outputs = _writers(op), list(op.outputs)
     with InsertionPoint.at_block_begin(op.body):
@@ -54,7 +61,7 @@ def share_uncast_tensors(op: ForallOp) -> Rewritten:
                 outputs[index] = source
                 retype(argument, source.type)
                 for writer in writers[argument]:
-                    writer.operands[1] = argument
+                    writer.operands[_DESTINATION] = argument
     results = _rebuilt(op, op.loop_bounds, outputs).results
     return [
         new if new.type is old.type else cast_to(old.type, new) for old, new in zip(op.results, results, strict=True)
@@ -110,6 +117,8 @@ def drop_trivial_forall_dimensions(op: ForallOp) -> Rewritten:
     counts = [trip_count(*dimension) for dimension in bounds]
     if 0 in counts:
         return list(op.outputs)
+    if all(count == 1 for count in counts) and not _only_inserts_slices(op):
+        return None
     single = {index: index_value(bounds[index][0]) for index, count in enumerate(counts) if count == 1}
     if len(single) == len(bounds):
         return _inline_only_iteration(op, [index_value(lower) for lower, _, _ in bounds])
