@@ -48,7 +48,7 @@ class BodyOp(TransformOp):
     def effects(self) -> list[Effect]:
         own = [effect for effect in super().effects() if effect != Effect(EffectKind.WRITE, None, PAYLOAD)]
         inner = [op for op in self.walk(op_class=TransformOp) if not isinstance(op, BodyOp)]
-        return own + [effect for op in inner for effect in op.effects() if effect.value is None or not self.operands]
+        return own + [effect for op in inner for effect in op.effects() if effect.value is None]
 
 
 class EntersRegions(ext.RegionBranchOpInterface):

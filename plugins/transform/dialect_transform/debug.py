@@ -13,7 +13,7 @@ class PrintOp(MatchOp, name="print", format="$target attr-dict (`:` type($target
     """Prints the targets, or the whole payload, to the standard output."""
 
     target: OptionalOperand[OpHandle] = ext.operand(default=None)
-    name_: Attr[StringAttr | None] = ext.attribute(default=None)
+    name: Attr[StringAttr | None] = ext.attribute(default=None)  # type: ignore[assignment]
     assume_verified: bool = False
     use_local_scope: bool = False
     skip_regions: bool = False
@@ -22,7 +22,7 @@ class PrintOp(MatchOp, name="print", format="$target attr-dict (`:` type($target
         return [*super().effects(), Effect(EffectKind.WRITE)]
 
     def apply(self, state: TransformState) -> None:
-        title = "" if self.name_ is None else f"{self.name_.value} "
+        title = "" if self.name is None else f"{self.name.value} "
         print(f"[[[ IR printer: {title}{'top-level ' * (self.target is None)}]]]")
         flags = {name: getattr(self, name) for name in ("assume_verified", "use_local_scope", "skip_regions")}
         for op in [state.root] if self.target is None else state.ops(self.target):

@@ -17,7 +17,7 @@ from dialect_transform.navigation import FUNCTIONAL
 from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Result, Results
-from dialecta.ir import Attribute, BoolAttr, IntegerAttr, IntegerType, Operation, StringAttr, Type, Value
+from dialecta.ir import Attribute, BoolAttr, IntegerAttr, IntegerType, Location, Operation, StringAttr, Type, Value
 
 
 class CastOp(
@@ -29,6 +29,11 @@ class CastOp(
 
     output: Result[OpHandle]
     input: Operand[OpHandle]
+
+    def __init__(
+        self, result_type: Type, target: ext.ValueLike, *, loc: Location | None = None, ip: ext.Where = None
+    ) -> None:
+        self.build(result_type, target, loc=loc, ip=ip)
 
     @classmethod
     def are_cast_compatible(cls, inputs: Sequence[Type], outputs: Sequence[Type]) -> bool:

@@ -45,7 +45,8 @@ class OperationType(HandleType, name="op"):
 
     def check_payload(self, item: Operation, location: Location) -> None:
         if self.operation_name != item.OPERATION_NAME:
-            problem = f"incompatible payload operation name expected {self.operation_name} vs {item.OPERATION_NAME}"
+            names = f"{self.operation_name} vs {item.OPERATION_NAME}"
+            problem = f"incompatible payload operation name expected {names} -> {describe_op(item)}"
             raise SilenceableFailure(location, problem).note("payload operation", item.location)
 
 
@@ -111,6 +112,10 @@ def payload_class(handle_type: Type) -> type | None:
 
 def are_same_kind(first: Type, second: Type) -> bool:
     return payload_class(first) is payload_class(second)
+
+
+def describe_op(op: Operation) -> str:
+    return str(op.get_asm(print_generic_op_form=True, use_local_scope=True, large_elements_limit=16))
 
 
 def describe_handle(handle: Value) -> str:

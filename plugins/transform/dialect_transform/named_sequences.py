@@ -204,7 +204,12 @@ class IncludeOp(
                     f"type of result #{index} must implement the same transform dialect interface as the "
                     "corresponding callee result"
                 )
-        callee.verify_marks(is_called=True)
+        for index in range(len(self.operands)):
+            if not (callee.is_marked(index, CONSUMED) or callee.is_marked(index, READONLY)):
+                error = self.error(
+                    "TransformOpInterface requires memory effects on operands to be specified", prefix=False
+                )
+                raise error.note(f"no effects specified for operand #{index}")
 
     def apply(self, state: TransformState) -> Produced:
         callee = find_sequence(self, self.target)

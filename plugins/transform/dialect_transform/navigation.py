@@ -1,14 +1,14 @@
 """Ops that go from payload to payload near it."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from dialect_transform.base import MatchOp, Produced
-from dialect_transform.handles import OpHandle, Param, ValueHandle
+from dialect_transform.handles import OpHandle, Param, ValueHandle, describe_op
 from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Result
-from dialecta.ir import DenseI64ArrayAttr, Operation, StringAttr, TypeAttr, Value, element_type_or_self
+from dialecta.ir import DenseI64ArrayAttr, Operation, StringAttr, Type, TypeAttr, Value, element_type_or_self
 
 FUNCTIONAL = " attr-dict `:` functional-type(operands, results)"
 _positive = ext.Constraint("whose value is positive", lambda attribute: attribute.value > 0)
@@ -24,6 +24,9 @@ class GetParentOp(MatchOp, name="get_parent_op", format="$target" + FUNCTIONAL):
     op_name: Attr[StringAttr | None] = ext.attribute(default=None)
     deduplicate: bool = False
     nth_parent: Attr[Annotated[ext.I64Attr, _positive]] = ext.attribute(default=1)
+
+    def __init__(self, result_type: Type, target: ext.ValueLike, **attributes: Any) -> None:
+        self.build(result_type, target, **attributes)
 
     def _is_wanted(self, op: Operation) -> bool:
         is_named = self.op_name is None or self.op_name.value == op.OPERATION_NAME
@@ -77,8 +80,9 @@ class GetProducerOfOperand(
         for target in state.ops(self.target):
             producer = target.operands[number].owner if number < len(target.operands) else None
             if not isinstance(producer, Operation):
-                text = target.get_asm(print_generic_op_form=True, use_local_scope=True)
-                failure = self.silenceable(f"could not find a producer for operand number: {number} of {text}")
+                failure = self.silenceable(
+                    f"could not find a producer for operand number: {number} of {describe_op(target)}"
+                )
                 raise failure.note("target op", target.location)
             producers.append(producer)
         return [producers]

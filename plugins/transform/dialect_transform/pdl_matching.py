@@ -73,7 +73,9 @@ class PDLMatchOp(TransformOp, name="pdl_match", format="$pattern_name `in` $root
         if pattern is None or not _is_pattern(pattern):
             raise self.definite(f"could not find pattern '{self.pattern_name}'")
         if pattern not in state.cache:
-            module = getattr(pattern.dialect_class, "pattern_module")(pattern)  # noqa: B009 (pdl is not a dependency)
+            pattern_module = self.context.dialects["pdl"].pattern_module
+            assert pattern_module is not None
+            module = pattern_module(pattern)
             for name, constraint in state.options.pdl_constraints.items():
                 module.register_constraint_function(name, constraint)
             state.cache[pattern] = module.matcher()

@@ -1,5 +1,6 @@
 """Ops that change the payload in ways that fit any dialect."""
 
+from collections import deque
 from collections.abc import Iterable
 from importlib import import_module
 
@@ -17,6 +18,7 @@ from dialecta.rewrite import (
     GreedySimplifyRegionLevel,
     Pattern,
     canonicalization_patterns,
+    is_pure,
     is_trivially_dead,
     rewrite_greedily,
 )
@@ -32,20 +34,20 @@ class AnnotateOp(
     """Sets an attribute on each target: to a unit, to one parameter, or to a parameter for each."""
 
     target: Operand[OpHandle]
-    name_: Attr[StringAttr]
+    name: Attr[StringAttr]  # type: ignore[assignment]
     param: OptionalOperand[Param] = ext.operand(default=None)
 
     def apply(self, state: TransformState) -> None:
         targets = state.ops(self.target)
         values = [UnitAttr.get(self.context)] if self.param is None else state.params(self.param)
-        if not self.name_.value:
+        if not self.name.value:
             raise self.definite("expected a non-empty attribute name")
         if len(values) not in (1, len(targets)):
             raise self.silenceable(
                 f"parameter and target have different payload lengths ({len(values)} vs {len(targets)})"
             )
         for index, target in enumerate(targets):
-            target.attributes[self.name_.value] = values[index % len(values)]
+            target.attributes[self.name.value] = values[index % len(values)]
 
 
 def _eliminate_common_subexpressions(op: Operation) -> bool:
@@ -85,12 +87,26 @@ class ApplyDeadCodeEliminationOp(_AppliedTo, name="apply_dce"):
 
 
 class ApplyLoopInvariantCodeMotionOp(_AppliedTo, name="apply_licm"):
-    """Moves what does not change between rounds out of each loop."""
+    """Moves what does not change between rounds out of each loop, and leaves the loops inside it as they are."""
 
     target_class = ext.LoopLikeOpInterface
 
     def apply_to_one(self, target: Operation, state: TransformState) -> None:
-        import_module("dialect_builtin.passes.licm").hoist_loop_invariants(ext.LoopLikeOpInterface.of(target))
+        loop = ext.LoopLikeOpInterface.of(target)
+        assert loop is not None
+        for region in loop.loop_regions:
+            pending = deque(ops_in(region))
+            while pending:
+                op = pending.popleft()
+                if op.block.region is region and _is_invariant(op, region):
+                    op.move_before(target)
+                    pending += [user for result in op.results for user in result.users]
+
+
+def _is_invariant(op: Operation, loop_body: Region) -> bool:
+    inside = {block for inner in op.walk() for region in inner.regions for block in region}
+    inputs = [operand for inner in op.walk() for operand in inner.operands if operand.parent_block not in inside]
+    return not op.is_terminator and is_pure(op) and not any(map(loop_body.defines, inputs))
 
 
 PATTERN_REGION = (ext.SingleBlock, ext.NoTerminator, ext.GraphRegions)

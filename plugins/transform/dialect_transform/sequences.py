@@ -32,8 +32,11 @@ class SequenceOperands(ext.Directive):
         if not operands:
             return None, None, [], []
         parser.expect(":")
-        is_wrapped = parser.accept("(")
-        types = parser.parse_types()
+        is_wrapped = len(operands) > 1 and parser.accept("(")
+        types = [parser.parse_type()]
+        if len(operands) > 1:
+            parser.expect(",")
+            types += parser.parse_types()
         if len(types) != len(operands):
             raise parser.error("expected types to be provided for all operands")
         if is_wrapped:

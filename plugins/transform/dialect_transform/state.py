@@ -30,12 +30,13 @@ class TransformOptions:
 class _Step:
     """A transform op that is running."""
 
-    __slots__ = ("lists", "lost", "op")
+    __slots__ = ("lists", "lost", "lost_count", "op")
 
     def __init__(self, op: TransformOp) -> None:
         self.op = op
         self.lists: list[TrackedList] = []
         self.lost: SilenceableFailure | None = None
+        self.lost_count = 0
 
 
 class TransformState:
@@ -194,11 +195,16 @@ class TransformState:
             step.lost = step.op.silenceable(
                 "tracking listener failed to find replacement op during application of this transform op"
             )
-            step.lost.note("ran out of suitable replacement values")
+            owners = {value.owner for value in values}
+            has_one_op = len(owners) == 1 and isinstance(owners.pop(), Operation)
+            step.lost.note(
+                "ran out of suitable replacement values" if has_one_op else "replacement values belong to different ops"
+            )
             step.lost.note("replacement is required because this handle must be updated", needed.location)
-        step.lost.note("replaced op", replaced.location)
+        label, step.lost_count = f"[{step.lost_count}]", step.lost_count + 1
+        step.lost.note(f"{label} replaced op", replaced.location)
         for index, value in enumerate(values):
-            step.lost.note(f"replacement value {index}", value.location)
+            step.lost.note(f"{label} replacement value {index}", value.location)
 
     def _is_live(self, handle: Value) -> bool:
         """Whether an op that has not run yet may use the handle."""

@@ -1,0 +1,124 @@
+"""The pdl dialect. Importing this registers its casters."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dialect_pdl import (
+    PDL,
+    ApplyNativeConstraintOp,
+    ApplyNativeRewriteOp,
+    AttributeOp,
+    AttributeType,
+    EraseOp,
+    OperandOp,
+    OperandsOp,
+    OperationOp,
+    OperationType,
+    PatternOp,
+    PDLModule,
+    PDLResultList,
+    PDLType,
+    RangeOp,
+    RangeType,
+    ReplaceOp,
+    ResultOp,
+    ResultsOp,
+    RewriteOp,
+    TypeOp,
+    TypesOp,
+    TypeType,
+    ValueType,
+)
+from dialecta.dialects.ext import function_builder
+from dialecta.ir import InsertionPoint
+
+__all__ = [
+    "ApplyNativeConstraintOp",
+    "ApplyNativeRewriteOp",
+    "AttributeOp",
+    "AttributeType",
+    "EraseOp",
+    "OperandOp",
+    "OperandsOp",
+    "OperationOp",
+    "OperationType",
+    "OperationTypeT",
+    "PDL",
+    "PDLModule",
+    "PDLResultList",
+    "PDLType",
+    "PatternOp",
+    "RangeOp",
+    "RangeType",
+    "ReplaceOp",
+    "ResultOp",
+    "ResultsOp",
+    "RewriteOp",
+    "TypeOp",
+    "TypeType",
+    "TypesOp",
+    "ValueType",
+    "apply_native_constraint",
+    "apply_native_rewrite",
+    "attribute",
+    "erase",
+    "op_t",
+    "operand",
+    "operands",
+    "operation",
+    "pattern",
+    "range",
+    "replace",
+    "result",
+    "results",
+    "rewrite",
+    "type",
+    "types",
+]
+
+_Dialect = PDL
+PDL.register_casters()
+
+OperationTypeT = OperationType
+
+apply_native_constraint = function_builder(ApplyNativeConstraintOp)
+apply_native_rewrite = function_builder(ApplyNativeRewriteOp)
+attribute = function_builder(AttributeOp)
+erase = function_builder(EraseOp)
+operand = function_builder(OperandOp)
+operands = function_builder(OperandsOp)
+operation = function_builder(OperationOp)
+range = function_builder(RangeOp)
+replace = function_builder(ReplaceOp)
+result = function_builder(ResultOp)
+results = function_builder(ResultsOp)
+type = function_builder(TypeOp)
+types = function_builder(TypesOp)
+
+
+def op_t() -> OperationType:
+    return OperationType.get()
+
+
+def pattern(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]], PatternOp]:
+    """Decorates a function that builds the body of a `PatternOp`, which these arguments make."""
+
+    def build(body: Callable[[], object]) -> PatternOp:
+        op = PatternOp(*arguments, **keywords)
+        with InsertionPoint(op.body):
+            body()
+        return op
+
+    return build
+
+
+def rewrite(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]], RewriteOp]:
+    """Decorates a function that builds the body of a `RewriteOp`, which these arguments make."""
+
+    def build(body: Callable[[], object]) -> RewriteOp:
+        op = RewriteOp(*arguments, **keywords)
+        with InsertionPoint(op.add_body()):
+            body()
+        return op
+
+    return build

@@ -1,0 +1,131 @@
+"""Writing scripts as Python functions. Importing this registers the handle classes as value casters."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from dialecta import ir
+from dialecta.dialects import transform
+from dialecta.dialects.transform import AnyOpType, AnyParamType, AnyValueType, OperationType, ParamType
+
+__all__ = [
+    "Handle",
+    "OpHandle",
+    "ParamHandle",
+    "ValueHandle",
+    "apply_patterns",
+    "constant_param",
+    "insert_transform_script",
+    "named_sequence",
+    "sequence",
+]
+
+_INTERFACES = ("LinalgOp", "TilingInterface", "LoopLikeInterface")
+
+
+class Handle(ir.Value):
+    """A handle that knows which one it was derived from."""
+
+    def __init__(self, v: ir.Value, *, parent: Handle | None = None, children: Sequence[Handle] | None = None) -> None:
+        super().__init__(v)
+        self.parent, self.children = parent, list(children or ())
+        if parent is not None:
+            parent.children.append(self)
+
+
+class OpHandle(Handle):
+    def get_result(self, indices: Sequence[int] = (0,)) -> ValueHandle:
+        return ValueHandle(transform.GetResultOp(AnyValueType.get(), self, indices).result, parent=self)
+
+    def match_ops(self, ops: str | int | type[ir.Operation] | Sequence[str | type[ir.Operation]]) -> OpHandle:
+        """The ops inside these, by name, by class or by a `MatchInterfaceEnum`. It needs dialect-linalg."""
+        result: ir.Type = AnyOpType.get()
+        attributes: dict[str, ir.Attribute]
+        if isinstance(ops, int) or ops in _INTERFACES:
+            case = ops if isinstance(ops, int) else _INTERFACES.index(ops)
+            attributes = {"interface": ir.IntegerAttr.get(ir.IntegerType.get_signless(32), case)}
+        else:
+            is_single = isinstance(ops, str | type)
+            listed = [ops] if isinstance(ops, str | type) else ops
+            names = [op if isinstance(op, str) else op.OPERATION_NAME for op in listed]
+            attributes = {"ops": ir.ArrayAttr.get([ir.StringAttr.get(name) for name in names])}
+            result = OperationType.get(names[0]) if is_single else result
+        match = ir.Operation.create("transform.structured.match", [result], [self], attributes)
+        return OpHandle(match.results[0], parent=self)
+
+    def print(self, name: str | None = None) -> Self:
+        transform.PrintOp(self, name)
+        return self
+
+
+class ParamHandle(Handle):
+    pass
+
+
+class ValueHandle(Handle):
+    def get_defining_op(self) -> OpHandle:
+        return OpHandle(transform.GetDefiningOp(AnyOpType.get(), self).result, parent=self)
+
+
+for _type, _handle in (
+    (AnyOpType, OpHandle),
+    (OperationType, OpHandle),
+    (AnyParamType, ParamHandle),
+    (ParamType, ParamHandle),
+    (AnyValueType, ValueHandle),
+):
+    ir.register_value_caster(_type.static_typeid)(_handle)
+
+
+def constant_param(value: ir.Attribute | int) -> ParamHandle:
+    if isinstance(value, int):
+        value = ir.IntegerAttr.get(ir.IntegerType.get_signless(64), value)
+    is_integer = isinstance(value, ir.IntegerAttr) and isinstance(value.type, ir.IntegerType)
+    return ParamHandle(
+        transform.ParamConstantOp(ParamType.get(value.type) if is_integer else AnyParamType.get(), value).param
+    )
+
+
+def insert_transform_script(
+    block_or_insertion_point: ir.Block | ir.InsertionPoint,
+    script: Callable[[OpHandle], object],
+    dump_script: bool = False,
+) -> None:
+    """Builds `@__transform_main` by calling `script` with the handle to the root of the payload."""
+    where = block_or_insertion_point
+    point = ir.InsertionPoint.at_block_begin(where) if isinstance(where, ir.Block) else where
+    context = point.block.context
+    with context, ir.Location.unknown(context):
+        main = transform.NamedSequenceOp("__transform_main", [AnyOpType.get()], [], ip=point)
+        with ir.InsertionPoint(main.body):
+            script(OpHandle(main.bodyTarget))
+            transform.YieldOp()
+    if dump_script:
+        print(main)
+
+
+def _decorator(
+    op_class: Callable[..., ir.Operation], *, yields: bool
+) -> Callable[..., Callable[[Callable[..., Any]], Any]]:
+    """Makes `@name(arguments of the op)`, for a function that builds the op's body and returns what that yields."""
+
+    def with_arguments(*arguments: Any, **keywords: Any) -> Callable[[Callable[..., Any]], Any]:
+        def build(body: Callable[..., Any]) -> Any:
+            op = op_class(*arguments, **keywords)
+            block = op.regions[0].entry
+            with ir.InsertionPoint(block):
+                returned = body(*block.arguments[: len(inspect.signature(body).parameters)])
+                if yields:
+                    transform.YieldOp([returned] if isinstance(returned, ir.Value | ir.Operation) else returned)
+            return op.results[0] if len(op.results) == 1 else op.results or op
+
+        return build
+
+    return with_arguments
+
+
+sequence = _decorator(transform.SequenceOp, yields=True)
+named_sequence = _decorator(transform.NamedSequenceOp, yields=True)
+apply_patterns = _decorator(transform.ApplyPatternsOp, yields=False)
