@@ -1,0 +1,5 @@
+"""The canonicalizations."""
+
+from dialect_bufferization.patterns import ownership, tensors
+
+__all__ = ["ownership", "tensors"]
