@@ -238,32 +238,49 @@ def _folded(kind: type[AffineBinaryExpr], lhs: AffineExpr, rhs: AffineExpr, valu
 
 
 def _belongs_on_the_right(lhs: AffineExpr, rhs: AffineExpr) -> bool:
-    if isinstance(lhs, AffineConstantExpr) or (lhs.is_symbolic_or_constant and not rhs.is_symbolic_or_constant):
-        return True
-    if isinstance(lhs, AffineDimExpr | AffineSymbolExpr) and isinstance(rhs, type(lhs)):
-        return lhs.position > rhs.position
-    return False
+    return isinstance(lhs, AffineConstantExpr) or (lhs.is_symbolic_or_constant and not rhs.is_symbolic_or_constant)
+
+
+def _commutative(kind: type[AffineBinaryExpr], lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    """Two dimensions, or two symbols, stand in the order of their positions."""
+    if isinstance(lhs, AffineDimExpr | AffineSymbolExpr) and isinstance(rhs, type(lhs)) and lhs.position > rhs.position:
+        lhs, rhs = rhs, lhs
+    return intern(kind, lhs._context, lhs, rhs)
 
 
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    last, before, total = lhs, [], _simplified_sum(lhs, rhs)
+    # A multiple of a quotient may combine with the last term of a sum: a + e - (e floordiv 4) * 4 → a + e mod 4
+    if isinstance(rhs, AffineMulExpr) and isinstance(rhs.lhs, AffineFloorDivExpr):
+        while total is None and isinstance(last, AffineAddExpr):
+            before.append(last.lhs)
+            last = last.rhs
+            total = _simplified_sum(last, rhs)
+    if total is None:
+        return _commutative(AffineAddExpr, lhs, rhs)
+    for term in reversed(before):
+        total = term + total
+    return total
+
+
+def _simplified_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     left, right = _constant(lhs), _constant(rhs)
     if left is not None and right is not None:
         return _folded(AffineAddExpr, lhs, rhs, left + right)
     if _belongs_on_the_right(lhs, rhs):
-        lhs, rhs, right = rhs, lhs, left
+        return _add(rhs, lhs)
     if right == 0:
         return lhs
     offset = _with_constant(lhs, AffineAddExpr)
     if offset and right is not None:
-        fits = _MIN <= offset[1] + right <= _MAX
-        return offset[0] + (offset[1] + right) if fits else intern(AffineAddExpr, lhs._context, lhs, rhs)
+        return offset[0] + (offset[1] + right) if _MIN <= offset[1] + right <= _MAX else None
     term, factor = _with_constant(lhs, AffineMulExpr) or (lhs, 1)
     other_term, other_factor = _with_constant(rhs, AffineMulExpr) or (rhs, 1)
     if term is other_term and _MIN <= factor + other_factor <= _MAX:
         return term * (factor + other_factor)
-    if offset:
+    if offset and not isinstance(offset[0], AffineConstantExpr):
         return offset[0] + rhs + offset[1]
-    return _as_remainder(lhs, rhs) or intern(AffineAddExpr, lhs._context, lhs, rhs)
+    return _as_remainder(lhs, rhs)
 
 
 def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
@@ -296,7 +313,7 @@ def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
             return scaled[0] * rhs * scaled[1]
         if _MIN <= scaled[1] * right <= _MAX:
             return scaled[0] * (scaled[1] * right)
-    return intern(AffineMulExpr, lhs._context, lhs, rhs)
+    return _commutative(AffineMulExpr, lhs, rhs)
 
 
 def _exact_quotient(lhs: AffineExpr, divisor: int) -> AffineExpr | None:

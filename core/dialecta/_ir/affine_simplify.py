@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from dialecta._ir.affine import (
     AffineAddExpr,
@@ -69,37 +70,25 @@ class Flattener:
             return isinstance(term, AffineSymbolExpr), term.position
         return (3, 0) if term is None else (2, self.locals[term])
 
-    def rebuild(self, flat: Sum) -> AffineExpr:
-        total: AffineExpr = self._zero
-        for term in sorted(flat, key=self._rank):
-            total += flat[term] if term is None else term * flat[term]
-        return total
-
-    def rebuild_semi_affine(self, flat: Sum) -> AffineExpr:
-        """Products and quotients of two unknowns stand beside the first of them; other local terms come last."""
-        symbol_base = 1 + max([term.position for term in self._unknowns(flat, AffineDimExpr)], default=0)
-
-        def place(term: AffineExpr | None) -> tuple[float, float]:
-            if isinstance(term, AffineDimExpr):
-                return term.position, -1
-            if isinstance(term, AffineSymbolExpr):
-                return symbol_base + term.position, math.inf
-            if isinstance(term, AffineBinaryExpr) and isinstance(term.lhs, AffineDimExpr | AffineSymbolExpr):
-                first = place(term.lhs)[0]
+    def _semi_affine_rank(self, term: AffineExpr | None) -> tuple[float, int, int]:
+        """Terms are grouped by the position that they start with. Compound ones come last."""
+        if isinstance(term, AffineDimExpr | AffineSymbolExpr):
+            return term.position, 0 if isinstance(term, AffineDimExpr) else 3, 0
+        if isinstance(term, AffineBinaryExpr) and not isinstance(term.rhs, AffineBinaryExpr):
+            if isinstance(term.lhs, AffineSymbolExpr):
+                return term.lhs.position, 4, self.locals[term]
+            if isinstance(term.lhs, AffineDimExpr):
                 if isinstance(term.rhs, AffineSymbolExpr):
-                    return first, term.rhs.position
-                if isinstance(term.rhs, AffineConstantExpr):
-                    return first, -1
-            return math.inf, self._rank(term)[0]
+                    return term.lhs.position, 2, term.rhs.position
+                return term.lhs.position, 1, -self.locals[term]
+        return math.inf, *self._rank(term)
 
+    def rebuild(self, flat: Sum, *, semi_affine: bool = False) -> AffineExpr:
+        terms = sorted(flat, key=self._rank)
         total: AffineExpr = self._zero
-        for term in sorted(sorted(flat, key=self._rank), key=place):
+        for term in sorted(terms, key=self._semi_affine_rank) if semi_affine else terms:
             total += flat[term] if term is None else term * flat[term]
         return total
-
-    @staticmethod
-    def _unknowns(flat: Sum, kind: type[AffineDimExpr]) -> list[AffineDimExpr]:
-        return [node for term in flat if term is not None for node in term.walk() if isinstance(node, kind)]
 
 
 def _added(lhs: Sum, rhs: Sum) -> Sum:
@@ -110,38 +99,70 @@ def _scaled(flat: Sum, factor: int) -> Sum:
     return {term: coefficient * factor for term, coefficient in flat.items()} if factor else {}
 
 
-def _divided_by_symbol(expr: AffineExpr, symbol: AffineExpr) -> AffineExpr | None:
-    """`expr / symbol`, where that is exact."""
+class _Quotient(NamedTuple):
+    expr: AffineExpr
+    is_exact: bool = True
 
-    def leaf(node: AffineExpr) -> AffineExpr | None:
-        is_zero = isinstance(node, AffineConstantExpr) and not node.value
-        return node if is_zero else AffineExpr.get_constant(1, node._context) if node is symbol else None
 
-    def combine(node: AffineBinaryExpr, lhs: AffineExpr | None, rhs: AffineExpr | None) -> AffineExpr | None:
+def _divided_by_symbol(expr: AffineExpr, symbol: AffineExpr, rounding: type[AffineBinaryExpr]) -> AffineExpr | None:
+    """`expr / symbol`, if the symbol cancels. Divisions that round the same way commute, so it may be under those."""
+
+    def leaf(node: AffineExpr) -> _Quotient | None:
+        if node is symbol:
+            return _Quotient(AffineExpr.get_constant(1, node._context))
+        return _Quotient(node) if isinstance(node, AffineConstantExpr) and not node.value else None
+
+    def combine(node: AffineBinaryExpr, lhs: _Quotient | None, rhs: _Quotient | None) -> _Quotient | None:
         if isinstance(node, AffineMulExpr):
-            return lhs * node.rhs if lhs is not None else None if rhs is None else node.lhs * rhs
-        if isinstance(node, AffineAddExpr | AffineModExpr) and lhs is not None and rhs is not None:
-            return node.get(lhs, rhs)
+            if lhs and lhs.is_exact:
+                return _Quotient(lhs.expr * node.rhs)
+            return _Quotient(node.lhs * rhs.expr) if rhs and rhs.is_exact else None
+        if not isinstance(node, AffineAddExpr | AffineModExpr):
+            return _Quotient(node.get(lhs.expr, node.rhs), False) if lhs and isinstance(node, rounding) else None
+        # Two terms that are each rounded may together carry.
+        if lhs and rhs and lhs.is_exact + rhs.is_exact >= (1 if isinstance(node, AffineAddExpr) else 2):
+            return _Quotient(node.get(lhs.expr, rhs.expr), lhs.is_exact and rhs.is_exact)
         return None
 
-    return expr.reduce(leaf, combine)
+    quotient = expr.reduce(leaf, combine)
+    return None if quotient is None else quotient.expr
+
+
+def _is_rounded_to(expr: AffineExpr, modulus: AffineExpr) -> bool:
+    """Whether `expr` is e - e mod modulus."""
+    if not isinstance(expr, AffineAddExpr):
+        return False
+    remainders = [node for node in expr.walk() if isinstance(node, AffineModExpr) and node.rhs is modulus]
+    try:
+        return any(not Flattener(expr).flatten(expr + remainder - remainder.lhs) for remainder in remainders)
+    except _CannotFlattenError:
+        return False
 
 
 def _cancel_symbols(node: AffineBinaryExpr, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
-    if not isinstance(node, AffineAddExpr | AffineMulExpr) and isinstance(rhs, AffineSymbolExpr):
-        quotient = _divided_by_symbol(lhs, rhs)
-        if quotient is not None:
-            return quotient * 0 if isinstance(node, AffineModExpr) else quotient
-    return node.get(lhs, rhs)
+    divides_by_symbol = isinstance(rhs, AffineSymbolExpr) and not isinstance(node, AffineAddExpr | AffineMulExpr)
+    quotient = _divided_by_symbol(lhs, rhs, type(node)) if divides_by_symbol else None
+    if isinstance(node, AffineModExpr) and (quotient is not None or _is_rounded_to(lhs, rhs)):
+        return lhs * 0
+    return node.get(lhs, rhs) if quotient is None else quotient
+
+
+def _simplify(expr: AffineExpr) -> AffineExpr:
+    flattener = Flattener(expr)
+    try:
+        if not expr.is_pure_affine:
+            expr = expr.reduce(lambda leaf: leaf, _cancel_symbols)
+        flat = flattener.flatten(expr)
+        rebuilt = flattener.rebuild(flat)
+        return rebuilt if expr.is_pure_affine or rebuilt is expr else flattener.rebuild(flat, semi_affine=True)
+    except (_CannotFlattenError, ValueError):  # the latter for a coefficient beyond 64 bits
+        return expr
 
 
 def simplify_affine_expr(expr: AffineExpr, num_dims: int, num_symbols: int) -> AffineExpr:
-    if not expr.is_pure_affine:
-        expr = expr.reduce(lambda leaf: leaf, _cancel_symbols)
-    flattener = Flattener(expr)
-    try:
-        flat = flattener.flatten(expr)
-        rebuilt = flattener.rebuild(flat)
-        return rebuilt if expr.is_pure_affine or rebuilt is expr else flattener.rebuild_semi_affine(flat)
-    except (_CannotFlattenError, ValueError):  # the latter for a coefficient beyond 64 bits
+    if not isinstance(expr, AffineBinaryExpr):
         return expr
+    known: dict[AffineExpr, AffineExpr] = expr._context._caches.setdefault(Flattener, {})
+    if expr not in known:
+        known[expr] = _simplify(expr)
+    return known[expr]

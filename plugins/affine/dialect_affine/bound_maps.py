@@ -26,9 +26,7 @@ def constant_of(expr: AffineExpr) -> int | None:
     return expr.value if isinstance(expr, AffineConstantExpr) else None
 
 
-def _arithmetic(node: AffineBinaryExpr, lhs: int | None, rhs: int | None) -> int | None:
-    if lhs is None or rhs is None:
-        return None
+def _arithmetic(node: AffineBinaryExpr, lhs: int, rhs: int) -> int:
     if isinstance(node, AffineAddExpr | AffineMulExpr):
         return ext.to_signed(lhs + rhs if isinstance(node, AffineAddExpr) else lhs * rhs, 64)
     if isinstance(node, AffineModExpr):
@@ -89,12 +87,16 @@ class BoundMap(NamedTuple):
 
     def evaluate(self, expr: AffineExpr) -> int | None:
         """The value of `expr`, if its operands are constants. Raises `ZeroDivisionError` if it has none."""
-
-        def leaf(node: AffineExpr) -> int | None:
+        values: dict[AffineExpr, int] = {}
+        for node in expr.walk():
+            if isinstance(node, AffineBinaryExpr):
+                values[node] = _arithmetic(node, values[node.lhs], values[node.rhs])
+                continue
             operand = self.operand_for(node)
-            return constant_of(node) if operand is None else ext.constant_index(operand)
-
-        return expr.reduce(leaf, _arithmetic)
+            if (value := constant_of(node) if operand is None else ext.constant_index(operand)) is None:
+                return None
+            values[node] = value
+        return values[expr]
 
     def folded(self) -> BoundMap:
         """With a constant for each result that has one."""

@@ -1,6 +1,6 @@
 """Takes the affine arithmetic that computes a map's operands into the map."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp
 from dialect_affine.bound_maps import BoundMap
@@ -115,6 +115,16 @@ def composed(bound: BoundMap) -> BoundMap:
             pass
         bound = composer.finish()
     return bound.canonicalized().simplified()
+
+
+def improved(bound: BoundMap, simplify: Callable[[BoundMap], BoundMap]) -> BoundMap:
+    """`simplify(bound)`, unless simplifying further leads back: a semi-affine sum may alternate between orders."""
+    simpler = later = simplify(bound)
+    seen = [bound]
+    while later not in seen and not all(expr.is_pure_affine for expr in later.map.results):
+        seen.append(later)
+        later = simplify(later)
+    return bound if later == bound else simpler
 
 
 def has_applied_operand(bound: BoundMap) -> bool:

@@ -51,7 +51,9 @@ class Dma(AffineOp):
         for _ in cls.roles:
             subscripts.append(Subscript(parser))
             parser.expect(",")
-        sizes = parser.parse_list(parser.parse_operand) if len(cls.size_counts) > 1 else [parser.parse_operand()]
+        sizes = [parser.parse_operand()]
+        if len(cls.size_counts) > 1 and parser.accept(","):
+            sizes += parser.parse_operands()
         if len(sizes) not in cls.size_counts:
             raise parser.error("expected two stride related operands", state.position)
         types = parser.parse_colon_types() if len(subscripts) > 1 else [parser.parse_colon_type()]

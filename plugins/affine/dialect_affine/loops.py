@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialect_affine.bound_maps import BoundMap, constant_of
-from dialect_affine.composition import composed
+from dialect_affine.composition import composed, improved
 from dialect_affine.dialect import Loop, Range
 from dialect_affine.ranges import without_redundant_results
 from dialect_affine.scopes import verify_dims_and_symbols
@@ -264,8 +264,8 @@ class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", trait
             raise self.error("mismatch between the number of basic block args and results")
 
     def fold(self) -> ext.Folded:
-        lower = _simplified_bound(self.lower_bound, is_lower=True)
-        upper = _simplified_bound(self.upper_bound, is_lower=False)
+        lower = improved(self.lower_bound, lambda bound: _simplified_bound(bound, is_lower=True))
+        upper = improved(self.upper_bound, lambda bound: _simplified_bound(bound, is_lower=False))
         before = (self.lowerBoundMap, self.upperBoundMap)
         if lower.map is not self.lowerBoundMap.value:
             self.lowerBoundMap, self.lowerBoundOperands = lower

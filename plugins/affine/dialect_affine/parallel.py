@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from dialect_affine.bound_maps import BoundMap, Inputs
-from dialect_affine.composition import composed
+from dialect_affine.composition import composed, improved
 from dialect_affine.dialect import Loop
 from dialect_affine.scopes import verify_dims_and_symbols
 from dialect_affine.structures import Yielding
@@ -217,7 +217,7 @@ class AffineParallelOp(Yielding, Loop, name="parallel", traits=[ext.AutomaticAll
 
     def fold(self) -> ext.Folded:
         bounds = self._bounds()
-        lower, upper = map(composed, bounds)
+        lower, upper = [improved(bound, composed) for bound in bounds]
         if (lower, upper) == bounds:
             return None
         self.lowerBoundsMap, self.upperBoundsMap, self.mapOperands = (

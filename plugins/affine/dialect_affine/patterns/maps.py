@@ -2,7 +2,7 @@
 
 from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp
 from dialect_affine.bound_maps import BoundMap
-from dialect_affine.composition import composed
+from dialect_affine.composition import composed, improved
 from dialect_affine.memory_ops import (
     AffineLoadOp,
     AffinePrefetchOp,
@@ -16,7 +16,7 @@ from dialecta.ir import AffineExpr, AffineMapAttr, Operation
 
 
 def _simplified(bound: BoundMap) -> BoundMap | None:
-    simpler = with_simpler_divisions(composed(bound).canonicalized())
+    simpler = improved(bound, lambda old: with_simpler_divisions(composed(old).canonicalized()))
     return None if simpler == bound else simpler
 
 

@@ -1,0 +1,1 @@
+"""Lowers affine ops to arith, memref, scf and vector ops."""

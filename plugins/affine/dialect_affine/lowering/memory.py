@@ -1,0 +1,54 @@
+"""Lowers memory accesses."""
+
+import dialect_memref as memref
+from dialect_affine.dma_ops import AffineDmaStartOp, AffineDmaWaitOp
+from dialect_affine.expansion import expand_map
+from dialect_affine.lowering.rules import Lowered, lowers
+from dialect_affine.memory_ops import (
+    AffineLoadOp,
+    AffinePrefetchOp,
+    AffineStoreOp,
+    AffineVectorLoadOp,
+    AffineVectorStoreOp,
+)
+from dialecta.ir import Operation
+
+
+@lowers(AffineLoadOp)
+def lower_load(op: AffineLoadOp) -> Lowered:
+    return memref.LoadOp(op.memref, expand_map(*op.bound_map)).results
+
+
+@lowers(AffineStoreOp)
+def lower_store(op: AffineStoreOp) -> Lowered:
+    return memref.StoreOp(op.value, op.memref, expand_map(*op.bound_map)).results
+
+
+@lowers(AffinePrefetchOp)
+def lower_prefetch(op: AffinePrefetchOp) -> Lowered:
+    return memref.PrefetchOp(op.memref, expand_map(*op.bound_map), op.isWrite, op.localityHint, op.isDataCache).results
+
+
+@lowers(AffineVectorLoadOp, AffineVectorStoreOp)
+def lower_vector_transfer(op: AffineVectorLoadOp | AffineVectorStoreOp) -> Lowered:
+    """The vector dialect is loaded by name, so that only programs with these ops need it."""
+    try:
+        op.context.dialects["vector"]
+    except LookupError:
+        raise ValueError(f"lowering '{op.OPERATION_NAME}' needs the package dialect-vector") from None
+    name = "vector.load" if isinstance(op, AffineVectorLoadOp) else "vector.store"
+    operands = op.operands[: op.memref_position + 1] + expand_map(*op.bound_map)
+    return Operation.create(name, op.results.types, operands).results
+
+
+@lowers(AffineDmaStartOp)
+def lower_dma_start(op: AffineDmaStartOp) -> Lowered:
+    source, target, tag = [[buffer, *expand_map(*bound)] for buffer, bound in op.subscripts]
+    count, *strides = op.sizes
+    return memref.DmaStartOp([*source, *target, count, *tag, *strides]).results
+
+
+@lowers(AffineDmaWaitOp)
+def lower_dma_wait(op: AffineDmaWaitOp) -> Lowered:
+    ((tag, bound),) = op.subscripts
+    return memref.DmaWaitOp(tag, expand_map(*bound), op.sizes[0]).results

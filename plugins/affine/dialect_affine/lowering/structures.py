@@ -1,0 +1,90 @@
+"""Lowers loops and conditions."""
+
+import math
+from collections.abc import Callable
+
+import dialect_arith as arith
+import dialect_scf as scf
+from dialect_affine.conditions import AffineIfOp
+from dialect_affine.expansion import expand_expr
+from dialect_affine.loops import AffineForOp
+from dialect_affine.lowering.indices import extremum
+from dialect_affine.lowering.rules import Lowered, lowers
+from dialect_affine.parallel import AffineParallelOp
+from dialect_arith import AtomicRMWKind, CmpIPredicate
+from dialect_shaping import index_value
+from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Region, Type, Value
+
+# The op that combines two values, and its identity for a width.
+_REDUCTIONS: dict[AtomicRMWKind, tuple[Callable[[Value, Value], Operation], Callable[[int], float]]] = {
+    AtomicRMWKind.addf: (arith.AddFOp, lambda _: 0.0),
+    AtomicRMWKind.mulf: (arith.MulFOp, lambda _: 1.0),
+    AtomicRMWKind.maximumf: (arith.MaximumFOp, lambda _: -math.inf),
+    AtomicRMWKind.minimumf: (arith.MinimumFOp, lambda _: math.inf),
+    AtomicRMWKind.maxnumf: (arith.MaxNumFOp, lambda _: -math.nan),
+    AtomicRMWKind.minnumf: (arith.MinNumFOp, lambda _: math.nan),
+    AtomicRMWKind.addi: (arith.AddIOp, lambda _: 0),
+    AtomicRMWKind.muli: (arith.MulIOp, lambda _: 1),
+    AtomicRMWKind.andi: (arith.AndIOp, lambda _: -1),
+    AtomicRMWKind.ori: (arith.OrIOp, lambda _: 0),
+    AtomicRMWKind.xori: (arith.XOrIOp, lambda _: 0),
+    AtomicRMWKind.maxs: (arith.MaxSIOp, lambda width: -(1 << width >> 1)),
+    AtomicRMWKind.mins: (arith.MinSIOp, lambda width: (1 << width >> 1) - 1),
+    AtomicRMWKind.maxu: (arith.MaxUIOp, lambda _: 0),
+    AtomicRMWKind.minu: (arith.MinUIOp, lambda _: -1),
+}
+
+
+def _move_body(source: Region, target: Region) -> None:
+    target.clear()
+    source.move_blocks_to(target)
+    for block in target:
+        end = block.terminator
+        scf.YieldOp(end.operands, loc=end.location, ip=InsertionPoint(end))
+        end.erase()
+
+
+@lowers(AffineForOp)
+def lower_for(op: AffineForOp) -> Lowered:
+    lower, upper = extremum(op.lower_bound, is_max=True), extremum(op.upper_bound, is_max=False)
+    loop = scf.ForOp(lower, upper, index_value(op.step.value), op.inits)
+    _move_body(op.region, loop.region)
+    return loop.results
+
+
+@lowers(AffineIfOp)
+def lower_if(op: AffineIfOp) -> Lowered:
+    bound, zero = op.bound_map, index_value(0)
+    conjunction: list[Operation] = []
+    for expr, is_eq in op.condition.value.constraints:
+        value = expand_expr(expr, bound.dims, bound.symbols)
+        holds = arith.CmpIOp(CmpIPredicate.eq if is_eq else CmpIPredicate.sge, value, zero)
+        conjunction.append(arith.AndIOp(conjunction[-1], holds) if conjunction else holds)
+    branch = scf.IfOp(conjunction[-1], op.results.types)
+    _move_body(op.thenRegion, branch.thenRegion)
+    _move_body(op.elseRegion, branch.elseRegion)
+    return branch.results
+
+
+def _identity(kind: AtomicRMWKind, type: Type) -> Value:
+    if kind not in _REDUCTIONS:
+        raise ValueError("Reduction operation type not supported")
+    return arith.constant(type, _REDUCTIONS[kind][1](type.width if isinstance(type, IntegerType) else 0))
+
+
+@lowers(AffineParallelOp)
+def lower_parallel(op: AffineParallelOp) -> Lowered:
+    pairs = zip(op.lower_bounds, op.upper_bounds, strict=True)
+    bounds = [(extremum(lower, is_max=True), extremum(upper, is_max=False)) for lower, upper in pairs]
+    steps, kinds, types = [index_value(step) for step in op.step_sizes], op.reduction_kinds, op.results.types
+    identities = list(map(_identity, kinds, types))
+    loop = scf.ParallelOp(types, [lower for lower, _ in bounds], [upper for _, upper in bounds], steps, identities)
+    end = op.body.terminator
+    reduction = scf.ReduceOp(end.operands, len(kinds), loc=end.location, ip=InsertionPoint(end))
+    for region, kind, type in zip(reduction.regions, kinds, types, strict=True):
+        block = Block.create_at_start(region, [type, type], [end.location] * 2)
+        with InsertionPoint(block):
+            scf.ReduceReturnOp(_REDUCTIONS[kind][0](*block.arguments))
+    end.erase()
+    op.region.move_blocks_to(loop.region)
+    return loop.results
