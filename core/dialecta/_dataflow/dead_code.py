@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from dialecta._analysis.dominance import has_ssa_dominance
 from dialecta._dataflow.solver import DataFlowAnalysis, DataFlowSolver, Facts
 from dialecta._declare.control_flow import (
     Constants,
@@ -116,7 +117,21 @@ class DeadCodeAnalysis(DataFlowAnalysis):
             for function in self.on_flow:
                 self.solver.schedule(function, flow)
 
+    def _cut_cycles(self, block: Block) -> None:
+        """In a graph, a value that is used before it is defined may wait for itself, so it counts as anything."""
+        order = block._order()
+        for op in block._iterate():
+            for result in op._results:
+                for user in result._uses if result.constant is None else ():
+                    around: Operation | None = user
+                    while around is not None and around._block is not block:
+                        around = around._parent_op()
+                    if around is not None and order[around] <= order[op]:
+                        self._flow(None, result)
+
     def _scan(self, block: Block) -> None:
+        if not has_ssa_dominance(block.region):
+            self._cut_cycles(block)
         for op in block._iterate():
             if CallOpInterface.of(op) is not None:
                 self.solver.schedule(self._visit_call, op)

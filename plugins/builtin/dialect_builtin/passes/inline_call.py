@@ -2,14 +2,7 @@
 
 from collections.abc import Sequence
 
-from dialecta.dialects.ext import (
-    CallableOpInterface,
-    CallOpInterface,
-    GraphRegions,
-    Inlinable,
-    ReturnLike,
-    SingleBlock,
-)
+from dialecta.dialects.ext import CallableOpInterface, CallOpInterface, Inlinable, ReturnLike
 from dialecta.ir import (
     Block,
     CallSiteLoc,
@@ -22,6 +15,7 @@ from dialecta.ir import (
     Value,
     clone_region,
 )
+from dialecta.rewrite import takes_many_blocks
 
 
 def ops_in(region: Region) -> list[Operation]:
@@ -64,7 +58,7 @@ class Template:
             and not self._body.is_ancestor_of(into)
             and [argument.type for argument in call.call_arguments] == self._body.entry.arguments.types
             and op.results.types == list(self._callable.result_types)
-            and (self._is_straight or _takes_more_blocks(into))
+            and (self._is_straight or takes_many_blocks(into))
             and (Inlinable.of(op) is not None or _dialect_allows_inlining(op))
             and all(party.allows_call() for party in map(Inlinable.of, (op, callee)) if party is not None)
             and (_dialect_allows_inlining(into.owner) if host is None else host.may_receive(self._body, into))
@@ -92,11 +86,6 @@ class Template:
 
 def _dialect_allows_inlining(op: Operation) -> bool:
     return op.dialect_class is not None and op.dialect_class.allows_inlining
-
-
-def _takes_more_blocks(region: Region) -> bool:
-    owner = region.owner
-    return owner.is_registered and not (owner.has_trait(SingleBlock) or owner.has_trait(GraphRegions))
 
 
 def _build_branch(return_op: Operation, target: Block, operands: Sequence[Value]) -> Operation | None:
