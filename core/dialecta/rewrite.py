@@ -41,8 +41,10 @@ from dialecta._rewrite.patterns import (
     PatternRewriter,
     RewritePatternSet,
     Rewritten,
+    call_with_casters,
     canonicalization_patterns,
     conversion,
+    fuse_locations,
     pattern,
 )
 from dialecta._rewrite.regions import takes_many_blocks
@@ -75,6 +77,7 @@ __all__ = [
     "apply_partial_conversion",
     "apply_patterns_and_fold_greedily",
     "are_equivalent_regions",
+    "call_with_casters",
     "canonicalization_patterns",
     "conversion",
     "convert",
@@ -82,6 +85,7 @@ __all__ = [
     "equivalence_key",
     "fold",
     "folded",
+    "fuse_locations",
     "has_ssa_dominance",
     "is_effect_free",
     "is_pure",

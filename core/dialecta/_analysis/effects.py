@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from dialecta._declare.effects import Effect, EffectKind
-from dialecta._declare.traits import AlwaysSpeculatable, RecursivelySpeculatable, RecursiveMemoryEffects, Symbol
+from dialecta._declare.traits import AlwaysSpeculatable, RecursivelySpeculatable, Symbol
 from dialecta._ir.operation import Operation
 from dialecta._ir.walk import pre_order
 
 
 def _is_recursive(op: Operation) -> bool:
-    return op.has_trait(RecursiveMemoryEffects)
+    return op._has_recursive_effects
 
 
 def _effects_by_op(root: Operation) -> Iterator[tuple[Operation, list[Effect] | None]]:
@@ -54,27 +54,37 @@ def is_pure(op: Operation) -> bool:
     return is_effect_free(op) and is_speculatable(op)
 
 
-def is_removable_if_unused(root: Operation) -> bool:
-    """Whether the op at most reads, or touches what it allocates itself."""
+def _only_reads(op: Operation, effects: list[Effect]) -> bool:
+    allocated = [
+        value for kind, value, _ in effects if kind is EffectKind.ALLOCATE and value is not None and value._owner is op
+    ]
+    return all(kind is EffectKind.READ or value in allocated for kind, value, _ in effects)
+
+
+def is_removable_if_unused(root: Operation, needed: set[Operation] | None = None) -> bool:
+    """Whether the op at most reads, or touches what it allocates itself.
+
+    `needed` learns the ops found to hold an effect, so that asking about each op of a deep nest is not quadratic.
+    It is valid until the IR changes.
+    """
     if root._is_removable:
         return True
-    if root._may_be_terminator or root.has_trait(Symbol):
+    if root._may_be_terminator or (needed and root in needed) or root.has_trait(Symbol):
         return False
     for op, effects in _effects_by_op(root):
-        if effects is None:
-            return False
-        allocated = [
-            value
-            for kind, value, _ in effects
-            if kind is EffectKind.ALLOCATE and value is not None and value._owner is op
-        ]
-        if not all(kind is EffectKind.READ or value in allocated for kind, value, _ in effects):
+        if effects is None or (effects and not _only_reads(op, effects)) or (needed and op in needed):
+            around: Operation | None = op
+            while needed is not None and around is not None and around is not root:
+                needed.add(around)
+                around = around._parent_op()
+            if needed is not None and root._regions:
+                needed.add(root)
             return False
     return True
 
 
-def is_trivially_dead(op: Operation) -> bool:
+def is_trivially_dead(op: Operation, needed: set[Operation] | None = None) -> bool:
     for result in op._results:
         if result._uses:
             return False
-    return op._is_removable or is_removable_if_unused(op)
+    return op._is_removable or is_removable_if_unused(op, needed)

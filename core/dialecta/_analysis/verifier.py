@@ -11,7 +11,7 @@ from dialecta._ir.edit import symbol_name
 from dialecta._ir.late import late
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
-from dialecta._support.diagnostics import DiagnosticError, ReportedError
+from dialecta._support.diagnostics import DiagnosticError, ReportedError, describe
 from dialecta._support.limits import Nesting, PausedCollector, TooDeepError
 from dialecta._syntax.read_dialect_symbols import ALLOW_UNREGISTERED
 from dialecta._syntax.read_operations import similar_operation
@@ -45,7 +45,15 @@ class _Verifier:
         self._operation(op)
         verify_visibility(op, self._nesting)
 
-    def _operation(self, op: Any) -> None:
+    def _operation(self, op: Operation) -> None:
+        try:
+            self._check(op)
+        except (DiagnosticError, ReportedError, TooDeepError, MemoryError):
+            raise
+        except Exception as error:  # from a plugin: the op must still get a located error
+            raise op.error(f"failed to verify: {describe(error)}") from error
+
+    def _check(self, op: Any) -> None:
         spec, context = op._spec, op._attrs.context
         hooks = [
             (dialect, name, value)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 _token = re.compile(r'\s*(`(?:\\n|[^`])*`|\$\w+|"[^"]*"|[A-Za-z][\w-]*|[(),:?^<>|])').match
 _is_literal = re.compile(r"[A-Za-z_][\w$.]*|->|\.\.\.|[-:,=<>(){}\[\]?+*|/]").fullmatch
+_ARGUMENT_COUNTS = {"type": 1, "functional-type": 2, "qualified": 1, "ref": 1, "struct": None}
 
 
 class Directive:
@@ -127,8 +128,10 @@ class _Reader:
             return Clauses(clauses)
         if not token[:1].isalpha():
             raise ValueError(f"did not expect '{token or 'the end'}'")
-        takes_arguments = token in ("type", "functional-type", "qualified", "ref", "struct")
-        return Call(token, self.arguments() if takes_arguments else ())
+        arguments = self.arguments() if token in _ARGUMENT_COUNTS else []
+        if (count := _ARGUMENT_COUNTS.get(token, 0)) not in (len(arguments), None) or (count is None and not arguments):
+            raise ValueError(f"'{token}' takes {count or 'at least 1'} argument{'s' * (count == 2)}")
+        return Call(token, arguments or ())
 
     def group(self) -> Group:
         anchors: list[Element] = []

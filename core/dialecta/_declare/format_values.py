@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from dialecta._declare.fields import Field
-from dialecta._ir.attributes import Attribute, SymbolRefAttr
+from dialecta._ir.attributes import Attribute, StringAttr, SymbolRefAttr
 from dialecta._ir.dense_arrays import DenseArrayAttr
-from dialecta._ir.types import FloatType, Type
+from dialecta._ir.types import FloatType, NoneType, Type
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.attribute_printer import AttributePrinter
 
@@ -88,7 +88,8 @@ def class_codec(kind: Any, is_qualified: bool = False, value_type: Any = None) -
 def attribute_codec(field: Field, is_qualified: bool = False) -> tuple[Reader, Reader, Writer]:
     syntax = field.syntax
     if syntax is None:
-        return class_codec(field.kind, is_qualified, field.constraint.type)
+        value_type = NoneType.get if field.kind is StringAttr else field.constraint.type  # no `: type` follows a string
+        return class_codec(field.kind, is_qualified, value_type)
 
     def read(parser: AttributeParser) -> Any:
         found = syntax.parse(parser)

@@ -59,7 +59,8 @@ class OpFormat:
             if f"<{layout.role.value}s>" in typed:
                 typed |= {field.name for field in layout.fields}
         self._rules, missing = inference.plan(spec.fields, typed)
-        self._uses_hook = bool(missing)
+        is_uncounted = any(field.name not in typed for field in spec.results.variable)
+        self._uses_hook = bool(missing) or (is_uncounted and spec.has_inference_hook)
         for field in missing:
             if field.role is Role.OPERAND or not spec.has_inference_hook:
                 raise ValueError(f"nothing gives the type of ${field.name}; add type(${field.name})")

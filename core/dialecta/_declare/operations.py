@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 from dialecta._declare import fields as specifiers
@@ -18,6 +18,7 @@ from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.casters import TYPES, VALUES
+from dialecta._ir.context import Context
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.lists import OpOperandList
@@ -136,6 +137,33 @@ class Operation(_Placed):
     def build(self, *arguments: Any, **keywords: Any) -> None:
         """The generated builder, for a hand-written `__init__` to call."""
         self._spec.builder(self, *arguments, **keywords)
+
+    @classmethod
+    def required_result_count(cls) -> int:
+        """How many results every such op has, at least."""
+        return int(cls._spec.results.fixed_count)
+
+    @classmethod
+    def fixed_operand_fields(cls) -> Sequence[str] | None:
+        """The accessors of the operands, in order; None if their number varies."""
+        operands = cls._spec.operands
+        return None if operands.variable else [field.python_name for field in operands.fields]
+
+    @classmethod
+    def factory(
+        cls, attributes: Mapping[str, Attribute], context: Context
+    ) -> Callable[[list[Value], Sequence[Type]], Self]:
+        """For generated patterns: `create` with the attributes settled, as a function of raw operands and types."""
+        complete = {name: attribute._raw for name, attribute in attributes.items()}
+        cls._spec.add_defaults(complete, context)
+        attrs = attribute_set(context, complete)
+
+        def create(operands: list[Value], types: Sequence[Type]) -> Self:
+            op = object.__new__(cls)
+            op._build(operands, types, attrs, (), 0, None, None)
+            return op
+
+        return create
 
     def operand_group(self, field: str, index: int) -> OpOperandList[Value]:
         """One list of an `OperandGroups` field, without making the others."""

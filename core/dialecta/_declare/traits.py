@@ -52,6 +52,8 @@ class Pure(OpTrait):
 class RecursiveMemoryEffects(OpTrait):
     """The op has the effects of the ops inside it, and none of its own unless it declares them."""
 
+    _flags: ClassVar = {"_has_recursive_effects": True}
+
 
 class RecursivelySpeculatable(OpTrait):
     """The op is speculatable if all the ops inside it are."""

@@ -164,6 +164,10 @@ class Context:
     def is_registered_operation(self, operation_name: str) -> bool:
         return self._find_operation(operation_name) is not None
 
+    def operation_class(self, operation_name: str) -> type[Operation] | None:
+        """The registered op of this name."""
+        return self._find_operation(operation_name)
+
     def enable_multithreading(self, enable: bool) -> None:
         self._multithreading = enable
 
@@ -360,10 +364,6 @@ class Context:
             except ReportedError as error:
                 raise MLIRError(summary, errors) from error.__cause__
 
-    def _invalid(self, noun: str, message: str, loc: Location | None) -> InvalidError:
+    def _invalid(self, noun: str, message: str, loc: Location | None) -> MLIRError:
         where = loc or Location.current or UnknownLoc.get(self)
-        return InvalidError(f"Invalid {noun}", [Diagnostic(DiagnosticSeverity.ERROR, where, message)])
-
-
-class InvalidError(MLIRError):
-    """A type or attribute was given bad parameters."""
+        return MLIRError(f"Invalid {noun}", [Diagnostic(DiagnosticSeverity.ERROR, where, message)])

@@ -208,7 +208,7 @@ def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     """Erases ops and blocks, which may refer to each other. Changes nothing if anything else refers to them."""
     roots = [*ops, *[op for block in blocks for op in block._listing()]]
     doomed = dict.fromkeys([op for root in reversed(roots) for op in post_order(root, reverse=True)])
-    doomed_blocks = [*blocks, *[block for root in roots for block in nested_blocks(root)]]
+    doomed_blocks = dict.fromkeys([*blocks, *[block for root in roots for block in nested_blocks(root)]])
     used: list[Value | Block] = [*doomed_blocks]
     used += [argument for block in doomed_blocks for argument in block._arguments]
     used += [result for op in doomed for result in op._results]

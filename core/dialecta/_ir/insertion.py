@@ -58,7 +58,7 @@ class InsertionPoint:
 
     def insert(self, operation: Operation) -> None:
         if operation._block is not None:
-            raise ValueError("Attempt to insert operation that is already attached.")
+            raise ValueError("Attempt to insert operation that is already attached")
         edit.move(operation._raw, self._target(), self._before)
 
     def _target(self) -> Block:

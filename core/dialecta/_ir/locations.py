@@ -96,9 +96,6 @@ class Location(Uniqued):
     def __exit__(self, *exception: object) -> None:
         thread.ambient.pop(self, "Location")
 
-    def __repr__(self) -> str:
-        return str(self)
-
 
 class UnknownLoc(Location):
     __slots__ = ()

@@ -84,6 +84,7 @@ class Operation:
     _is_constant: ClassVar[bool] = False
     _is_commutative: ClassVar[bool] = False
     _is_effect_free: ClassVar[bool] = False
+    _has_recursive_effects: ClassVar[bool] = False
     _is_removable: ClassVar[bool] = False  # when its results are unused, whatever is inside it
     _names_results: ClassVar[bool] = False
     _is_isolated: ClassVar[bool] = False

@@ -80,7 +80,7 @@ class Uniqued:
         if not isinstance(original, Uniqued):
             raise TypeError(f"{cls.__name__}() casts an existing {cls._noun}; build one with {cls.__name__}.get")
         if not cls.isinstance(original):
-            raise ValueError(f"Cannot cast {cls._noun} to {cls.__name__} (from {original!r})")
+            raise ValueError(f"Cannot cast {cls._noun} to {cls.__name__} (from {original._noun.title()}({original}))")
         return original._raw
 
     if not TYPE_CHECKING:

@@ -18,7 +18,7 @@ from dialecta._ir.walk import children
 from dialecta._passes.analyses import AnalysisManager
 from dialecta._passes.instrumentation import PassInstrumentation
 from dialecta._passes.passes import Pass, running
-from dialecta._support.diagnostics import DiagnosticError, MLIRError, PluginError, ReportedError
+from dialecta._support.diagnostics import DiagnosticError, ReportedError, describe
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -134,7 +134,7 @@ class Run:
         except (DiagnosticError, ReportedError):
             raise
         except Exception as error:
-            message = f"the pass '{pass_.name}' failed to initialize: {_describe(error)}"
+            message = f"the pass '{pass_.name}' failed to initialize: {describe(error)}"
             raise DiagnosticError(self._op._location(), message) from error
         self._generations[pass_] = self._context._generation
 
@@ -262,7 +262,7 @@ class Run:
         except ReportedError:
             raise
         except Exception as error:
-            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: {_describe(error)}") from error
+            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: {describe(error)}") from error
         finally:
             running.execution = outer
         if execution.has_failed:
@@ -276,10 +276,6 @@ class Run:
 def _registered_class(context: Context, pass_: Pass) -> object:
     """The class that a plugin registered under this pass's name. Such a pass never sees casters."""
     return next(filter(None, (registry._passes.get(pass_.name) for registry in reversed(context._registries))), None)
-
-
-def _describe(error: Exception) -> str:
-    return str(error) if isinstance(error, MLIRError | PluginError) else f"{type(error).__name__}: {error}"
 
 
 def _identify(op: Operation) -> str:

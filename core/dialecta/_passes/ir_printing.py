@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -51,7 +50,7 @@ class IRPrinter(PassInstrumentation):
         self._module_scope, self._only_on_change, self._only_on_failure = module_scope, only_on_change, only_on_failure
         self._tree_dir = tree_dir
         self._texts: list[str] = []
-        self._dumps: Counter[Operation] = Counter()
+        self._dumps: dict[Operation, int] = {}
 
     def before_pass(self, pass_: Pass, op: Operation) -> None:
         self._texts.append(text_alone(op, _EXACT) if self._only_on_change else "")
@@ -79,8 +78,8 @@ class IRPrinter(PassInstrumentation):
             print(text, end="\n\n", file=sys.stderr)
             return
         folders = [f"{item.OPERATION_NAME.replace('.', '_')}_{symbol_name(item) or 'no-symbol-name'}" for item in path]
-        numbers = "".join([f"{self._dumps[item]}_" for item in path])
-        self._dumps[op] += 1
+        self._dumps[op] = self._dumps.get(op, -1) + 1
+        numbers = "".join([f"{self._dumps.setdefault(item, 0)}_" for item in path])
         file = Path(self._tree_dir, *map(_file_name, folders), _file_name(numbers + pass_.name) + ".mlir")
         try:
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -63,10 +63,9 @@ def _value_text(value: Any) -> str:
 
 def _is_balanced(text: str) -> bool:
     try:
-        list(top_level_positions(text))
+        return not any(text[position] in "})]" for position in list(top_level_positions(text)))
     except ValueError:
         return False
-    return True
 
 
 def top_level_positions(text: str, start: int = 0) -> Iterator[int]:

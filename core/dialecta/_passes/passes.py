@@ -101,6 +101,11 @@ class Pass:
         self._execution("run a pipeline").run_pipeline(pipeline, op)
 
     @property
+    def current_op(self) -> Operation:
+        """What `run` was given, for the methods that it calls."""
+        return self._execution("use an op").analyses._op
+
+    @property
     def analyses(self) -> AnalysisManager:
         """The analyses of the current op."""
         return self._execution("use an analysis").analyses

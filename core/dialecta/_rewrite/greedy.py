@@ -156,14 +156,16 @@ class _Driver(Applicator):
         limit, rewrites = self._config.max_num_rewrites, 0
         allowance = _REWRITE_ALLOWANCE + _REWRITES_PER_OP * len(worklist)
         changes, applied_before = 0, Counter[str]()
+        needed = set[Operation]()
         while worklist and rewrites != limit:
             op = worklist.popitem()[0]
             kind = type(op)
             if kind._is_erased or (allowed is not None and op not in allowed):
                 continue
             results = op._results
-            if not (results and results[0]._uses) and is_trivially_dead(op):
+            if not (results and results[0]._uses) and is_trivially_dead(op, needed):
                 edit.erase(op)
+                needed.clear()
                 changes += 1
                 continue
             folds, patterns, selecting = plans.get(kind) or self._plan(kind)
@@ -183,6 +185,7 @@ class _Driver(Applicator):
                 if not patterns or self.apply(op, patterns) is None:
                     continue
                 rewrites += 1
+            needed.clear()
             changes += 1
             if changes >= allowance:
                 if not applied_before:

@@ -10,7 +10,7 @@ from dialecta._declare.annotations import _alternatives
 from dialecta._declare.dialects import Dialect
 from dialecta._declare.extensions import Extension
 from dialecta._declare.fields import Role
-from dialecta._ir.ambient import UserScope, resolve_context
+from dialecta._ir.ambient import UserScope, resolve_context, thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.casters import hand_out
 from dialecta._ir.context import Context
@@ -230,6 +230,17 @@ class FrozenRewritePatternSet:
     def candidates(self, op: Operation) -> list[Pattern]:
         key = (type(op), *[type(operand._owner) for operand in op._operands[: self._for_class(type(op))[1]]])
         return self._by_definers[key] if key in self._by_definers else self._for_definers(key)
+
+
+def fuse_locations(*ops: Operation) -> None:
+    """Inside a pattern: the ops that it creates from now on get the locations of these ops, fused."""
+    thread.ambient.location = tuple([op._loc for op in ops])
+
+
+def call_with_casters(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls a user's function from a plugin's code, where casters are otherwise suspended."""
+    with UserScope():
+        return function(*[hand_out(argument) for argument in arguments])
 
 
 class PatternRewriter:

@@ -62,10 +62,10 @@ def erase_block_arguments(block: Block, doomed: Sequence[int]) -> None:
 
 def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]:
     """The values that some effect depends on, and the ops that may go if their results are not among them."""
-    optional, pending = [], []
+    optional, pending, needed = [], [], set[Operation]()
     sources: dict[Value, list[Value]] = {}  # what is passed to each block argument
     for op in ops:
-        if op._is_removable or is_removable_if_unused(op):
+        if op._is_removable or is_removable_if_unused(op, needed):
             optional.append(op)
         elif not op._successors:
             pending += op._operands
@@ -109,4 +109,4 @@ def erase_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> bool
     for block, numbers in dead_arguments:
         if type(block) is Block:
             block.erase_arguments(numbers)
-    return bool(dead_ops or dead_arguments)
+    return bool(dead_ops)  # as upstream: dead arguments alone start no further round

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     from dialecta._ir.locations import Location
@@ -69,6 +69,14 @@ class MLIRError(Exception):
         self.message = message
         self.error_diagnostics = [DiagnosticInfo(diagnostic) for diagnostic in error_diagnostics]
 
+    @property
+    def reason(self) -> str:
+        """The message of the first error."""
+        return self.error_diagnostics[0].message if self.error_diagnostics else self.message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MLIRError, (self.message, self.error_diagnostics)
+
     def __str__(self) -> str:
         lines = [self.message + ":" * bool(self.error_diagnostics)]
         for error in self.error_diagnostics:
@@ -92,3 +100,10 @@ class DeclarationError(TypeError):
     def __init__(self, declared: object, problem: str) -> None:
         name = f"{getattr(declared, '__module__', '?')}.{getattr(declared, '__qualname__', declared)}"
         super().__init__(f"{name}: {problem}")
+
+
+def describe(error: BaseException) -> str:
+    """An exception from a plugin's code, for the message of a located error."""
+    if isinstance(error, MLIRError):
+        return error.reason
+    return str(error) if isinstance(error, PluginError | DeclarationError) else f"{type(error).__name__}: {error}"

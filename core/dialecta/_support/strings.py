@@ -1,6 +1,7 @@
 """MLIR strings are bytes. They are held as `str`, with bytes that are not UTF-8 as lone surrogates."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterable
 
@@ -33,7 +34,12 @@ def quote_if_needed(text: str) -> str:
 
 def suggestion(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a slip for."""
-    return next(iter(difflib.get_close_matches(word[:100], sorted(candidates), n=1, cutoff=0.7)), None)
+    word = word[:100]
+
+    def likeness(candidate: str) -> tuple[float, int]:
+        return difflib.SequenceMatcher(None, candidate, word).ratio(), len(os.path.commonprefix([candidate, word]))
+
+    return max(difflib.get_close_matches(word, sorted(candidates), cutoff=0.7), key=likeness, default=None)
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from dialecta._ir.attributes import Attribute
@@ -12,6 +13,7 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.signature import PROPERTIES, signature_of
 from dialecta._ir.types import Type
 from dialecta._ir.uniqued import Uniqued
+from dialecta._ir.values import BlockArgument
 from dialecta._syntax.names import Names, sanitized
 from dialecta._syntax.op_printer import OpPrinter
 from dialecta._syntax.options import PrintOptions
@@ -90,6 +92,16 @@ class AliasFinder(OpPrinter):
         start = len(self._pieces)
         self._print_form(op)
         del self._pieces[start:]
+
+    def print_custom_or_generic(self, op: Operation) -> None:
+        """As upstream, this names the op's location although that is not printed."""
+        self.print_operation(op)
+
+    def print_argument(
+        self, argument: BlockArgument, attributes: Mapping[str, Attribute] | None = None, *, with_type: bool = True
+    ) -> None:
+        """As upstream, this gives no alias to what only an argument's attributes hold."""
+        super().print_argument(argument, with_type=with_type)
 
     def print_generic_form(self, op: Operation) -> None:
         for region in op._regions:

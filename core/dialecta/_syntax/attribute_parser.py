@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from dialecta._ir.affine_map import AffineMap, IntegerSet
 from dialecta._ir.attributes import Attribute, DistinctAttr
-from dialecta._ir.context import Context, InvalidError
+from dialecta._ir.context import Context
 from dialecta._ir.elements import Resource
 from dialecta._ir.locations import Location
 from dialecta._ir.types import FloatType, FunctionType, Type
 from dialecta._ir.uniqued import Uniqued
+from dialecta._support.diagnostics import MLIRError
 from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING
 from dialecta._support.source import Source
 from dialecta._syntax import read_affine, read_attributes, read_locations, read_types
@@ -61,8 +62,8 @@ class AttributeParser(Scanner):
         """Builds a type or attribute, and reports bad parameters as an error at `position`."""
         try:
             return build(*arguments, **keywords)
-        except InvalidError as error:
-            raise self._error(error.error_diagnostics[0].message, position) from None
+        except MLIRError as error:
+            raise self._error(error.reason, position) from None
         except ValueError as error:
             raise self._error(str(error), position) from None
 

@@ -15,8 +15,10 @@ from dialecta._ir.region import Region
 from dialecta._ir.signature import PROPERTIES, Signature, signature_of
 from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import BlockArgument, Value, new_result
+from dialecta._support.diagnostics import DiagnosticError, describe
+from dialecta._support.limits import TooDeepError
 from dialecta._support.strings import quote
-from dialecta._syntax.attribute_printer import AttributePrinter
+from dialecta._syntax.attribute_printer import AliasesNeededError, AttributePrinter
 from dialecta._syntax.names import Names
 from dialecta._syntax.options import PrintOptions
 from dialecta._syntax.value_users import UserComments
@@ -209,7 +211,12 @@ class OpPrinter(AttributePrinter):
         else:
             namespace, _, own_name = name.partition(".")
             self.write(own_name if namespace == self._default_dialect and "." not in own_name else name)
-            op.print_custom(self)
+            try:
+                op.print_custom(self)
+            except (AliasesNeededError, DiagnosticError, TooDeepError, MemoryError):
+                raise
+            except Exception as error:  # from a plugin, or from IR that was assumed to be valid
+                raise op.error(f"failed to print: {describe(error)}") from error
 
     def print_generic_form(self, op: Operation) -> None:
         """What follows the name in the generic form."""

@@ -17,7 +17,7 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
-from dialecta._support.diagnostics import DiagnosticError, PluginError
+from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import PausedCollector, TooDeepError
 from dialecta._support.source import Source
 from dialecta._syntax.attribute_parser import AttributeParser
@@ -36,8 +36,12 @@ def _parsing(parser: AttributeParser) -> Iterator[None]:
         listener, ambient.listener = ambient.listener, None
         try:
             yield
-        except (TooDeepError, PluginError) as error:
-            raise parser._error(str(error), parser._previous_end) from error
+        except (DiagnosticError, MemoryError):
+            raise
+        except TooDeepError as error:
+            raise parser._error(str(error), parser._previous_end) from None
+        except Exception as error:  # from a plugin: the input must still get a located error
+            raise parser.error(describe(error), parser._previous_end) from error
         finally:
             ambient.listener = listener
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from dialecta._ir.elements import Resource
@@ -82,7 +82,7 @@ def _read_external_entry(parser: AttributeParser) -> tuple[str, str | bool]:
     return key, value
 
 
-def metadata_text(resources: Iterable[Resource], external: ExternalResources, size_limit: int | None) -> str:
+def metadata_text(resources: Collection[Resource], external: ExternalResources, size_limit: int | None) -> str:
     def literal(value: str | bool) -> str:
         return str(value).lower() if isinstance(value, bool) else quote(value)
 
@@ -105,4 +105,5 @@ def metadata_text(resources: Iterable[Resource], external: ExternalResources, si
                 texts.append(f"    {name}: {{\n" + ",\n".join(lines) + "\n    }")
         if texts:
             sections.append(f"  {title}: {{\n" + ",\n".join(texts) + "\n  }")
-    return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if sections else ""
+    has_entries = any(resource.data is not None for resource in resources) or any(external.values())
+    return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if has_entries else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dialecta._ir.block import Block
+from dialecta._ir.locations import Location
 from dialecta._ir.types import Type
 from dialecta._ir.values import Value, new_result, replace_uses
 from dialecta._syntax.scanner import Scanner
@@ -40,14 +41,14 @@ class ValueNames:
                 f"'{type}' vs '{value._type}'",
                 position,
             )
-            prior = self._scanner.location_at(self.awaited[name][1]) if name in self.awaited else value.location
+            prior = self._scanner.location_at(self.awaited[name][1]) if name in self.awaited else self._place_of(name)
             raise error.note("prior use here", prior)
         return value
 
     def define(self, name: str, value: Value, position: int) -> None:
         if name in self.defined:
             error = self._scanner._error(f"redefinition of SSA value '{name.partition('#')[0]}'", position)
-            raise error.note("previously defined here", self.defined[name].location)
+            raise error.note("previously defined here", self._place_of(name))
         if name in self.awaited:
             placeholder, used_at = self.awaited.pop(name)
             if placeholder._type is not value._type:
@@ -57,6 +58,14 @@ class ValueNames:
                 raise error.note(note, self._scanner.location_at(used_at))
             replace_uses(placeholder, value)
         self.defined[name] = value
+
+    def _place_of(self, name: str) -> Location:
+        """Where a value's name was written. Only its op's place is kept, which follows the name."""
+        value, scanner = self.defined[name], self._scanner
+        place = getattr(value._owner, "_loc", None)
+        if not isinstance(place, int):
+            return value.location
+        return scanner.location_at(max(scanner._text.rfind(name.partition("#")[0], 0, place - scanner._base), 0))
 
     def forget_after(self, count: int) -> None:
         defined = self.defined

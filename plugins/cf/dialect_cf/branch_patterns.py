@@ -26,7 +26,7 @@ def _lone_branch(block: Block) -> BranchOp | None:
 
 def _leads_to_a_cycle(block: Block) -> bool:
     seen = {block}
-    while (branch := _lone_branch(block)) is not None:
+    while isinstance(branch := block.last_op, BranchOp):
         if (block := branch.dest) in seen:
             return True
         seen.add(block)
@@ -115,13 +115,14 @@ def condition_tested_before(op: CondBranchOp) -> BranchOp | None:
 @pattern
 def propagate_condition(op: CondBranchOp) -> bool:
     """In a block that only one side leads to, the condition is a constant."""
-    changed = False
-    for index, target in enumerate(op.successors):
-        uses = [use for use in op.condition.uses if use.owner.block is target] if target.has_one_predecessor else []
-        if uses and target is not op.block and op.condition.parent_block is not target:
-            known = ConstantOp(op.condition.type, BoolAttr.get(not index)).result
-            for use in uses:
-                use.set(known)
+    condition, changed = op.condition, False
+    for index, target in enumerate(() if condition.has_one_use else op.successors):
+        # Looks through the block, since thousands of branches may share one condition.
+        users = [user for user in target if condition in user.operands] if target.has_one_predecessor else []
+        if users and target is not op.block and condition.parent_block is not target:
+            known = ConstantOp(condition.type, BoolAttr.get(not index)).result
+            for user in users:
+                user.replace_uses_of_with(condition, known)
             changed = True
     return changed
 

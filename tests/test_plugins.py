@@ -1,0 +1,198 @@
+"""Discovery, with distributions that the tests write into a folder on the import path."""
+
+import json
+import textwrap
+
+import pytest
+
+PLUGIN = """
+from dialecta.dialects import ext
+from dialecta.plugins import hookimpl
+
+class Own(ext.Dialect, name="{name}"):
+    "Made for a test."
+
+class NothingOp(Own.Operation, name="{op}", format="attr-dict"):
+    "Does <nothing>."
+
+@hookimpl
+def dialecta_register_dialects(registry):
+    registry.add_dialect(Own)
+"""
+
+
+@pytest.fixture
+def install(tmp_path):
+    def install(distribution, name, source=None, group="dialects", extra=""):
+        module, metadata = distribution.replace("-", "_"), tmp_path / f"{distribution.replace('-', '_')}-1.2.dist-info"
+        metadata.mkdir()
+        (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {distribution}\nVersion: 1.2\n")
+        (metadata / "entry_points.txt").write_text(f"[dialecta.{group}]\n{name} = {module}\n")
+        source = PLUGIN.format(name=name, op="nothing") if source is None else source
+        (tmp_path / f"{module}.py").write_text(textwrap.dedent(source) + textwrap.dedent(extra))
+
+    return install
+
+
+def test_a_run_imports_only_what_it_uses(install, fresh_python):
+    for number in range(200):
+        install(f"dialect-other{number}", f"other{number}")
+    imported = fresh_python(
+        """
+        import sys
+        from dialecta._cli.opt import run_opt
+        assert run_opt(["--canonicalize", "--cse", "-o", "out.mlir"]) == 0
+        print(*{name.partition(".")[0] for name in sys.modules})
+        """,
+        input="func.func @f() { return }",
+    ).split()
+    assert {name for name in imported if name.startswith("dialect_")} == {"dialect_builtin", "dialect_func"}
+    assert not {"pydantic", "numpy"} & set(imported)
+
+
+def test_list_imports_nothing(install, command):
+    install("dialect-trap", "trap", "raise SystemExit(7)")
+    record = {"kind": "dialect", "name": "trap", "distribution": "dialect-trap", "version": "1.2"}
+    assert record in json.loads(command("dialecta", "list", "--json").stdout)
+    assert ["dialect", "trap", "dialect-trap", "1.2"] in map(str.split, command("dialecta", "list").stdout.splitlines())
+
+
+BROKEN = {
+    "missing": ("import not_there", "", "ModuleNotFoundError: No module named 'not_there'"),
+    "syntax": ("def (", "", "SyntaxError"),
+    "exits": ("print('noise'); raise SystemExit(3)", "", "SystemExit"),
+    "stale": (PLUGIN.format(name="renamed", op="a"), "", "does not register it, so its metadata is stale"),
+    "future": (None, "dialecta_manifest = {'api_version': 99}", "written for plugin API version 99"),
+    "garbled": (None, "dialecta_manifest = {'api': 1}", "dialecta_manifest is invalid (api_version: Field required"),
+    "halfway": (None, "@hookimpl\ndef dialecta_register_passes(registry): 1 / 0", "ZeroDivisionError"),
+    "mistyped": (None, "@hookimpl\ndef dialecta_register_pases(registry): pass", "unknown hook"),
+}
+
+
+def test_a_broken_plugin_harms_only_the_runs_that_need_it(install, opt, command, tmp_path):
+    for name, (source, extra, _) in BROKEN.items():
+        install(f"dialect-{name}", name, source, extra=extra)
+    install("dialect-sound", "sound")
+    install("dialect-damaged", "damaged")
+    (tmp_path / "dialect_damaged-1.2.dist-info/entry_points.txt").write_text("[dialecta.dialects]\nno equals sign")
+    assert opt("--cse", input="sound.nothing").returncode == 0
+    errors = opt("--split-input-file", input="\n// -----\n".join(f"{name}.nothing" for name in BROKEN)).stderr
+    doctor = command("dialecta", "doctor", "--json")
+    problems = {record["name"]: record["problem"] for record in json.loads(doctor.stdout) if record["problem"]}
+    assert (doctor.returncode, problems.keys()) == (1, BROKEN.keys())
+    for name, (_, _, cause) in BROKEN.items():
+        assert f"cannot load the dialect '{name}' from dialect-{name} 1.2" in problems[name]
+        assert cause in problems[name] and problems[name] in errors
+
+
+def test_doctor_finds_a_bad_format_and_passes_a_sound_environment(install, command):
+    assert command("dialecta", "doctor").returncode == 0
+    install("dialect-sloppy", "sloppy", extra="class BadOp(Own.Operation, name='bad', format='$x'): pass")
+    assert "dialect_sloppy.BadOp: in its format, $x is not a field" in command("dialecta", "doctor").stdout
+
+
+def test_a_failure_leaves_nothing_registered(install, fresh_python):
+    install("dialect-halfway", "halfway", extra=BROKEN["halfway"][1])
+    fresh_python("""
+        import pytest
+        from dialecta.ir import Context
+        from dialecta.plugins import PluginError
+        context = Context()
+        for attempt in range(2):
+            with pytest.raises(PluginError):
+                context.dialects["halfway"]
+        assert context.loaded_dialects == []
+    """)
+
+
+def test_two_claims_on_one_name_and_the_way_to_choose(install, opt):
+    install("dialect-left", "twin", PLUGIN.format(name="twin", op="left"))
+    install("dialect-right", "twin", PLUGIN.format(name="twin", op="right"))
+    assert "provided by dialect-left 1.2 and by dialect-right 1.2" in opt(input="twin.right").stderr
+    assert opt(input="twin.right", env={"DIALECTA_PREFER": "Dialect_Right"}).returncode == 0
+
+
+def test_a_miss_is_remembered_until_refresh(install, fresh_python, tmp_path):
+    install("dialect-late", "late")
+    (tmp_path / "dialect_late-1.2.dist-info").rename(tmp_path / "hidden")
+    fresh_python("""
+        import os
+        from dialecta import ir, plugins
+        context = ir.Context()
+        assert not context.is_registered_operation("late.nothing")
+        os.rename("hidden", "dialect_late-1.2.dist-info")
+        assert not context.is_registered_operation("late.nothing")
+        plugins.refresh()
+        assert context.is_registered_operation("late.nothing")
+    """)
+
+
+def test_hooks_for_contexts_instrumentation_pipelines_and_extensions(install, opt):
+    hooks = """
+        from dialecta.passmanager import PassInstrumentation
+
+        @hookimpl
+        def dialecta_setup_context(context):
+            context.allow_unregistered_dialects = True
+
+        class Announce(PassInstrumentation):
+            def before_pass(self, pass_, op):
+                print("running", pass_.name)
+
+        @hookimpl
+        def dialecta_instrumentations(manager):
+            return [Announce()]
+    """
+    install("dialect-host", "host", extra=hooks)
+    pipeline = """
+        from dialecta.passmanager import NamedPipeline
+        from dialecta.plugins import hookimpl
+
+        @hookimpl
+        def dialecta_register_passes(registry):
+            registry.add_pass(NamedPipeline("tidy", "cse,canonicalize", "Clean up"))
+    """
+    install("tidy-pipeline", "tidy", pipeline, "passes")
+    guest = """
+        from dialect_host import Own, ext, hookimpl
+        extension = ext.Extension("host.guest")
+
+        class VisitOp(Own.Operation, name="guest.visit", extension=extension, format="attr-dict"):
+            pass
+
+        @hookimpl
+        def dialecta_register_extensions(registry):
+            registry.add_extension(extension)
+    """
+    install("host-guest", "host.guest", guest, "extensions")
+    output = opt("--tidy", input='host.guest.visit\n"unknown.op"() : () -> ()').stdout
+    assert output.startswith("running cse\nrunning canonicalize\nmodule {\n  host.guest.visit\n")
+
+
+def test_doc(install, command):
+    assert (
+        "| `overflowFlags` | attribute | Integer overflow arith flags; by default none |"
+        in command("dialecta", "doc", "arith").stdout
+    )
+    assert "did you mean 'arith'?" in command("dialecta", "doc", "arit").stderr
+
+
+@pytest.mark.parametrize("name", ["My-Dialect", "../up", "class", "arith", "", 'a"b'])
+def test_new_refuses_names_that_cannot_work(command, tmp_path, name):
+    assert command("dialecta", "new", name).returncode == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_new_overwrites_nothing(command, tmp_path):
+    (tmp_path / "dialect-toy").mkdir()
+    assert "File exists" in command("dialecta", "new", "toy").stderr
+    assert not list((tmp_path / "dialect-toy").iterdir())
+
+
+def test_run_lines_pass_and_fail(command, tmp_path):
+    for name, expected in (("it's good; really", "module"), ("bad", "absent")):
+        (tmp_path / f"{name}.mlir").write_text(
+            f"// RUN: dialecta-opt %s \\\n// RUN: | FileCheck %s\n// CHECK: {expected}\n"
+        )
+    (tmp_path / "other.mlir").write_text("// RUN: someone-elses-opt %s")
+    assert "1 failed, 1 passed" in command("pytest", "-q", "-p", "no:cacheprovider").stdout

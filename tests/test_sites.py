@@ -1,0 +1,85 @@
+import textwrap
+
+import pytest
+
+
+@pytest.fixture
+def package(tmp_path):
+    def write(name, *initializers):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text("from dialecta.plugins import Site\nsite = Site(__name__)\n")
+        for number, source in enumerate(initializers):
+            (tmp_path / name / f"_site_initialize_{number}.py").write_text(textwrap.dedent(source))
+
+    return write
+
+
+def test_two_sites_and_the_default_share_nothing(package, fresh_python):
+    package(
+        "first",
+        """
+        from dialecta.ir import append_load_on_create_dialect
+        def register_dialects(registry):
+            registry.add_plugin("dialect_func")
+            append_load_on_create_dialect("func")
+        """,
+        """
+        disable_multithreading = True
+        casters = False
+        def register_passes(registry):
+            registry.add_plugin("dialect_builtin.passes.cse")
+        def context_init_hook(context):
+            context.is_first = True
+        """,
+    )
+    package("second", "from dialect_ub import UB\ndef register_dialects(registry): registry.add_dialect(UB)")
+    fresh_python("""
+        import pickle, pytest, first, second
+        from dialecta import ir
+        from dialecta.dialects import ub
+        from dialecta.passmanager import PassManager
+        from dialecta.plugins import PluginError
+
+        one, two, default = first.site.Context(), second.site.Context(), ir.Context()
+        assert (one.available_dialects, two.available_dialects) == (["builtin", "func"], ["builtin", "ub"])
+        assert [context.loaded_dialects for context in (one, two, default)] == [["func"], [], []]
+        assert [hasattr(context, "is_first") for context in (one, two, default)] == [True, False, False]
+        assert (one.get_num_threads(), one._casters, two._casters) == (1, False, True)
+        PassManager.parse("any(cse)", one)
+        with pytest.raises(ValueError, match="does not refer to a registered pass"):
+            PassManager.parse("any(cse)", two)
+        with pytest.raises(ir.MLIRError, match="Dialect `ub' not found"):
+            ir.Module.parse("ub.unreachable", one)
+        with one, ir.Location.unknown(), pytest.raises(PluginError, match="has not registered the dialect 'ub'"):
+            ub.UnreachableOp()
+        assert pickle.loads(pickle.dumps(ir.Module.parse("", one))).context.is_first
+        assert first.site.run_opt(["--canonicalize"]) == 1 and first.site.run_opt(["--cse"]) == 0
+    """)
+
+
+def test_a_site_reads_no_metadata(package, fresh_python):
+    package("frozen", "def register_dialects(registry): registry.add_plugin('dialect_func')")
+    output = fresh_python(
+        """
+        import importlib_metadata
+        importlib_metadata.distributions = importlib_metadata.entry_points = None
+        import frozen
+        frozen.site.main()
+        """,
+        input="func.func private @f()",
+    )
+    assert output == "module {\n  func.func private @f()\n}\n\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("import not_there", "ModuleNotFoundError"),
+        ("def register_dialects(registry): 1 / 0", "ZeroDivisionError"),
+        ("casters = 'sometimes'", "a setting is invalid (casters:"),
+    ],
+)
+def test_an_error_in_an_initializer_is_not_the_end_of_the_list(package, fresh_python, source, cause):
+    package("faulty", "", source)
+    message = fresh_python("try: import faulty\nexcept Exception as error: print(error)")
+    assert message.startswith("the site initializer faulty._site_initialize_1 failed") and cause in message
