@@ -57,14 +57,14 @@ class PDLModule:
             places = Places(program)
             constraint = _Natives("constraint", self._constraints, program).name_for
             rewrite = _Natives("rewrite", self._rewrites, program).name_for
-            trees: dict[tuple[str | None, int], tuple[Node, list[str]]] = {}
+            trees: dict[tuple[type | str | None, int], tuple[Node, list[str]]] = {}
             for pattern in self._op.walk(op_class=PatternOp):
                 plan = Plan(pattern, places, constraint)
                 if with_rewrites:
                     action = RewriteWriter(pattern, plan, program, rewrite).write()
                 else:
                     action = Action("bool", [places.get("True")])
-                tree, names = trees.setdefault((plan.root_name, pattern.benefit.value), (Node(), []))
+                tree, names = trees.setdefault((plan.root_kind, pattern.benefit.value), (Node(), []))
                 tree.add(plan.steps, action)
                 names.append(
                     f"the pattern at {pattern.location}" if pattern.sym_name is None else pattern.sym_name.value

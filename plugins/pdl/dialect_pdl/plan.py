@@ -20,6 +20,7 @@ from dialect_pdl.entity_ops import (
 )
 from dialect_pdl.pattern_op import PatternOp
 from dialect_pdl.program import Program
+from dialecta.dialects import ext
 from dialecta.ir import Operation, TypeAttr, Value
 
 
@@ -84,6 +85,14 @@ def constant_of(op: object) -> Any:
     return None
 
 
+def kind_of(op: OperationOp) -> type[ext.Operation] | str | None:
+    """The class of the op that is described; its name if it is not registered; None for any op."""
+    if op.opName is None:
+        return None
+    found = op.context.operation_class(op.opName.value)
+    return found if found is not None and issubclass(found, ext.Operation) else op.opName.value
+
+
 def results_template(op: ResultsOp) -> str:
     """Gives None if there is no such group."""
     if op.index is None:
@@ -107,7 +116,7 @@ class Plan:
 
         operations = [op for op in pattern.body if isinstance(op, OperationOp)]
         self._root = _root_of(pattern, operations)
-        self.root_name = None if self._root.opName is None else self._root.opName.value
+        self.root_kind = kind_of(self._root)
         self._visit(self._root.op, places.root)
         while unreached := [op for op in operations if op.op not in self.bound]:
             if not any(self._climb_to(op) for op in unreached):
@@ -150,16 +159,23 @@ class Plan:
 
     def _operation(self, op: OperationOp, place: Place) -> None:
         self.matched_ops.append(place)
+        kind = kind_of(op)
         if op is not self._root:
-            name = self._places.get("getattr({0}, 'OPERATION_NAME', None)", place)
+            template = "type({0})" if isinstance(kind, type) else "getattr({0}, 'OPERATION_NAME', None)"
+            found = self._places.get(template, place)
             self._shape.append(
-                Test("{0} is not None", (name,)) if op.opName is None else Equals(name, self._constant(op.opName.value))
+                Test("{0} is not None", (found,)) if kind is None else Equals(found, self._constant(kind))
             )
-        operands = self._split(place, "operand", self._places.get("(*{0}.operands,)", place), op.operandValues)
+        # Accessors are several times faster than the list of operands. Their names come from the op's declaration.
+        fields = kind.fixed_operand_fields() if isinstance(kind, type) else None
+        if fields is not None and len(fields) == len(op.operandValues) and not any(map(is_range, op.operandValues)):
+            operands = [self._places.get(f"{{0}}.{field}", place) for field in fields]
+        else:
+            operands = self._split(place, "operand", self._places.get("(*{0}.operands,)", place), op.operandValues)
         self._pending.extend(zip(op.operandValues, operands, strict=True))
         results = self._split(place, "result", self._places.get("{0}.results", place), op.typeValues)
-        for type, result in zip(op.typeValues, results, strict=True):
-            self._type(type, result)
+        for result_type, result in zip(op.typeValues, results, strict=True):
+            self._type(result_type, result)
         for key, value in op.named_attributes:
             attribute = self._places.get(f"{{0}}.attributes.get({self._constant(key)})", place)
             if constant_of(value.owner) is None or value in self.bound:

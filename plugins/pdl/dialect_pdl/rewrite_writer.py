@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dialect_pdl.decision_tree import Action
 from dialect_pdl.entity_ops import OperationOp, ResultOp, ResultsOp, TypeOp, TypesOp, can_infer_types
 from dialect_pdl.pattern_op import PatternOp
-from dialect_pdl.plan import Plan, constant_of, is_range, results_template
+from dialect_pdl.plan import Plan, constant_of, is_range, kind_of, results_template
 from dialect_pdl.program import Program
 from dialect_pdl.rewrite_ops import ApplyNativeRewriteOp, EraseOp, RangeOp, ReplaceOp, RewriteOp
 from dialecta.ir import DiagnosticError, Operation, Value
@@ -86,23 +86,33 @@ class RewriteWriter:
             raise op.error("cannot be part of a rewrite")
 
     def _create(self, op: OperationOp) -> None:
-        assert op.opName is not None
-        constant = self._program.constant
-        attributes = ", ".join([f"{constant(key)}: {self._name(value)}" for key, value in op.named_attributes])
-        arguments = f"{constant(op.opName.value)}, operands={self._flat(op.operandValues)}, attributes={{{attributes}}}"
-        made = op.context.operation_class(op.opName.value)
-        if op.typeValues and all(map(self._is_known, op.typeValues)):
-            types = f"results={self._flat(op.typeValues)}"
-        elif made is not None and can_infer_types(made, op.context):
-            types = "infer_type=True"
-        elif op.replaced is not None:
-            types = f"results={self._name(op.replaced)}.results.types"
-        else:
-            types = f"results={self._flat(op.typeValues)}"
-        self._define(op.results, f"Operation.create({arguments}, {types})")
+        self._define(op.results, self._creation(op))
         for index, type in enumerate(op.typeValues):
             if not self._is_known(type):
                 self._define([type], _types_of(op, index).format(self._names[op.op]))
+
+    def _result_types(self, op: OperationOp) -> str | None:
+        """None if the op is to infer them."""
+        kind = kind_of(op)
+        if not (op.typeValues and all(map(self._is_known, op.typeValues))):
+            if isinstance(kind, type) and can_infer_types(kind, op.context):
+                return None
+            if op.replaced is not None:
+                return f"{self._name(op.replaced)}.results.types"
+        return self._flat(op.typeValues)
+
+    def _creation(self, op: OperationOp) -> str:
+        assert op.opName is not None
+        constant, kind = self._program.constant, kind_of(op)
+        operands, types = self._flat(op.operandValues), self._result_types(op)
+        fixed = {key: constant_of(value.owner) for key, value in op.named_attributes}
+        if isinstance(kind, type) and types is not None and None not in fixed.values():
+            return f"{constant(kind.factory(fixed, op.context))}([*{operands}], {types})"
+        attributes = ", ".join([f"{constant(key)}: {self._name(value)}" for key, value in op.named_attributes])
+        return (
+            f"Operation.create({constant(op.opName.value)}, {types}, {operands}, {{{attributes}}}, "
+            f"infer_type={types is None})"
+        )
 
 
 def _types_of(op: OperationOp, index: int) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from dialect_pdl.dialect import AttributeType, OperationType, RangeType, TypeType, ValueType, element_or_self
 from dialecta.dialects.ext import as_value
-from dialecta.ir import Attribute, DenseI32ArrayAttr, DiagnosticError, Operation, Type, Value
+from dialecta.ir import Attribute, DenseI32ArrayAttr, DiagnosticError, Operation, Type, TypeAttr, Value
 from dialecta.rewrite import PatternRewriter, call_with_casters
 
 
@@ -54,6 +54,8 @@ class NativeCall:
             return tuple([self._checked(element, element_or_self(type)) for element in item])
         if not any(handle.isinstance(type) and isinstance(item, kind) for handle, kind in _KINDS):
             raise self._error(f"gave {item!r} for a result of type '{type}'")
+        if isinstance(item, Type):
+            return TypeAttr.get(item).value  # as the IR holds it, without the user's cast
         return as_value(item) if isinstance(item, Value) else item.opview if isinstance(item, Operation) else item
 
 

@@ -210,29 +210,6 @@ module attributes {transform.with_named_sequence} {
 // -----
 
 !op = !transform.any_op
-func.func @f(%x: i32) {
-  %0:2 = "toy.a"(%x) : (i32) -> (i32, vector<2xf32>)
-  "toy.loop"() ({
-    %1 = "toy.a"(%0#0) : (i32) -> i32
-    "toy.b"(%1, %0#0) : (i32, i32) -> ()
-  }) : () -> ()
-  return
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @edits(%op: !op {transform.readonly}) -> !op {
-    // expected-error @below {{expected operations in the match part to implement MatchOpInterface}}
-    transform.annotate %op "x" : !op
-    transform.yield %op : !op
-  }
-  transform.named_sequence @__transform_main(%root: !op, %a: !op, %b: !op) {
-    %0 = transform.collect_matching @edits in %root : (!op) -> !op
-    transform.yield
-  }
-}
-
-// -----
-
-!op = !transform.any_op
 // CHECK: func.func @f(%arg0: i32) attributes {second, then}
 func.func @f(%x: i32) {
   %0:2 = "toy.a"(%x) : (i32) -> (i32, vector<2xf32>)

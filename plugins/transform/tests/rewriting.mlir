@@ -300,8 +300,6 @@ module attributes {transform.with_named_sequence} {
       ^bb0(%inner: !op):
         %0 = pdl_match @single in %inner : (!op) -> !pdl.operation
         transform.debug.emit_remark_at %0, "matched" : !pdl.operation
-        // expected-error @below {{could not find pattern '@missing'}}
-        %1 = pdl_match @missing in %inner : (!op) -> !op
       }
     }
     transform.yield

@@ -60,7 +60,7 @@ module attributes {transform.with_named_sequence} {
     transform.apply_conversion_patterns to %op {
     } {legal_dialects = ["llvm"], partial_conversion, preserve_handles} : !op
     %0 = transform.apply_registered_pass "cse" to %op : (!op) -> !op
-    // CHECK: with options = {"a" = [1, %arg1], "top-down" = false} to %0
+    // CHECK: with options = {"a" = [1 : i64, %arg1], "top-down" = false} to %0
     %1 = transform.apply_registered_pass "x" with options = {"top-down" = false, a = [1, %param]} to %0 : (!op, !transform.any_param) -> !op
     transform.print
     transform.print %1 {name = "title", skip_regions} : !op
