@@ -2,6 +2,7 @@
 
 import collections
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -81,6 +82,15 @@ def test_the_core_alone_then_a_dialect_of_one_s_own(fresh):
     fresh.pip("uninstall", "-y", "dialect-my_toy")
     assert fresh("dialecta-opt", "--show-dialects") == "Available Dialects: builtin\n"
     assert "ImportError" in fresh("python", "-c", "from dialecta.dialects import my_toy", status=1)
+
+
+def test_the_tutorial(fresh):
+    fresh.install("dialecta")
+    tutorial = (ROOT / "docs" / "writing-a-dialect.md").read_text()
+    for line in tutorial.partition("```sh\n")[2].partition("```")[0].splitlines():
+        program, *arguments = shlex.split(line)
+        fresh.pip(*arguments) if program == "pip" else fresh(program, *arguments)
+    assert [path.name for path in fresh.folder.glob("dist/*")] == ["dialect_toy-0.1.0-py3-none-any.whl"]
 
 
 def test_the_main_job_and_a_downstream_compiler_from_wheels(fresh):

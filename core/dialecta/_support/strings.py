@@ -1,7 +1,6 @@
 """MLIR strings are bytes. They are held as `str`, with bytes that are not UTF-8 as lone surrogates."""
 
 import difflib
-import os
 import re
 from collections.abc import Iterable
 
@@ -37,7 +36,8 @@ def suggestion(word: str, candidates: Iterable[str]) -> str | None:
     word = word[:100]
 
     def likeness(candidate: str) -> tuple[float, int]:
-        return difflib.SequenceMatcher(None, candidate, word).ratio(), len(os.path.commonprefix([candidate, word]))
+        matcher = difflib.SequenceMatcher(None, candidate, word)
+        return matcher.ratio(), candidate.startswith(word[:2])
 
     return max(difflib.get_close_matches(word, sorted(candidates), cutoff=0.7), key=likeness, default=None)
 

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PROJECTS := pyproject.toml $(wildcard plugins/*/pyproject.toml)
+SOURCES := core/dialecta $(wildcard plugins/*/dialect_* plugins/*/dialecta) examples/polynomials/polynomials benchmarks
+
+.PHONY: demo test lint bench
+
+demo: $(VENV)/installed
+	$(BIN)/dialecta-opt examples/simplify.mlir --canonicalize --cse
+
+test: $(VENV)/installed-for-tests
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+lint: $(VENV)/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	MYPYPATH=core:examples/polynomials:benchmarks$(subst $(eval) ,,$(addprefix :,$(wildcard plugins/*))) $(BIN)/mypy $(SOURCES)
+	$(BIN)/lint-imports
+
+bench: $(VENV)/installed-for-tests
+	$(BIN)/pip install -q -r benchmarks/requirements.txt
+	$(BIN)/python benchmarks/run.py --write docs
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: requirements.txt $(PROJECTS) | $(BIN)/pip
+	$(BIN)/pip install -q -r requirements.txt
+	touch $@
+
+$(VENV)/installed-for-tests: requirements-dev.txt $(VENV)/installed
+	$(BIN)/pip install -q -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,70 @@
+"""Whole commands: `dialecta-opt` beside `mlir-opt`, as its input grows, and with more workers."""
+
+import os
+import subprocess
+import sysconfig
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import programs
+
+OURS = str(Path(sysconfig.get_path("scripts"), "dialecta-opt"))
+THEIRS = "mlir-opt-22"
+OPTIMISE = ("--canonicalize", "--cse")
+GENERIC = ("--mlir-print-op-generic",)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(words: Sequence[str | Path], repeats: int) -> Cost:
+    """The least of several runs, which is the one that other work disturbed least."""
+    costs = []
+    for _ in range(repeats):
+        start, process = time.perf_counter(), subprocess.Popen(words, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, words)
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
+    return min(costs)
+
+
+def beside_mlir_opt(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, Cost, Cost]]:
+    file, plain = folder / "input.mlir", programs.mixed(ops)
+    generic = subprocess.run([THEIRS, *GENERIC], input=plain, text=True, capture_output=True, check=True).stdout
+    for title, text, flags in (
+        ("parse, verify, print", plain, ()),
+        ("the same in the generic form", generic, GENERIC),
+        ("canonicalize and CSE", plain, OPTIMISE),
+        ("the same with cf and scf", programs.mixed(ops, control_flow=True), OPTIMISE),
+        ("the same in one function", programs.mixed(ops, 1), OPTIMISE),
+        ("start-up (10 ops)", programs.mixed(10), ()),
+    ):
+        file.write_text(text)
+        ours, theirs = (cost([tool, "--mlir-disable-threading", *flags, file], repeats) for tool in (OURS, THEIRS))
+        yield title, ours, theirs
+
+
+def growth(folder: Path, ops: int) -> Iterator[tuple[str, Cost, Cost]]:
+    """The costs at `ops` and at ten times as many."""
+    file = folder / "input.mlir"
+    for title, make in programs.SHAPES.items():
+        costs = []
+        for size in (ops, 10 * ops):
+            file.write_text(make(size))
+            costs.append(cost([OURS, "--allow-unregistered-dialect", *OPTIMISE, file], 1))
+        yield title, costs[0], costs[1]
+
+
+def two_workers(folder: Path, ops: int, repeats: int) -> tuple[Cost, Cost]:
+    """A heavy pipeline, alone and with two jobs."""
+    file = folder / "input.mlir"
+    file.write_text(programs.mixed(ops // 2, control_flow=True))
+    pipeline = f"builtin.module(func.func({','.join(['sccp,canonicalize,cse,loop-invariant-code-motion'] * 10)}))"
+    serial, parallel = (cost([OURS, "-p", pipeline, f"--jobs={jobs}", file], repeats) for jobs in (1, 2))
+    return serial, parallel

@@ -1,0 +1,114 @@
+"""Runs the benchmarks and prints their tables. With `--write docs`, puts them and the plot in the manual."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import commands
+import plot
+import programs
+
+HERE = Path(__file__).parent
+PEERS = {"Dialecta": "dialecta", "jaxlib.mlir": "jaxlib.mlir", "xDSL": "xdsl"}
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "".join([f"| {' | '.join(row)} |\n" for row in (heading, ["---"] * len(heading), *rows)])
+
+
+def speed(folder: Path, options: argparse.Namespace) -> str:
+    rows = [
+        (
+            title,
+            f"{a.seconds:.2f} s",
+            f"{b.seconds:.2f} s",
+            f"{a.seconds / b.seconds:.1f}",
+            f"{a.megabytes / b.megabytes:.2f}",
+        )
+        for title, a, b in commands.beside_mlir_opt(folder, options.ops, options.repeats)
+    ]
+    machine = f"{platform.machine()} {platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    heading = ("Work", "`dialecta-opt`", "`mlir-opt`", "Ratio of times", "Ratio of peak memory")
+    return f"{options.ops:,} ops, on {machine}:\n\n{table(heading, rows)}"
+
+
+def phases(folder: Path, options: argparse.Namespace) -> str:
+    file, seconds = folder / "input.mlir", dict[str, dict[str, float]]()
+    file.write_text(programs.mixed(options.ops))
+    for name, package in PEERS.items():
+        words = [sys.executable, str(HERE / "phases.py"), package, str(file), str(options.ops)]
+        runs = [json.loads(subprocess.check_output(words)) for _ in range(1 if name == "xDSL" else options.repeats)]
+        seconds[name] = {phase: min(run[phase] for run in runs) for phase in runs[0]}
+    if options.write:
+        (options.write / "phases.svg").write_text(plot.bars(seconds))
+
+    def cell(name: str, phase: str) -> str:
+        own, value = seconds["Dialecta"][phase], seconds[name].get(phase)
+        return "" if value is None else f"{value:.2f} s" + (f" ({value / own:.1f}×)" if name != "Dialecta" else "")
+
+    return table(("Phase", *PEERS), [(phase, *[cell(name, phase) for name in PEERS]) for phase in seconds["Dialecta"]])
+
+
+def growth(folder: Path, options: argparse.Namespace) -> str:
+    rows = [
+        (title, f"{a.seconds:.1f} s", f"{b.seconds / a.seconds:.1f}", f"{b.megabytes / a.megabytes:.1f}")
+        for title, a, b in commands.growth(folder, options.ops)
+    ]
+    return table(("Shape", f"Time at {options.ops:,} ops", "Growth of time", "Growth of memory"), rows)
+
+
+def parallel(folder: Path, options: argparse.Namespace) -> str:
+    one, two = commands.two_workers(folder, options.ops, options.repeats)
+    return table(
+        ("One job", "Two jobs", "Gain"),
+        [(f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", f"{one.seconds / two.seconds:.2f}")],
+    )
+
+
+def _script(name: str) -> Callable[[Path, argparse.Namespace], str]:
+    def run(folder: Path, options: argparse.Namespace) -> str:
+        lines = subprocess.check_output([sys.executable, HERE / f"{name}.py"], text=True).splitlines()
+        return "".join([f"- {line}\n" for line in lines])
+
+    return run
+
+
+SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
+    "speed": speed,
+    "phases": phases,
+    "growth": growth,
+    "parallel": parallel,
+    "pdl": _script("pdl"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)}; by default all")
+    parser.add_argument("--ops", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--write", type=Path, metavar="FOLDER", help="the folder of performance.md")
+    options = parser.parse_args()
+    for name in set(options.sections) - SECTIONS.keys():
+        parser.error(f"there is no section '{name}'")
+    for name in options.sections or SECTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            text = SECTIONS[name](Path(folder), options)
+        print(text, flush=True)
+        if options.write:
+            page = options.write / "performance.md"
+            before, _, after = re.split(
+                f"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", page.read_text(), maxsplit=1
+            )
+            page.write_text(before + text + after)
+
+
+if __name__ == "__main__":
+    main()
