@@ -1,0 +1,58 @@
+// RUN: dialecta-opt %s --canonicalize --allow-unregistered-dialect --mlir-print-local-scope | FileCheck %s
+// DIFFERS: mlir-opt changes the meaning of these, makes invalid IR of them, or does not finish.
+
+// CHECK-LABEL: func @extremum_of_its_symbol
+func.func @extremum_of_its_symbol(%a: index, %b: index) -> index {
+  %0 = affine.min affine_map<(d0)[s0] -> (s0)>(%a)[%b]
+  // CHECK: return %arg1
+  return %0 : index
+}
+
+// CHECK-LABEL: func @remainder_that_wraps
+func.func @remainder_that_wraps() {
+  affine.for %i = 3 to 6 {
+    // CHECK: to min affine_map<(d0) -> (d0 mod 4, 2)>
+    affine.for %j = 0 to min affine_map<(d0) -> (d0 mod 4, 2)>(%i) {
+      "test.use"(%j) : (index) -> ()
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: func @two_terms_of_one_dim_and_symbol
+func.func @two_terms_of_one_dim_and_symbol(%n: index) {
+  affine.for %i = 0 to %n {
+    // CHECK: d0 * s0 + d0 mod s0 + s0
+    %0 = affine.apply affine_map<(d0)[s0] -> (d0 * s0 + s0 + d0 mod s0 + s0 - s0)>(%i)[%n]
+    "test.use"(%0) : (index) -> ()
+  }
+  return
+}
+
+// CHECK-LABEL: func @alternating_order
+func.func @alternating_order(%n: index) {
+  affine.for %i = 0 to %n {
+    // CHECK: affine.apply
+    %0 = affine.apply affine_map<(d0)[s0] -> (d0 floordiv 8 - d0 floordiv 4 + 96 mod s0)>(%i)[%n]
+    "test.use"(%0) : (index) -> ()
+  }
+  return
+}
+
+// CHECK-LABEL: func @size_of_zero
+func.func @size_of_zero(%x: index) -> index {
+  %zero = arith.constant 0 : index
+  // CHECK: into (%c0)
+  %0:2 = affine.delinearize_index %x into (%zero) : index, index
+  return %0#1 : index
+}
+
+// CHECK-LABEL: module @cycles
+module @cycles {
+  // CHECK: affine.apply
+  %0 = affine.apply affine_map<(d0) -> (d0 + 1)>(%1)
+  %1 = affine.apply affine_map<(d0) -> (d0 * 2)>(%0)
+  // CHECK: affine.min
+  %2 = affine.min affine_map<(d0) -> (d0, 1)>(%2)
+  "test.use"(%1, %2) : (index, index) -> ()
+}
