@@ -20,7 +20,8 @@ def is_parameter(field: Field) -> bool:
 
 
 def is_required(field: Field) -> bool:
-    return field.options.default is REQUIRED and not field.may_be_absent
+    """As upstream, the builder asks for an optional result, as a type or None, unless that has a default."""
+    return field.options.default is REQUIRED and (field.role is Role.RESULT or not field.may_be_absent)
 
 
 def parameters(spec: OpSpec) -> list[str]:

@@ -107,8 +107,8 @@ class Inlinable(OpInterface):
         """Whether this op may be copied into `into`, as part of a callee."""
         return True
 
-    def may_receive(self, source: Region, into: Region) -> bool:
-        """Whether the body of a callee may be put in `into`, which is a region of this op."""
+    def may_receive(self, source: Region, into: Region, arguments: Sequence[Value]) -> bool:
+        """Whether the body of a callee, given `arguments`, may be put in `into`, which is a region of this op."""
         return True
 
     def allows_call(self) -> bool:

@@ -61,7 +61,11 @@ class Template:
             and (self._is_straight or takes_many_blocks(into))
             and (Inlinable.of(op) is not None or _dialect_allows_inlining(op))
             and all(party.allows_call() for party in map(Inlinable.of, (op, callee)) if party is not None)
-            and (_dialect_allows_inlining(into.owner) if host is None else host.may_receive(self._body, into))
+            and (
+                _dialect_allows_inlining(into.owner)
+                if host is None
+                else host.may_receive(self._body, into, call.call_arguments)
+            )
             and all(opinion.may_be_inlined(into) for opinion in self._opinions)
         )
 
