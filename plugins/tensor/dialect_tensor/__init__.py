@@ -10,7 +10,7 @@ from dialect_tensor.cast_ops import (
     preserves_static_information,
     refined_source,
 )
-from dialect_tensor.creation_ops import EmptyOp, FromElementsOp, GenerateOp, SplatOp, dense_constant
+from dialect_tensor.creation_ops import EmptyOp, FromElementsOp, GenerateOp, SplatOp, dense_constant, element_types
 from dialect_tensor.dialect import Tensor, YieldOp
 from dialect_tensor.element_ops import ExtractOp, GatherOp, InsertOp, ScatterOp
 from dialect_tensor.growth_ops import ConcatOp, PadOp
@@ -45,6 +45,7 @@ __all__ = [
     "YieldOp",
     "cast_to",
     "dense_constant",
+    "element_types",
     "fold_cast_operands",
     "preserves_static_information",
     "refined_source",

@@ -115,15 +115,16 @@ class GenerateOp(
             raise self.error("body must be terminated with a `yield` operation of the tensor element type")
 
 
-def _element_types(type: RankedTensorType) -> list[Type]:
-    # The limit keeps a huge type from exhausting memory: no op in a text has that many operands.
+def element_types(type: ShapedType) -> list[Type]:
+    """The element type, once for each element."""
+    # The limit keeps a huge type from exhausting memory: no op in a text has that many operands or results.
     if type.num_elements > 1 << 24:
         raise ValueError(f"'{type}' has too many elements to list")
     return [type.element_type] * type.num_elements
 
 
 _static = ext.Constraint("statically shaped tensor of any type values", lambda type: type.has_static_shape)
-_Element = Annotated[Type, TypeFrom("result", _element_types, "operand types match result element type")]
+_Element = Annotated[Type, TypeFrom("result", element_types, "operand types match result element type")]
 
 
 class FromElementsOp(TensorOp, name="from_elements", traits=[Pure], format="$elements attr-dict `:` type($result)"):

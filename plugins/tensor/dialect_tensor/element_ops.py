@@ -80,12 +80,13 @@ class ExtractOp(TensorOp, name="extract", traits=[Pure], format="$tensor `[` $in
             raise self.error("incorrect number of indices for extract_element")
 
     def fold(self) -> Folded:
-        """Folds to an element of a constant or a `from_elements`, or to the one just inserted there."""
+        """Folds to an element of a constant or a `from_elements`, or to the one just inserted at constant indices."""
         producer, constant = self.tensor.owner, self.tensor.constant
         if (splat := _splat_value(self.tensor)) is not None:
             return splat
         if isinstance(producer, InsertOp):
-            return producer.scalar if same_indices(producer.indices, self.indices) else None
+            is_constant = all(index.constant is not None for index in self.indices)
+            return producer.scalar if is_constant and same_indices(producer.indices, self.indices) else None
         position, number = [], 0
         for index, size in zip(map(ext.constant_index, self.indices), self.tensor.type.shape, strict=True):
             if index is None or not 0 <= index < size:

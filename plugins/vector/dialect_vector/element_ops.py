@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
+from dialect_tensor import element_types
 from dialect_vector.dialect import POISON_INDEX, FoldedByRules, VectorOp
 from dialect_vector.shapes import (
     AnyVector,
@@ -134,15 +135,8 @@ class InsertOp(
         self.verify_position(dest, "dest vector")
 
 
-def _element_types(type: VectorType) -> list[Type]:
-    # The limit keeps a huge type from exhausting memory: no op in a text has that many operands or results.
-    if type.num_elements > 1 << 24:
-        raise ValueError(f"'{type}' has too many elements to list")
-    return [type.element_type] * type.num_elements
-
-
 def _elements_of(field: str) -> TypeFrom:
-    return TypeFrom(field, _element_types, f"shaped type '{field}' matches 'elements' element count and types")
+    return TypeFrom(field, element_types, f"shaped type '{field}' matches 'elements' element count and types")
 
 
 _SourceElement = Annotated[Type, _elements_of("source")]

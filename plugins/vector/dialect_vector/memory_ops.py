@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from dialect_memref.dialect import Alignment
+from dialect_shaping import ViewLikeOpInterface
 from dialect_vector.dialect import FoldedByRules, MaskableOpInterface, VectorOp
 from dialect_vector.shapes import (
     AnyVector,
@@ -11,6 +13,7 @@ from dialect_vector.shapes import (
     IndexVector,
     Mask,
     NonZeroRankVector,
+    Tensor,
     dims_of,
     mask_type,
     shape_of,
@@ -20,9 +23,7 @@ from dialecta.dialects.ext import Attr, Constraint, EffectKind, Operand, Operand
 from dialecta.ir import (
     BaseMemRefType,
     BoolAttr,
-    IntegerAttr,
     MemRefType,
-    RankedTensorType,
     ShapedType,
     TensorType,
     Type,
@@ -33,15 +34,10 @@ from dialecta.ir import (
 
 _memref = ext.memref_of(ext.any_type)
 _container = ext.shaped_of(ext.any_type, TensorType | BaseMemRefType, "Tensor or MemRef")
-_power_of_two = Constraint(
-    "whose value is positive and whose value is a power of two > 0",
-    lambda attribute: attribute.value > 0 and attribute.value.bit_count() == 1,
-)
 _static_memref = Constraint(f"statically shaped {_memref.summary}", lambda type: type.has_static_shape)
 
 _Read = Annotated[MemRefType, _memref, EffectKind.READ]
 _Written = Annotated[MemRefType, _memref, EffectKind.WRITE]
-_Alignment = Annotated[IntegerAttr, ext.scalar_attr(ext.signless(64)), _power_of_two]
 
 
 def has_unit_last_stride(type: MemRefType) -> bool:
@@ -96,7 +92,7 @@ class LoadOp(AccessOp, name="load", format="$base `[` $indices `]` attr-dict `:`
     base: Operand[_Read]
     indices: Operands[Index]
     nontemporal: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
     def verify_signature(self) -> None:
         self.verify_whole_access(self.base.type, self.indices, self.result.type, "result")
@@ -113,7 +109,7 @@ class StoreOp(
     base: Operand[_Written]
     indices: Operands[Index]
     nontemporal: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
     def verify_signature(self) -> None:
         self.verify_whole_access(self.base.type, self.indices, self.valueToStore.type, "valueToStore")
@@ -131,7 +127,7 @@ class LoadUnderMask(
     indices: Operands[Index]
     mask: Operand[Mask]
     pass_thru: Operand[NonZeroRankVector]
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
 
 class MaskedLoadOp(LoadUnderMask, name="maskedload"):
@@ -165,7 +161,7 @@ class StoreUnderMask(
     indices: Operands[Index]
     mask: Operand[Mask]
     valueToStore: Operand[NonZeroRankVector]
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
 
 class MaskedStoreOp(StoreUnderMask, name="maskedstore"):
@@ -201,7 +197,7 @@ class GatherOp(
     indices: Operand[IndexVector]
     mask: Operand[Mask]
     pass_thru: Operand[NonZeroRankVector]
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
     def expected_mask_type(self) -> VectorType:
         return mask_type(dims_of(self.indices.type), self.indices.type)
@@ -221,13 +217,13 @@ class ScatterOp(
 ):
     """Writes each lane that a mask selects to an index of its own. On a tensor, it gives the new tensor."""
 
-    result: OptionalResult[Annotated[RankedTensorType, ext.ranked_tensor_of(ext.any_type)]]
+    result: OptionalResult[Tensor]  # type: ignore[assignment]
     base: Operand[Annotated[ShapedType, _container, EffectKind.WRITE]]
     offsets: Operands[Index]
     indices: Operand[IndexVector]
     mask: Operand[Mask]
     valueToStore: Operand[NonZeroRankVector]
-    alignment: Attr[_Alignment | None] = ext.attribute(default=None)
+    alignment: Attr[Alignment | None] = ext.attribute(default=None)
 
     def verify_signature(self) -> None:
         stored = self.valueToStore.type
@@ -237,7 +233,11 @@ class ScatterOp(
 
 
 class TypeCastOp(
-    VectorOp, name="type_cast", traits=[ext.Pure], format="$memref attr-dict `:` type($memref) `to` type($result)"
+    VectorOp,
+    ViewLikeOpInterface,
+    name="type_cast",
+    traits=[ext.Pure],
+    format="$memref attr-dict `:` type($memref) `to` type($result)",
 ):
     """A view of a memref in which its trailing dimensions are those of a vector."""
 

@@ -24,7 +24,6 @@ from dialecta.ir import (
     StringAttr,
     Type,
     VectorType,
-    element_type_or_self,
 )
 
 _iterator = ext.Constraint(
@@ -92,7 +91,7 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
 
         def iterator(name: Attribute) -> Attribute:
             if not isinstance(name, StringAttr) or name.value not in IteratorType.__members__:
-                raise parser.error(f"unexpected iterator_type ({name})", start)
+                raise parser.error(f"unexpected iterator_type ({getattr(name, 'value', name)})", start)
             return IteratorTypeAttr.get(IteratorType[name.value], context=parser.context)
 
         state.attributes["iterator_types"] = ArrayAttr.get(list(map(iterator, names)), parser.context)
@@ -114,10 +113,13 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
             raise self.error("only supports signless integer types")
         self._verify_maps()
         self._verify_shapes()
-        if not CombiningKindAttr(self.kind).value.supports(element_type_or_self(self.result.type)):
+        result = self.result.type
+        combined = result.element_type if isinstance(result, VectorType) else result
+        if not CombiningKindAttr(self.kind).value.supports(combined):
             raise self.error("unsupported contraction type")
         if len(self.loop_extents()) != len(self.iterator_types):
-            raise self.error("invalid indexing maps are non-invertible")
+            joined = AffineMap.get(len(self.iterator_types), 0, [expr for map in self.maps for expr in map.results])
+            raise self.error(f"invalid indexing maps are non-invertible: ({joined})")
 
     def _verify_maps(self) -> None:
         if len(self.indexing_maps) != 3:
@@ -143,7 +145,8 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
         if mismatched := {loop for loop, size in shared.items() if size != extents[loop].size}:
             raise self.error(f"invalid {'contracting' if mismatched & contracted else 'batch'} dimension map")
         is_vector = bool(extents.keys() - contracted)
-        if any(isinstance(type, VectorType) != is_vector for type in (result, self.acc.type)):
+        is_consistent = isinstance(self.acc.type, VectorType) if is_vector else self.acc.type == result
+        if isinstance(result, VectorType) != is_vector or not is_consistent:
             raise self.error("invalid accumulator/result vector shape")
         if isinstance(result, VectorType):
             if len(extents) != len(iterators):

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Constraint
-from dialecta.ir import ArrayAttr, IndexType, IntegerAttr, IntegerType, Type, VectorType
+from dialecta.ir import ArrayAttr, IndexType, IntegerAttr, IntegerType, RankedTensorType, Type, VectorType
 
 
 class Dim(NamedTuple):
@@ -53,7 +53,7 @@ def broadcast_problem(source: Type, target: VectorType) -> str | None:
     if source.rank > target.rank:
         return "source rank higher than destination rank"
     for given, wanted in zip(dims_of(source), dims_of(target)[target.rank - source.rank :], strict=True):
-        if given not in (wanted, UNIT) and not (given.size == 1 and wanted.is_scalable):
+        if given not in (wanted, UNIT):
             return f"dimension mismatch ({given} vs. {wanted})"
     return None
 
@@ -97,6 +97,7 @@ _is_fixed = Constraint("fixed-length", lambda type: not type.scalable)
 _is_scalable = Constraint("scalable", lambda type: type.scalable)
 
 Index = Annotated[IndexType, ext.index]
+Tensor = Annotated[RankedTensorType, ext.ranked_tensor_of(ext.any_type)]
 AnyVector = Annotated[VectorType, _any]
 NonZeroRankVector = Annotated[VectorType, _vectors(_any.summary, _has_dims)]
 FixedVector = Annotated[VectorType, _vectors(f"fixed-length {_any.summary}", _is_fixed)]

@@ -7,7 +7,7 @@ from dialect_shaping import DestinationStyleOpInterface
 from dialect_tensor import KeepsCastOperands
 from dialect_vector.dialect import FoldedByRules, MaskableOpInterface
 from dialect_vector.layout_ops import bit_width
-from dialect_vector.shapes import UNIT, AnyVector, Dim, Index, Mask, dims_of, mask_type, rank_of
+from dialect_vector.shapes import UNIT, AnyVector, Dim, Index, Mask, Tensor, dims_of, mask_type, rank_of
 from dialecta.dialects import ext
 from dialecta.dialects.ext import (
     Attr,
@@ -283,7 +283,7 @@ def _can_be_vector_element(type: Type) -> bool:
 class TransferWriteOp(TransferOp, name="transfer_write"):
     """Writes a vector to a memref, or gives a tensor with it written. Lanes that are out of bounds are dropped."""
 
-    result: OptionalResult[Annotated[RankedTensorType, ext.ranked_tensor_of(ext.any_type)]]
+    result: OptionalResult[Tensor]  # type: ignore[assignment]
     valueToStore: Operand[AnyVector]
     base: Operand[_Shaped]
     indices: Operands[Index]

@@ -41,7 +41,10 @@ extract = function_builder(ExtractOp)
 extract_slice = function_builder(ExtractSliceOp)
 from_elements = function_builder(FromElementsOp)
 gather = function_builder(GatherOp)
-generate = region_op(GenerateOp, terminator=lambda values: YieldOp(values[0]))
+generate = region_op(
+    lambda result, dynamic_extents, **where: GenerateOp(result, dynamic_extents, **where),
+    terminator=lambda values: YieldOp(values[0]),
+)
 insert = function_builder(InsertOp)
 insert_slice = function_builder(InsertSliceOp)
 pad = function_builder(PadOp)

@@ -4,7 +4,6 @@ from dialect_tensor import dense_constant
 from dialect_vector.analysis import FOLD_LIMIT, SPELLING_LIMIT, numeric_constant, splat_source
 from dialect_vector.element_ops import FromElementsOp, InsertOp, ToElementsOp
 from dialect_vector.folds.positions import constant_position, poison_position
-from dialect_vector.layout_ops import ShapeCastOp
 from dialect_vector.shapes import linearize
 from dialecta.dialects.ext import Folded
 from dialecta.ir import DenseElementsAttr, FloatAttr, IntegerAttr
@@ -53,15 +52,6 @@ def elements_of_known_vector(op: ToElementsOp) -> Folded:
         return list(producer.elements)
     scalar = splat_source(op.source)
     return None if scalar is None else [scalar] * len(op.elements)
-
-
-@ToElementsOp.fold_rule
-def elements_of_shape_cast(op: ToElementsOp) -> Folded:
-    """to_elements(shape_cast(x)) → to_elements(x)"""
-    if not isinstance(cast := op.source.owner, ShapeCastOp):
-        return None
-    op.source = cast.source
-    return True
 
 
 @FromElementsOp.fold_rule

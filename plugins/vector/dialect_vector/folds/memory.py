@@ -1,12 +1,13 @@
 """Folds of loads, stores and transfers."""
 
-from dialect_memref import fold_memref_casts
+from dialect_memref import CastOp, fold_memref_casts
 from dialect_tensor import fold_cast_operands
 from dialect_vector.analysis import access_same_lanes, are_disjoint, are_zero, splat_constant, uniform_mask
-from dialect_vector.memory_ops import LoadOp, MaskedLoadOp, MaskedStoreOp, StoreOp
+from dialect_vector.memory_ops import LoadOp, MaskedLoadOp, MaskedStoreOp, StoreOp, has_unit_last_stride
 from dialect_vector.shapes import dims_of
 from dialect_vector.transfer_ops import TransferReadOp, TransferWriteOp
 from dialecta.dialects.ext import Folded, constant_index
+from dialecta.ir import MemRefType
 
 
 def _reads_back(read: TransferReadOp, write: TransferWriteOp) -> bool:
@@ -78,9 +79,20 @@ def full_mask(op: TransferReadOp | TransferWriteOp) -> Folded:
     return True
 
 
+def contiguous_base_of_cast(op: LoadOp | StoreOp) -> Folded:
+    """op(cast(x)) → op(x), unless only the cast says that the last stride is 1"""
+    cast = op.base.owner
+    source = cast.source.type if isinstance(cast, CastOp) else None
+    if not isinstance(source, MemRefType) or has_unit_last_stride(op.base.type) > has_unit_last_stride(source):
+        return None
+    return fold_memref_casts(op)
+
+
+LoadOp.fold_rule(contiguous_base_of_cast)
+StoreOp.fold_rule(contiguous_base_of_cast)
 for _transfer in (TransferReadOp, TransferWriteOp):
     _transfer.fold_rule(known_in_bounds)
     _transfer.fold_rule(full_mask)
-for _access in (LoadOp, StoreOp, MaskedLoadOp, MaskedStoreOp, TransferReadOp, TransferWriteOp):
+for _access in (MaskedLoadOp, MaskedStoreOp, TransferReadOp, TransferWriteOp):
     _access.fold_rule(fold_memref_casts)
 TransferReadOp.fold_rule(fold_cast_operands)

@@ -131,8 +131,13 @@ def insert_slice_of_written_tensor(op: InsertSliceOp, source: ExtractSliceOp) ->
         return None
     with source.location:
         part = ExtractSliceOp.of_slice(op.dest, put, op.part_type)
-    unknown = [False] * op.part_type.rank
     op.source = TransferWriteOp(
-        op.part_type, write.valueToStore, part, write.indices, write.permutation_map, unknown, loc=write.location
+        result=op.part_type,
+        valueToStore=write.valueToStore,
+        base=part,
+        indices=write.indices,
+        permutation_map=write.permutation_map,
+        in_bounds=[False] * op.part_type.rank,
+        loc=write.location,
     )
     return True
