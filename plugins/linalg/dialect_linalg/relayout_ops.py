@@ -20,7 +20,8 @@ from dialecta.ir import DYNAMIC, DenseElementsAttr, DenseI64ArrayAttr, IndexType
 
 _LAYOUT_FORMAT = (
     "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos `inner_tiles` `=` "
-    "custom<DynamicIndexList>($inner_tiles, $static_inner_tiles) `into` $dest attr-dict `:` type($source) `->` type($dest)"
+    "custom<DynamicIndexList>($inner_tiles, $static_inner_tiles) `into` $dest attr-dict "
+    "`:` type($source) `->` type($dest)"
 )
 _LikeDest = Annotated[AnyRankedTensor, TypeFrom("dest", lambda type: type, "result type matches type of dest")]
 
@@ -32,9 +33,10 @@ def _are_distinct_dimensions(dimensions: Sequence[int], rank: int) -> bool:
 class RelayoutOp(
     ext.Operation,
     DestinationStyleOpInterface,
+    KeepsCastOperands,
     ReifyRankedShapedTypeOpInterface,
     dialect=Linalg,
-    traits=[ext.NoMemoryEffect, KeepsCastOperands],
+    traits=[ext.NoMemoryEffect],
     directives=[ext.DynamicIndexList],
 ):
     """The packed tensor has the outer dimensions of the unpacked one, permuted, and then one for each tile."""
@@ -191,7 +193,8 @@ class PackOp(
             raise self.error(f"expected padding_value has '{element}' but got: '{padding.type}'")
         if padding is None and self.has_partial_tiles():
             raise self.error(
-                "invalid tile factor or output size provided. Only full tiles are supported when padding_value is not set"
+                "invalid tile factor or output size provided. "
+                "Only full tiles are supported when padding_value is not set"
             )
 
 
