@@ -3,6 +3,7 @@
 from dialect_arith.division_ops import EXACT_FORMAT
 from dialect_arith.folding import constant_like, int_of
 from dialect_arith.integer_ops import IntBinaryOp, OverflowingOp
+from dialect_ub import is_poison
 from dialecta.dialects.ext import AlwaysSpeculatable, Commutative, Folded, Idempotent
 from dialecta.ir import Attribute, IntegerAttr, Value
 
@@ -69,7 +70,13 @@ class XOrIOp(LogicOp, name="xori"):
 
 
 class ShiftOp(IntBinaryOp, traits=[AlwaysSpeculatable]):
-    """A shift by the width or more gives poison, and does not fold."""
+    """A shift by the width or more gives poison, and does not fold. Nor does a shift of poison."""
+
+    def fold(self) -> Folded:
+        x, y = self.lhs, self.rhs
+        if y.constant is None:
+            return None
+        return self.simplify(x, y, y.constant) if is_poison(x.constant) or is_poison(y.constant) else super().fold()
 
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         return x if constant is not None and int_of(constant) == 0 else None

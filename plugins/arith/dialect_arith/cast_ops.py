@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar
 
-from dialect_arith.dialect import FastMathFlagsAttr, IntegerOverflowFlagsAttr
+from dialect_arith.dialect import Arith, FastMathFlagsAttr, IntegerOverflowFlagsAttr
 from dialect_arith.enums import FastMathFlags, IntegerOverflowFlags, RoundingMode
 from dialect_arith.float_ops import format_of
 from dialect_arith.folding import fold_elementwise
-from dialect_arith.integer_ops import ArithOp
+from dialect_ub import is_poison
 from dialecta.dialects import ext
-from dialecta.dialects.ext import AlwaysSpeculatable, Attr, Folded, Operand, OptionalEnumAttr, Result
+from dialecta.dialects.ext import Attr, Folded, Operand, OptionalEnumAttr, Result
 from dialecta.ir import (
     FloatAttr,
     IndexType,
     IntegerAttr,
     MemRefType,
     RankedTensorType,
+    ShapedType,
     TensorType,
     Type,
     Value,
@@ -39,6 +40,7 @@ Bits = Annotated[
     ),
 ]
 
+_KEEPS_SHAPE = [ext.SameOperandsAndResultShape, ext.Elementwise]
 _TYPES = "attr-dict `:` type($in) `to` type($out)"
 _FASTMATH = "(`fastmath` `` $fastmath^)?"
 
@@ -50,7 +52,7 @@ def width(of: Value | Type) -> int:
     return bits
 
 
-class CastOp(ArithOp, ext.CastOpInterface, traits=[AlwaysSpeculatable], format=f"$in {_TYPES}"):
+class CastOp(ext.Operation, ext.CastOpInterface, dialect=Arith, traits=[ext.Pure], format=f"$in {_TYPES}"):
     """A subclass gives `convert` for constants. `growth` is 1 if the result must be wider, and -1 if narrower."""
 
     out: Result[Type]
@@ -82,7 +84,7 @@ class CastOp(ArithOp, ext.CastOpInterface, traits=[AlwaysSpeculatable], format=f
         )
 
 
-class IntResizeOp(CastOp, traits=[ext.SameOperandsAndResultShape]):
+class IntResizeOp(CastOp, traits=_KEEPS_SHAPE):
     out: Result[Int]
     in_: Operand[Int]
 
@@ -157,7 +159,7 @@ def _contracts(op: "ExtFOp | TruncFOp") -> bool:
     return op.fastmath is not None and FastMathFlags.contract in FastMathFlagsAttr(op.fastmath).value
 
 
-class ExtFOp(FloatResizeOp, name="extf", traits=[ext.SameOperandsAndResultShape], format=f"$in {_FASTMATH} {_TYPES}"):
+class ExtFOp(FloatResizeOp, name="extf", traits=_KEEPS_SHAPE, format=f"$in {_FASTMATH} {_TYPES}"):
     """Widens a float."""
 
     fastmath: Attr[FastMathFlagsAttr | None] = ext.attribute(default=None)
@@ -178,7 +180,7 @@ class ExtFOp(FloatResizeOp, name="extf", traits=[ext.SameOperandsAndResultShape]
 class TruncFOp(
     FloatResizeOp,
     name="truncf",
-    traits=[ext.SameOperandsAndResultShape],
+    traits=_KEEPS_SHAPE,
     format=f"$in ($roundingmode^)? {_FASTMATH} {_TYPES}",
 ):
     """Narrows a float."""
@@ -206,7 +208,7 @@ class TruncFOp(
         return super().fold()
 
 
-class ScalingOp(FloatResizeOp):
+class ScalingOp(FloatResizeOp, traits=[ext.Elementwise]):
     scale: Operand[Float]
 
     def fold(self) -> Folded:
@@ -235,7 +237,7 @@ class ScalingTruncFOp(
     growth = -1
 
 
-class IntToFloatOp(CastOp, traits=[ext.SameOperandsAndResultShape]):
+class IntToFloatOp(CastOp, traits=_KEEPS_SHAPE):
     out: Result[Float]
     in_: Operand[Int]
 
@@ -257,7 +259,7 @@ class SIToFPOp(IntToFloatOp, name="sitofp"):
     is_signed = True
 
 
-class FloatToIntOp(CastOp, traits=[ext.SameOperandsAndResultShape]):
+class FloatToIntOp(CastOp, traits=_KEEPS_SHAPE):
     out: Result[Int]
     in_: Operand[Float]
 
@@ -283,7 +285,7 @@ class FPToSIOp(FloatToIntOp, name="fptosi"):
     is_signed = True
 
 
-class IndexConversionOp(CastOp, traits=[ext.SameOperandsAndResultShape]):
+class IndexConversionOp(CastOp, traits=_KEEPS_SHAPE):
     out: Result[IntOrIndex]
     in_: Operand[IntOrIndex]
 
@@ -307,7 +309,7 @@ class IndexCastUIOp(IndexConversionOp, name="index_castui"):
         return constant.unsigned
 
 
-class BitcastOp(CastOp, name="bitcast", traits=[ext.SameOperandsAndResultShape]):
+class BitcastOp(CastOp, name="bitcast", traits=_KEEPS_SHAPE):
     """The same bits in another type."""
 
     out: Result[Bits]
@@ -319,3 +321,7 @@ class BitcastOp(CastOp, name="bitcast", traits=[ext.SameOperandsAndResultShape])
 
     def convert(self, constant: IntegerAttr | FloatAttr) -> int:
         return constant.bits if isinstance(constant, FloatAttr) else constant.unsigned
+
+    def fold(self) -> Folded:
+        """Of poison, only a scalar folds."""
+        return None if isinstance(self.out.type, ShapedType) and is_poison(self.in_.constant) else super().fold()

@@ -76,16 +76,18 @@ class ConstantOp(
 
     def __init__(
         self,
-        result: Type | None,
-        value: "float | Attribute | array.array[int] | array.array[float]",
+        result: Type | Attribute | None,
+        value: "float | Attribute | array.array[int] | array.array[float] | None" = None,
         *,
         loc: Location | None = None,
         ip: ext.Where = None,
     ) -> None:
-        """The type is needed only for a Python value."""
+        """`ConstantOp(attribute)`, or `ConstantOp(type, value)`, where an attribute needs no type."""
+        if value is None and isinstance(result, Attribute):
+            value = result
         if not isinstance(value, Attribute):
-            if result is None:
-                raise ValueError("a constant from a Python value needs a type")
+            if value is None or not isinstance(result, Type):
+                raise ValueError("a constant needs an attribute, or a type and a Python value")
             is_number = isinstance(value, int | float)
             value = scalar_or_splat(result, value) if is_number else DenseElementsAttr.get(value, type=result)  # type: ignore[arg-type]
         self.build(value, results=[value.type], loc=loc, ip=ip)
@@ -123,8 +125,9 @@ class ConstantOp(
             and type.scalable
             and not (isinstance(value, DenseElementsAttr) and value.is_splat)
         ):
+            # The misspelling is upstream's, and `expected-error` lines match it.
             raise self.error(
-                "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+                "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
             )
 
 

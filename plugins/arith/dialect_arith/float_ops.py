@@ -34,7 +34,10 @@ class NegFOp(
         x = self.operand
         if isinstance(inner := x.owner, NegFOp):
             return inner.operand
-        return fold_elementwise(x.type, lambda a: format_of(x).negate(a.bits), x.constant)
+        if x.constant is None:
+            return None
+        format = format_of(x)
+        return fold_elementwise(x.type, lambda a: None if format.is_scale else format.negate(a.bits), x.constant)
 
 
 class FloatBinaryOp(

@@ -112,8 +112,10 @@ class ExtremumOp(IntBinaryOp, traits=[AlwaysSpeculatable, Commutative]):
     def simplify(self, x: Value, y: Value, constant: Attribute | None) -> Folded:
         """f(x, x) → x; the extremes of the type always win, or never do"""
         bound = None if constant is None else scalar(constant)
-        if x is y or not isinstance(bound, IntegerAttr) or not bound.width:
+        if not isinstance(bound, IntegerAttr):
             return y if x is y else None
+        if x is y or not bound.width:
+            return y
         half = 1 << (bound.width - 1)
         rank = bound.signed + half if self.is_signed else bound.unsigned
         if rank not in (0, 2 * half - 1):

@@ -11,41 +11,40 @@ from dialect_arith.integer_ops import AddIOp, MulIOp, OverflowingOp, SubIOp
 from dialecta.dialects.ext import pattern, signless_fixed_width_int_like, to_signed
 from dialecta.ir import Attribute, IntegerAttr, Value
 
+_Merged = tuple[Value, IntegerOverflowFlags]
 
-def _merged(
-    outer: OverflowingOp, inner: OverflowingOp, signed: int, unsigned: int
-) -> tuple[Value, IntegerOverflowFlags]:
+
+def _merged(outer: OverflowingOp, inner: OverflowingOp, signed: int, unsigned: int, *, same_way: bool) -> _Merged:
     """The constant that two are merged into, given in both readings, and the promises that still hold.
 
-    A promise holds if both ops made it, and merging the constants did not itself overflow.
+    A promise holds if both ops made it, and merging the constants did not itself overflow. If both steps push
+    the result the `same_way`, an unsigned overflow meant poison before too, and `nuw` stays.
     """
-    flags, bits = outer.flags, width(outer.result)
+    flags = outer.flags
     if flags:
-        flags &= inner.flags
+        flags, bits = flags & inner.flags, width(outer.result)
         if to_signed(signed, bits) != signed:
             flags &= ~IntegerOverflowFlags.nsw
-        if not 0 <= unsigned < 1 << bits:
+        if not (same_way or 0 <= unsigned < 1 << bits):
             flags &= ~IntegerOverflowFlags.nuw
     return constant(outer.result.type, signed), flags
 
 
-def _sum(
-    outer: OverflowingOp, inner: OverflowingOp, a: IntegerAttr, b: IntegerAttr
-) -> tuple[Value, IntegerOverflowFlags]:
-    return _merged(outer, inner, a.signed + b.signed, a.unsigned + b.unsigned)
+def _sum(outer: OverflowingOp, inner: OverflowingOp, a: IntegerAttr, b: IntegerAttr, same_way: bool = False) -> _Merged:
+    return _merged(outer, inner, a.signed + b.signed, a.unsigned + b.unsigned, same_way=same_way)
 
 
 def _difference(
-    outer: OverflowingOp, inner: OverflowingOp, a: IntegerAttr, b: IntegerAttr
-) -> tuple[Value, IntegerOverflowFlags]:
-    return _merged(outer, inner, a.signed - b.signed, a.unsigned - b.unsigned)
+    outer: OverflowingOp, inner: OverflowingOp, a: IntegerAttr, b: IntegerAttr, same_way: bool = False
+) -> _Merged:
+    return _merged(outer, inner, a.signed - b.signed, a.unsigned - b.unsigned, same_way=same_way)
 
 
 @pattern
 def add_constant_to_sum(op: AddIOp, lhs: AddIOp, rhs: IntegerAttr) -> AddIOp | None:
     """(x + a) + b → x + (a + b)"""
     a = lhs.rhs.constant
-    return AddIOp(lhs.lhs, *_sum(op, lhs, a, rhs)) if isinstance(a, IntegerAttr) else None
+    return AddIOp(lhs.lhs, *_sum(op, lhs, a, rhs, same_way=True)) if isinstance(a, IntegerAttr) else None
 
 
 @pattern
@@ -71,9 +70,9 @@ def subtract_constant(op: SubIOp, lhs: AddIOp | SubIOp, rhs: IntegerAttr) -> Add
     if isinstance(a := lhs.rhs.constant, IntegerAttr):
         if isinstance(lhs, AddIOp):
             return AddIOp(lhs.lhs, *_difference(op, lhs, a, rhs))
-        return SubIOp(lhs.lhs, *_sum(op, lhs, a, rhs))
+        return SubIOp(lhs.lhs, *_sum(op, lhs, a, rhs, same_way=True))
     if isinstance(lhs, SubIOp) and isinstance(a := lhs.lhs.constant, IntegerAttr):
-        rest, flags = _difference(op, lhs, a, rhs)
+        rest, flags = _difference(op, lhs, a, rhs, same_way=True)
         return SubIOp(rest, lhs.rhs, flags)
     return None
 
@@ -82,7 +81,8 @@ def subtract_constant(op: SubIOp, lhs: AddIOp | SubIOp, rhs: IntegerAttr) -> Add
 def subtract_from_constant(op: SubIOp, lhs: IntegerAttr, rhs: AddIOp | SubIOp) -> AddIOp | SubIOp | None:
     """b - (x + a) → (b - a) - x, b - (x - a) → (a + b) - x, and b - (a - x) → x + (b - a)"""
     if isinstance(a := rhs.rhs.constant, IntegerAttr):
-        merged, flags = _difference(op, rhs, lhs, a) if isinstance(rhs, AddIOp) else _sum(op, rhs, a, lhs)
+        is_sum = isinstance(rhs, AddIOp)
+        merged, flags = _difference(op, rhs, lhs, a, same_way=True) if is_sum else _sum(op, rhs, a, lhs)
         return SubIOp(merged, rhs.lhs, flags)
     if isinstance(rhs, SubIOp) and isinstance(a := rhs.lhs.constant, IntegerAttr):
         return AddIOp(rhs.rhs, *_difference(op, rhs, lhs, a))
@@ -102,7 +102,11 @@ def multiply_product_by_constant(op: MulIOp, lhs: MulIOp, rhs: IntegerAttr) -> M
     """(x * a) * b → x * (a * b)"""
     if not isinstance(a := lhs.rhs.constant, IntegerAttr):
         return None
-    return MulIOp(lhs.lhs, *_merged(op, lhs, a.signed * rhs.signed, a.unsigned * rhs.unsigned))
+    product, flags = a.signed * rhs.signed, op.flags & lhs.flags
+    # If a * b overflows, only x = 0 was free of poison; or x = -1, where a * b is one past the greatest integer.
+    if 2 * product == 1 << a.width:
+        flags &= ~IntegerOverflowFlags.nsw
+    return MulIOp(lhs.lhs, constant(op.result.type, product), flags)
 
 
 @pattern

@@ -13,6 +13,8 @@ from dialect_arith.cast_ops import (
     UIToFPOp,
     width,
 )
+from dialect_arith.dialect import IntegerOverflowFlagsAttr
+from dialect_arith.enums import IntegerOverflowFlags
 from dialect_arith.float_ops import format_of
 from dialect_arith.folding import int_of
 from dialecta.dialects.ext import pattern
@@ -60,12 +62,14 @@ def high_bits_by_signed_shift(op: TruncIOp, in_: ShRSIOp) -> TruncIOp | None:
     """trunci(shrsi(x, n)) → trunci(shrui(x, n)), if exactly the n bits of the sign are cut off"""
     if int_of(in_.rhs.constant) != width(in_.result) - width(op.out):
         return None
-    return TruncIOp(op.out.type, ShRUIOp(in_.lhs, in_.rhs, in_.isExact))
+    # With zeros for the sign, `nsw` would make poison of every negative result.
+    flags = IntegerOverflowFlagsAttr(op.overflowFlags).value & IntegerOverflowFlags.nuw
+    return TruncIOp(op.out.type, ShRUIOp(in_.lhs, in_.rhs, in_.isExact), flags)
 
 
 @pattern
 def truncation_of_converted_integer(op: TruncFOp, in_: SIToFPOp | UIToFPOp) -> Operation | None:
-    """truncf(sitofp(x)) → sitofp(x), if the first conversion is exact and so there is one rounding either way"""
+    """truncf(sitofp(x)) → sitofp(x), if the first conversion is exact for all that the result can hold"""
     wide, bits = format_of(in_.out), width(in_.in_) - in_.is_signed
-    is_exact = bits <= min(wide.precision, wide.max_exponent)
+    is_exact = min(bits, format_of(op.out).max_exponent + 1) <= min(wide.precision, wide.max_exponent)
     return type(in_)(op.out.type, in_.in_) if is_exact and op.roundingmode is None else None
