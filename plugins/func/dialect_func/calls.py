@@ -38,6 +38,8 @@ class CallOp(
     ) -> None:
         """`CallOp(function, arguments)`, or `CallOp(result_types, name, arguments)`."""
         if not isinstance(calleeOrResults, FuncOp):
+            if not isinstance(argumentsOrCallee, str | FlatSymbolRefAttr):
+                raise ValueError("a call with result types takes the function's name, and then its arguments")
             self.build(calleeOrResults, argumentsOrCallee, arguments, loc=loc, ip=ip, **attributes)
         elif arguments is not None or isinstance(argumentsOrCallee, str | FlatSymbolRefAttr):
             raise ValueError("a call to a FuncOp takes the list of its arguments, and nothing else")

@@ -60,7 +60,7 @@ class FuncOp(
     sym_name: Attr[ext.SymbolNameAttr]
     function_type: Attr[ext.FunctionTypeAttr]
     sym_visibility: Attr[StringAttr | None] = ext.attribute(default=None)
-    arg_attrs: Attr[ext.DictArrayAttr | None] = ext.attribute(default=None)
+    arg_attrs_: Attr[ext.DictArrayAttr | None] = ext.attribute(default=None)
     res_attrs: Attr[ext.DictArrayAttr | None] = ext.attribute(default=None)
     no_inline: bool = False
     body: Region = ext.region()
@@ -117,6 +117,17 @@ class FuncOp(
     @property
     def arguments(self) -> BlockArgumentList:
         return self.entry_block.arguments
+
+    @property
+    def arg_attrs(self) -> ArrayAttr:
+        """A dictionary for each argument, even if the op stores none."""
+        if self.arg_attrs_ is not None:
+            return self.arg_attrs_
+        return ArrayAttr.get([DictAttr.get({}, self.context)] * len(self.argument_types), self.context)
+
+    @arg_attrs.setter
+    def arg_attrs(self, attributes: ArrayAttr | Sequence[DictAttr] | None) -> None:
+        self.arg_attrs_ = attributes
 
     @property
     def result_attrs(self) -> ArrayAttr:
@@ -196,6 +207,10 @@ class ConstantOp(
 
     result: Result[Type]
     value: Attr[FlatSymbolRefAttr]
+
+    @property
+    def type(self) -> Type:
+        return self.result.type
 
     def result_names(self) -> Sequence[str]:
         return ["f"]

@@ -1,7 +1,11 @@
 """The func dialect."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from dialect_func import CallIndirectOp, CallOp, ConstantOp, Func, FuncOp, ReturnOp
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
+from dialecta.ir import FlatSymbolRefAttr, Type
 
 __all__ = [
     "CallIndirectOp",
@@ -19,7 +23,14 @@ __all__ = [
 
 _Dialect = Func
 
-call = function_builder(CallOp)
+
+def call(
+    result: Sequence[Type], callee: FlatSymbolRefAttr | str, operands_: Sequence[ValueLike], **keywords: Any
+) -> Any:
+    """Calls a function by its name. The keywords are the op's attributes, `loc` and `ip`."""
+    return results_or_op(CallOp(result, callee, operands_, **keywords))
+
+
 call_indirect = function_builder(CallIndirectOp)
 constant = function_builder(ConstantOp)
 func = FuncOp.from_py_func
