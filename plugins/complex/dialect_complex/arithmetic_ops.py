@@ -14,11 +14,11 @@ Number = Annotated[ComplexType, of_floats, Same("T")]
 def _equals(value: Value, real: int) -> bool:
     """Whether the value is the constant `real` + 0i."""
     parts = value.constant
-    return isinstance(parts, ArrayAttr) and all(
-        isinstance(part, FloatAttr)
-        and (format := FloatType(part.type).format).compare(part.bits, format.round(n)[0]) == 0
-        for part, n in zip(parts, (real, 0), strict=True)
-    )
+    if not isinstance(parts, ArrayAttr):
+        return False
+    format = FloatType(ComplexType(value.type).element_type).format
+    x, y = (FloatAttr(part).bits for part in parts)
+    return format.is_zero(y) and format.compare(x, format.from_float(real)) == 0
 
 
 class BinaryOp(ComplexOp, traits=[ext.Elementwise], format=f"$lhs `,` $rhs {FASTMATH} attr-dict `:` type($result)"):

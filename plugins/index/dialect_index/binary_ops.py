@@ -1,8 +1,7 @@
 """Arithmetic, logic and shifts."""
 
 import operator
-from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from dialect_index.dialect import WIDTHS, ConstantOp, Index
 from dialecta.dialects import ext
@@ -19,7 +18,7 @@ class BinaryOp(ext.Operation, dialect=Index, traits=[ext.NoMemoryEffect], format
     rhs: Operand[IndexType]
     result: Result[IndexType] = ext.result(infer_type=True)
 
-    compute: ClassVar[Callable[[int, int], int]]
+    compute: ClassVar[Any]  # a function of two integers
     is_signed: ClassVar[bool] = False
     neutral: ClassVar[int | None] = None
 
@@ -75,21 +74,21 @@ def _signed_remainder(a: int, b: int) -> int:
 class AddOp(AssociativeOp, name="add"):
     """Addition."""
 
-    compute = operator.add
+    compute = staticmethod(operator.add)
     neutral = 0
 
 
 class SubOp(BinaryOp, name="sub", traits=[AlwaysSpeculatable]):
     """Subtraction."""
 
-    compute = operator.sub
+    compute = staticmethod(operator.sub)
     neutral = 0
 
 
 class MulOp(AssociativeOp, name="mul"):
     """Multiplication."""
 
-    compute = operator.mul
+    compute = staticmethod(operator.mul)
     neutral = 1
 
     def fold(self) -> Folded:
@@ -101,110 +100,110 @@ class MulOp(AssociativeOp, name="mul"):
 class DivSOp(DivisionOp, name="divs"):
     """Signed division, rounded toward zero."""
 
-    compute = divide_toward_zero
+    compute = staticmethod(divide_toward_zero)
     is_signed = True
 
 
 class DivUOp(DivisionOp, name="divu"):
     """Unsigned division, rounded toward zero."""
 
-    compute = operator.floordiv
+    compute = staticmethod(operator.floordiv)
 
 
 class CeilDivSOp(DivisionOp, name="ceildivs"):
     """Signed division, rounded up."""
 
-    compute = _divide_up
+    compute = staticmethod(_divide_up)
     is_signed = True
 
 
 class CeilDivUOp(DivisionOp, name="ceildivu"):
     """Unsigned division, rounded up."""
 
-    compute = _divide_up
+    compute = staticmethod(_divide_up)
 
 
 class FloorDivSOp(DivisionOp, name="floordivs"):
     """Signed division, rounded down."""
 
-    compute = operator.floordiv
+    compute = staticmethod(operator.floordiv)
     is_signed = True
 
 
 class RemSOp(DivisionOp, name="rems"):
     """The remainder of signed division, with the sign of the dividend."""
 
-    compute = _signed_remainder
+    compute = staticmethod(_signed_remainder)
     is_signed = True
 
 
 class RemUOp(DivisionOp, name="remu"):
     """The remainder of unsigned division."""
 
-    compute = operator.mod
+    compute = staticmethod(operator.mod)
 
 
 class MaxSOp(AssociativeOp, name="maxs"):
     """The greater of two signed indices."""
 
-    compute = max
+    compute = staticmethod(max)
     is_signed = True
 
 
 class MaxUOp(AssociativeOp, name="maxu"):
     """The greater of two unsigned indices."""
 
-    compute = max
+    compute = staticmethod(max)
 
 
 class MinSOp(AssociativeOp, name="mins"):
     """The lesser of two signed indices."""
 
-    compute = min
+    compute = staticmethod(min)
     is_signed = True
 
 
 class MinUOp(AssociativeOp, name="minu"):
     """The lesser of two unsigned indices."""
 
-    compute = min
+    compute = staticmethod(min)
 
 
 class ShlOp(ShiftOp, name="shl"):
     """Shift left."""
 
-    compute = operator.lshift
+    compute = staticmethod(operator.lshift)
 
 
 class ShrSOp(ShiftOp, name="shrs"):
     """Shift right, filling with the sign."""
 
-    compute = operator.rshift
+    compute = staticmethod(operator.rshift)
     is_signed = True
 
 
 class ShrUOp(ShiftOp, name="shru"):
     """Shift right, filling with zeros."""
 
-    compute = operator.rshift
+    compute = staticmethod(operator.rshift)
 
 
 class AndOp(AssociativeOp, name="and"):
     """Bitwise and."""
 
-    compute = operator.and_
+    compute = staticmethod(operator.and_)
 
 
 class OrOp(AssociativeOp, name="or"):
     """Bitwise or."""
 
-    compute = operator.or_
+    compute = staticmethod(operator.or_)
 
 
 class XOrOp(AssociativeOp, name="xor"):
     """Bitwise exclusive or."""
 
-    compute = operator.xor
+    compute = staticmethod(operator.xor)
 
 
 @pattern(group=Index)

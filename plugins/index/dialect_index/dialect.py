@@ -1,6 +1,7 @@
 """The dialect and its constants."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from dialecta.dialects import ext
 from dialecta.dialects.ext import I1, Attr, Result
@@ -41,7 +42,7 @@ class BoolConstantOp(
 ):
     """What a comparison folds to."""
 
-    value: Attr[BoolAttr]
+    value: Attr[Annotated[BoolAttr, ext.scalar_attr(ext.signless(1))]]
     result: Result[I1] = ext.result(infer_type=True)
 
     def result_names(self) -> Sequence[str]:

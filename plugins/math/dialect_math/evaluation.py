@@ -1,11 +1,15 @@
-"""C's mathematical functions. Where Python's raise an error, these give an infinity or a NaN."""
+"""C's mathematical functions.
 
+Folds call the host's C library, as upstream's do: its `float` functions are not always the `double` ones rounded.
+"""
+
+import ctypes
+import functools
 import math
+import sys
 from collections.abc import Callable
 
 from dialecta.ir import FloatFormat
-
-Function = Callable[..., float]
 
 
 def is_native(format: FloatFormat) -> bool:
@@ -13,40 +17,22 @@ def is_native(format: FloatFormat) -> bool:
     return format.width in (32, 64)
 
 
-def evaluate(function: Function, format: FloatFormat, *operands: int) -> int | None:
-    """The bits of the result, computed in doubles and then rounded. Only native formats have one."""
+@functools.cache
+def c_function(name: str, width: int, arity: int) -> Callable[..., float] | None:
+    symbol, number = (f"{name}f", ctypes.c_float) if width == 32 else (name, ctypes.c_double)
+    try:
+        library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+        return ctypes.CFUNCTYPE(number, *[number] * arity)((symbol, library))
+    except (OSError, AttributeError):
+        return None
+
+
+def evaluate(name: str, format: FloatFormat, *operands: int) -> int | None:
+    """The bits of the result. Where the C library is out of reach, Python's function of doubles stands in."""
     if not is_native(format):
         return None
+    function = c_function(name, format.width, len(operands)) or getattr(math, name)
     try:
-        result = function(*map(format.to_float, operands))
-    except OverflowError:
-        return format.infinity()
-    except ValueError:
-        result = math.nan
-    if math.isnan(result):
-        return format.quiet(next(filter(format.is_nan, operands), format.nan()))
-    return format.from_float(result)
-
-
-def with_pole(function: Function, pole: float) -> Function:
-    """A logarithm that reaches minus infinity."""
-    return lambda x: -math.inf if x == pole else function(x)
-
-
-def atanh(x: float) -> float:
-    return x * math.inf if abs(x) == 1 else math.atanh(x)
-
-
-def sinh(x: float) -> float:
-    try:
-        return math.sinh(x)
-    except OverflowError:
-        return x * math.inf
-
-
-def power(base: float, exponent: float) -> float:
-    infinity = math.copysign(math.inf, base) if exponent % 2 == 1 else math.inf
-    try:
-        return infinity if base == 0 and exponent < 0 else math.pow(base, exponent)
-    except OverflowError:
-        return infinity
+        return format.from_float(function(*map(format.to_float, operands)))
+    except (OverflowError, ValueError):
+        return None
