@@ -19,11 +19,14 @@ from dialecta._syntax.read_operations import similar_operation
 
 def verify(op: Operation) -> None:
     """Raises `DiagnosticError`, or `ReportedError` once the errors of several isolated ops have been emitted."""
-    with DefinitionScope(op._attrs.context), PausedCollector(), Nesting() as nesting:
+    with DefinitionScope(op._attrs.context) as ambient, PausedCollector(), Nesting() as nesting:
+        outer, ambient.memos = ambient.memos, {}
         try:
             _Verifier(nesting).verify_with_visibility(op)
         except TooDeepError as error:
             raise DiagnosticError(op._location(), str(error)) from None
+        finally:
+            ambient.memos = outer
 
 
 def is_valid(op: Operation) -> bool:

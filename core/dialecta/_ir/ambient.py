@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -26,6 +26,7 @@ class Ambient:
         "ip",
         "listener",
         "location",
+        "memos",
         "saved",
         "tracebacks",
     )
@@ -36,6 +37,7 @@ class Ambient:
         self.ip: InsertionPoint | None = None
         self.listener: Listener | None = None
         self.casting = True
+        self.memos: dict[object, dict[Any, Any]] | None = None  # only while IR is being verified
         self.tracebacks: Tracebacks | None = None
         # In a parallel worker: the context, how many handlers it had, and what waits to be given to those in order.
         self.held_diagnostics: tuple[Context, int, list[Diagnostic]] | None = None
@@ -71,6 +73,12 @@ def resolve_context(context: Context | None) -> Context:
             "'with Context():'"
         )
     return found
+
+
+def verification_memo(owner: object) -> dict[Any, Any]:
+    """Where a verifier may keep facts about the IR until the current verification ends. Outside one, it is new."""
+    memos = thread.ambient.memos
+    return {} if memos is None else memos.setdefault(owner, {})
 
 
 class DefinitionScope:

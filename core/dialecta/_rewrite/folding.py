@@ -96,9 +96,9 @@ class ConstantPool:
         self._by_home: dict[Block, dict[object, Operation]] = {}
         self._members: set[Operation] = set()
 
-    def adopt(self, op: Operation) -> Operation:
-        """The constant that stands for `op` from now on. If that is another, `op` has been replaced by it."""
-        block, result = op._attached_block(), op._results[0]
+    def keeper(self, op: Operation) -> Operation:
+        """The constant that is kept for the value of `op`. If that is `op`, it has been moved into place."""
+        block, result = op._block or op._attached_block(), op._results[0]
         if block not in self._by_block:
             home = constant_region(block).entry
             self._by_block[block] = home, self._by_home.setdefault(home, {})
@@ -107,7 +107,6 @@ class ConstantPool:
         kept = known.get(key)
         if kept is not None and kept is not op and not type(kept)._is_erased:
             kept._loc = ()
-            edit.replace(op, kept._results)
             return kept
         if block is not home or (op._prev is not None and op._prev not in self._members):
             edit.unlink(op)
@@ -116,6 +115,13 @@ class ConstantPool:
         known[key] = op
         self._members.add(op)
         return op
+
+    def adopt(self, op: Operation) -> Operation:
+        """The constant that stands for `op` from now on. If that is another, `op` has been replaced by it."""
+        kept = self.keeper(op)
+        if kept is not op:
+            edit.replace(op, kept._results)
+        return kept
 
     def get(self, near: Operation, block: Block, value: Attribute, type: Type) -> Value | None:
         """A constant that can be used in `block`, built as the dialect of `near` does."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dialecta._analysis.dominance import reachable_blocks
-from dialecta._analysis.effects import is_removable_if_unused
+from dialecta._analysis.dominance import has_ssa_dominance, reachable_blocks
+from dialecta._analysis.effects import is_removable_if_unused, is_trivially_dead
 from dialecta._declare.interfaces import BranchOpInterface
 from dialecta._declare.traits import SingleBlock
 from dialecta._ir import edit
@@ -92,8 +92,22 @@ def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]
     return live, optional
 
 
+def _may_have_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> bool:
+    """Where values cannot form a cycle, there is dead code only if some op is unused."""
+    for region in regions:
+        if region._first is not region._last:
+            if any(block._arguments for block in region._listing()[1:]):
+                return True
+        elif not has_ssa_dominance(region) and any(op._results for block in region for op in block._iterate()):
+            return True
+    needed = set[Operation]()
+    return any(is_trivially_dead(op, needed) for op in ops if not (op._results and op._results[0]._uses))
+
+
 def erase_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> bool:
     """Takes what `contents` gives. Also finds cycles of values that only feed each other through block arguments."""
+    if not _may_have_dead_code(regions, ops):
+        return False
     live, optional = _live_values(ops)
     dead_ops = [op for op in optional if live.isdisjoint(op._results)]
     dead_arguments = [

@@ -142,6 +142,7 @@ from dialecta._declare.traits import (
     SingleBlock,
     Symbol,
 )
+from dialecta._ir.ambient import verification_memo
 from dialecta._ir.operation import Where
 from dialecta._ir.region import Region
 from dialecta._ir.values import as_value, as_values
@@ -313,6 +314,7 @@ __all__ = [
     "to_unsigned",
     "type_attr_of",
     "vector_of",
+    "verification_memo",
     "verify_index_list",
     "with_i1_elements",
 ]
