@@ -104,9 +104,9 @@ class Program:
         return f"%v{self.count}"
 
     def emit(self, text, results=1):
-        name = self.fresh()
-        self.lines.append("  " * self.depth + (f"{name}:{results} = " if results else "") + text)
-        return name if results == 1 else [f"{name}#{at}" for at in range(results)]
+        names = [self.fresh() for _ in range(results)]
+        self.lines.append("  " * self.depth + (f"{listed(names)} = " if names else "") + text)
+        return names[0] if results == 1 else names
 
     def add(self, kind, *names):
         for wider in {"symbol": ["symbol", "dim", "index"], "dim": ["dim", "index"]}.get(kind, [kind]):
@@ -372,7 +372,7 @@ class Program:
             strides, offset = source.strides_and_offset
             terms = [offset, *map(times, starts, strides)]
             part = part._replace(layout=(tuple(map(times, strides, steps)), None if None in terms else sum(terms)))
-        elif len(part.shape) > 1 and part.shown[0] == 1:
+        elif part.shown[0] == 1 and min(part.shape[1:], default=1) > 1:  # the reference confuses two sizes of 1
             part = part._replace(shape=part.shape[1:], shown=part.shown[1:])
         name = "memref.subview" if source.kind == "memref" else "tensor.extract_slice"
         return self.define(part, f"{name} {source.name}{text} : {source.type} to {part.type}")
@@ -528,7 +528,7 @@ def run(*command, input):
 
 
 def checksums(text, seeds):
-    """What each program of a module returns for each input."""
+    """What each program of a module in the generic form returns for each input."""
     calls = [(seed, n, m) for seed in seeds for n, m in INPUTS]
     main = "".join(
         f"%n{at} = arith.constant {n} : index\n%m{at} = arith.constant {m} : index\n"
@@ -536,7 +536,8 @@ def checksums(text, seeds):
         f"call @printI64(%r{at}) : (i64) -> ()\ncall @printNewline() : () -> ()\n"
         for at, (seed, n, m) in enumerate(calls)
     )
-    whole = f"{text.rstrip()[:-1]}{PRINTERS}func.func @main() {{\n{main}return\n}}\n}}"
+    head, brace, tail = text.rpartition("})")
+    whole = f"{head}{PRINTERS}func.func @main() {{\n{main}return\n}}\n{brace}{tail}"
     lowered = run("mlir-opt-22", *BUFFERIZE, *TO_LLVM, input=whole)
     printed = run("mlir-runner-22", "-O0", "--entry-point-result=void", f"--shared-libs={RUNTIME}", input=lowered)
     return dict(zip(calls, printed.split(), strict=True))
@@ -544,7 +545,7 @@ def checksums(text, seeds):
 
 @functools.cache
 def original(seeds):
-    text = f"module {{{LIBRARY}{''.join([Program(seed).text for seed in seeds])}}}"
+    text = '"builtin.module"() ({' + LIBRARY + "".join([Program(seed).text for seed in seeds]) + "}) : () -> ()"
     return text, checksums(text, seeds)
 
 
@@ -553,9 +554,10 @@ def transformed(text, pipeline):
         text = run("mlir-opt-22", *BUFFERIZE, input=text)
     with Context():
         module = Module.parse(text)
-        before = str(module)
+        # The generic form, because the reference cannot read a subscript that has `%0#1` twice.
+        before = module.operation.get_asm(print_generic_op_form=True)
         PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
-        return before, str(module)
+        return before, module.operation.get_asm(print_generic_op_form=True)
 
 
 def test_the_checksums_depend_on_the_program_and_its_input():

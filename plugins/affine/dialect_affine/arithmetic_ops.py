@@ -1,7 +1,5 @@
 """The ops that evaluate a map."""
 
-from collections.abc import Callable, Iterable
-from typing import ClassVar
 
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.dialect import AffineOp, IndexArithmetic
@@ -26,7 +24,7 @@ class Evaluation(AffineOp, traits=[ext.Pure]):
     def print_custom(self, printer: ext.OpPrinter) -> None:
         printer.print(" ", self.map)
         print_dims_and_symbols(printer, self.operands, self.map.value.n_dims)
-        printer.print_attribute_dict(self.attributes, ["map"])
+        printer.print_attribute_dict(self.discardable_attributes)
 
     def verify_signature(self) -> None:
         if len(self.operands) != self.map.value.n_inputs:
@@ -70,7 +68,6 @@ class AffineApplyOp(Evaluation, IndexArithmetic, name="apply"):
 
 
 class Extremum(Evaluation):
-    choose: ClassVar[Callable[[Iterable[int]], int]]
     operands_: Operands[IndexType]
     result: Result[IndexType] = ext.result(infer_type=True)
 
@@ -90,7 +87,7 @@ class Extremum(Evaluation):
     def known_index(cls, bound: BoundMap) -> ext.Index | None:
         """What the op equals for a map that is folded already, if that is a number or an operand."""
         if (values := bound.constants) is not None:
-            return cls.choose(values)
+            return max(values) if issubclass(cls, AffineMaxOp) else min(values)
         is_identity = bound.map.n_results == bound.map.n_symbols == 1
         operand = bound.operand_for(bound.map.results[0]) if is_identity else None
         return operand if operand is not None and operand is bound.operands[-1] else None
@@ -108,10 +105,6 @@ class Extremum(Evaluation):
 class AffineMinOp(Extremum, name="min"):
     """The least of a map's results."""
 
-    choose = min
-
 
 class AffineMaxOp(Extremum, name="max"):
     """The greatest of a map's results."""
-
-    choose = max

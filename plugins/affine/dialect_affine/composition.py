@@ -63,7 +63,7 @@ class _Composer:
             wanted.append(self._input(*place) * ext.to_signed(stride, 64))
             stride *= size if isinstance(size, int) else 1
         home = self.dims if all(values is self.dims for values, _ in found) else self.symbols
-        whole, replacements = self._input(home, len(home)), {}
+        whole, replacements = self._input(home, len(home)), dict[AffineExpr, AffineExpr]()
         for node in [node for expr in self.results for node in expr.walk() if isinstance(node, AffineAddExpr)]:
             terms = _terms(node)[::-1]
             if all(term in terms for term in wanted):
@@ -73,7 +73,7 @@ class _Composer:
         if not replacements:
             return False
         home.append(ext.as_value(digits.linear_index))
-        self._replace(dict(replacements))
+        self._replace(replacements)
         used = {node for expr in self.results for node in expr.walk()}
         for values, position in found:
             if self._input(values, position) not in used:

@@ -1,7 +1,7 @@
 """The dialect, and the families of its ops."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dialect_arith import Arith
 from dialecta.dialects import ext
@@ -20,13 +20,18 @@ class Affine(ext.Dialect, name="affine"):
 
 
 @functools.lru_cache(maxsize=256)
-def has_trait(kind: type[Operation], trait: type) -> bool:
+def _class_has_trait(kind: Any, trait: type) -> bool:
     """Cached, because the search for a scope asks this of every op around each access."""
-    return kind.has_trait(trait)
+    return bool(kind.has_trait(trait))
+
+
+def owner_has_trait(region: Region, trait: type) -> bool:
+    kind: type = type(region.owner)
+    return _class_has_trait(kind, trait)
 
 
 def is_affine_scope(region: Region | None) -> bool:
-    return region is not None and has_trait(type(region.owner), ext.AffineScope)
+    return region is not None and owner_has_trait(region, ext.AffineScope)
 
 
 class AffineOp(ext.Operation, ext.Inlinable, dialect=Affine):

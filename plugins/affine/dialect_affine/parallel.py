@@ -56,14 +56,11 @@ _kind = ext.Constraint("reduction", lambda kind: _i64(kind) and 0 <= kind.value 
 
 
 def _can_reduce(kind: AtomicRMWKind, type: Type) -> bool:
-    if kind is AtomicRMWKind.assign:
-        return True
-    if kind.name.endswith("f"):
-        return isinstance(type, FloatType)
-    if not isinstance(type, IntegerType):
-        return False
-    # The kind says how to compare, so a signless integer will do.
-    return not (type.is_unsigned if kind.name.endswith("s") else type.is_signed and kind.name.endswith("u"))
+    if isinstance(type, IntegerType):
+        comparisons = ("maxs", "mins") if type.is_signed else ("maxu", "minu") if type.is_unsigned else ()
+        return kind.name in ("assign", "addi", "muli", "andi", "ori", *comparisons)
+    arithmetic = ("addf", "mulf", "maximumf", "minimumf") if isinstance(type, FloatType) else ()
+    return kind.name in ("assign", *arithmetic)
 
 
 def _parse_bounds(parser: ext.OpParser, keyword: str) -> tuple[BoundMap, list[int]]:

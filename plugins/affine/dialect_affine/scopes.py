@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dialect_affine.dialect import IndexArithmetic, has_trait, is_affine_scope, loop_of
+from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, owner_has_trait
 from dialect_shaping import ShapedDimOpInterface, dynamic_position
 from dialecta.dialects import ext
 from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
@@ -16,16 +16,21 @@ _Conditions = Sequence[Value] | None
 
 def scope_around(region: Region | None) -> Region | None:
     """The closest region, from this one outwards, that belongs to an `AffineScope` op."""
-    while region is not None and not is_affine_scope(region):
+    known: dict[Region, Region | None] = ext.verification_memo(scope_around)
+    passed = []
+    while region is not None and region not in known and not is_affine_scope(region):
+        passed.append(region)
         region = region.parent_region
-    return region
+    scope = None if region is None else known.get(region, region)
+    known.update(dict.fromkeys(passed, scope))
+    return scope
 
 
 def _is_fixed_in(value: Value, scope: Region | None) -> bool:
     """Whether `value` is defined at the top of `scope`, or above it."""
     home = value.parent_region
     while scope is not None and scope is not home:
-        scope = None if has_trait(type(scope.owner), ext.IsolatedFromAbove) else scope.parent_region
+        scope = None if owner_has_trait(scope, ext.IsolatedFromAbove) else scope.parent_region
     return scope is not None
 
 
@@ -65,16 +70,20 @@ def _dim_conditions(value: Value, scope: Region | None) -> _Conditions:
 
 def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Region | None], _Conditions]) -> bool:
     scope = scope or scope_around(value.parent_region)
+    known: dict[Value, bool] = ext.verification_memo((conditions, scope))
     pending, seen = [value], set[Value]()
     while pending:
-        value = ext.as_value(pending.pop())
-        if not isinstance(value.type, IndexType):
+        item = ext.as_value(pending.pop())
+        if item in seen or known.get(item):
+            continue
+        seen.add(item)
+        may_hold = item not in known and isinstance(item.type, IndexType)
+        needed = None if not may_hold else () if _is_fixed_in(item, scope) else conditions(item, scope)
+        if needed is None:
+            known[ext.as_value(value)] = False
             return False
-        if value not in seen and not _is_fixed_in(value, scope):
-            seen.add(value)
-            if (needed := conditions(value, scope)) is None:
-                return False
-            pending += needed
+        pending += needed
+    known.update(dict.fromkeys(seen, True))
     return True
 
 

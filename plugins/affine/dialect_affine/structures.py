@@ -36,11 +36,11 @@ class AffineYieldOp(
 class Yielding(
     Structure, traits=[ext.ImplicitTerminator(AffineYieldOp), ext.RecursiveMemoryEffects, ext.RecursivelySpeculatable]
 ):
-    def may_receive(self, source: Region, into: Region, arguments: Sequence[Value] = ()) -> bool:
+    def may_receive(self, source: Region, into: Region, arguments: Sequence[Value]) -> bool:
         """Only effects that affine analyses understand may come in, and subscripts must stay valid."""
         if not source.has_one_block:
             return False
-        scope, given = scope_around(into), dict[Value, Value](zip(source.entry.arguments, arguments, strict=False))
+        scope, given = scope_around(into), dict[Value, Value](zip(source.entry.arguments, arguments, strict=True))
         symbols = {own for own, value in given.items() if is_valid_symbol(value, scope)}
         dims = {own for own, value in given.items() if is_valid_dim(value, scope)}
         for op in source.entry:

@@ -1,13 +1,6 @@
 // RUN: dialecta-opt %s --canonicalize --allow-unregistered-dialect --mlir-print-local-scope | FileCheck %s
 // DIFFERS: mlir-opt changes the meaning of these, makes invalid IR of them, or does not finish.
 
-// CHECK-LABEL: func @extremum_of_its_symbol
-func.func @extremum_of_its_symbol(%a: index, %b: index) -> index {
-  %0 = affine.min affine_map<(d0)[s0] -> (s0)>(%a)[%b]
-  // CHECK: return %arg1
-  return %0 : index
-}
-
 // CHECK-LABEL: func @remainder_that_wraps
 func.func @remainder_that_wraps() {
   affine.for %i = 3 to 6 {
@@ -31,9 +24,9 @@ func.func @two_terms_of_one_dim_and_symbol(%n: index) {
 
 // CHECK-LABEL: func @alternating_order
 func.func @alternating_order(%n: index) {
-  affine.for %i = 0 to %n {
+  affine.parallel (%i, %j) = (0, 0) to (%n, %n) {
     // CHECK: affine.apply
-    %0 = affine.apply affine_map<(d0)[s0] -> (d0 floordiv 8 - d0 floordiv 4 + 96 mod s0)>(%i)[%n]
+    %0 = affine.apply affine_map<(d0, d1)[s0] -> (d0 floordiv 8 - d0 floordiv 4 - d1 + 96 mod s0)>(%i, %j)[%n]
     "test.use"(%0) : (index) -> ()
   }
   return

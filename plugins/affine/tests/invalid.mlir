@@ -218,3 +218,13 @@ func.func @index_count(%n: index) {
   %0 = affine.linearize_index [%n] by (2, 3) : index
   return
 }
+
+// -----
+
+func.func @signless_comparison(%x: i32) {
+  // expected-error @below {{result type cannot match reduction attribute}}
+  %0 = affine.parallel (%i) = (0) to (4) reduce ("maxs") -> i32 {
+    affine.yield %x : i32
+  }
+  return
+}

@@ -1,5 +1,6 @@
 import pytest
 
+from dialect_affine import scopes
 from dialecta.dialects import affine, arith, func
 from dialecta.ir import (
     AffineExpr,
@@ -123,3 +124,12 @@ def test_a_deep_nest_is_lowered():
         module = Module.parse(source)
         PassManager.parse("builtin.module(lower-affine)").run(module.operation)
         assert str(module).count("scf.for") == 1000
+
+
+def test_verifying_a_chain_of_indices_looks_at_each_once(monkeypatch):
+    step = "%i{1} = affine.apply affine_map<(d0) -> (d0 + 1)>(%i{0}) affine.store %x, %m[%i{1}] : memref<?xi8>\n"
+    body = "".join([step.format(at, at + 1) for at in range(200)])
+    looks, original = [], scopes._is_fixed_in
+    monkeypatch.setattr(scopes, "_is_fixed_in", lambda *arguments: looks.append(1) or original(*arguments))
+    Module.parse(f"func.func @f(%m: memref<?xi8>, %x: i8) {{ affine.for %i0 = 0 to 2 {{ {body} }} return }}", Context())
+    assert 200 <= len(looks) < 600

@@ -88,7 +88,7 @@ def lower_linearize(op: AffineLinearizeIndexOp) -> Lowered:
 
     def depth(position: int) -> int:
         block = indices[position].parent_block
-        return sum([loop.is_ancestor_of(block and block.owner) for loop in loops])
+        return sum([loop.is_ancestor_of(None if block is None else block.owner) for loop in loops])
 
     # The terms that vary in the fewest loops are added first, so that their sum can be hoisted.
     total, *others = [terms[position] for position in sorted(range(len(terms)), key=depth)]

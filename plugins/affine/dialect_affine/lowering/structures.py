@@ -13,25 +13,18 @@ from dialect_affine.lowering.rules import Lowered, lowers
 from dialect_affine.parallel import AffineParallelOp
 from dialect_arith import AtomicRMWKind, CmpIPredicate
 from dialect_shaping import index_value
-from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Region, Type, Value
+from dialecta.ir import Block, InsertionPoint, Operation, Region, Type, Value
 
-# The op that combines two values, and its identity for a width.
-_REDUCTIONS: dict[AtomicRMWKind, tuple[Callable[[Value, Value], Operation], Callable[[int], float]]] = {
-    AtomicRMWKind.addf: (arith.AddFOp, lambda _: 0.0),
-    AtomicRMWKind.mulf: (arith.MulFOp, lambda _: 1.0),
-    AtomicRMWKind.maximumf: (arith.MaximumFOp, lambda _: -math.inf),
-    AtomicRMWKind.minimumf: (arith.MinimumFOp, lambda _: math.inf),
-    AtomicRMWKind.maxnumf: (arith.MaxNumFOp, lambda _: -math.nan),
-    AtomicRMWKind.minnumf: (arith.MinNumFOp, lambda _: math.nan),
-    AtomicRMWKind.addi: (arith.AddIOp, lambda _: 0),
-    AtomicRMWKind.muli: (arith.MulIOp, lambda _: 1),
-    AtomicRMWKind.andi: (arith.AndIOp, lambda _: -1),
-    AtomicRMWKind.ori: (arith.OrIOp, lambda _: 0),
-    AtomicRMWKind.xori: (arith.XOrIOp, lambda _: 0),
-    AtomicRMWKind.maxs: (arith.MaxSIOp, lambda width: -(1 << width >> 1)),
-    AtomicRMWKind.mins: (arith.MinSIOp, lambda width: (1 << width >> 1) - 1),
-    AtomicRMWKind.maxu: (arith.MaxUIOp, lambda _: 0),
-    AtomicRMWKind.minu: (arith.MinUIOp, lambda _: -1),
+# The op that combines two values, and its identity.
+_REDUCTIONS: dict[AtomicRMWKind, tuple[Callable[[Value, Value], Operation], float]] = {
+    AtomicRMWKind.addf: (arith.AddFOp, 0.0),
+    AtomicRMWKind.mulf: (arith.MulFOp, 1.0),
+    AtomicRMWKind.maximumf: (arith.MaximumFOp, -math.inf),
+    AtomicRMWKind.minimumf: (arith.MinimumFOp, math.inf),
+    AtomicRMWKind.addi: (arith.AddIOp, 0),
+    AtomicRMWKind.muli: (arith.MulIOp, 1),
+    AtomicRMWKind.andi: (arith.AndIOp, -1),
+    AtomicRMWKind.ori: (arith.OrIOp, 0),
 }
 
 
@@ -69,7 +62,7 @@ def lower_if(op: AffineIfOp) -> Lowered:
 def _identity(kind: AtomicRMWKind, type: Type) -> Value:
     if kind not in _REDUCTIONS:
         raise ValueError("Reduction operation type not supported")
-    return arith.constant(type, _REDUCTIONS[kind][1](type.width if isinstance(type, IntegerType) else 0))
+    return arith.constant(type, _REDUCTIONS[kind][1])
 
 
 @lowers(AffineParallelOp)
@@ -80,7 +73,7 @@ def lower_parallel(op: AffineParallelOp) -> Lowered:
     identities = list(map(_identity, kinds, types))
     loop = scf.ParallelOp(types, [lower for lower, _ in bounds], [upper for _, upper in bounds], steps, identities)
     end = op.body.terminator
-    reduction = scf.ReduceOp(end.operands, len(kinds), loc=end.location, ip=InsertionPoint(end))
+    reduction = scf.ReduceOp(end.operands, len(kinds), loc=end.location, ip=InsertionPoint(end))  # type: ignore[misc, arg-type]
     for region, kind, type in zip(reduction.regions, kinds, types, strict=True):
         block = Block.create_at_start(region, [type, type], [end.location] * 2)
         with InsertionPoint(block):
