@@ -43,6 +43,9 @@ class Applicator(edit.Listener):
         if self.outer is not None:
             self.outer.replacing(op, values)
 
+    def replace(self, op: Operation, value: Value) -> None:
+        edit.replace(op, (value,))
+
     def apply(self, op: Operation, candidates: Sequence[Pattern]) -> Pattern | None:
         """The first pattern that matched, which has rewritten `op`."""
         self._ip._before = op
@@ -59,7 +62,11 @@ class Applicator(edit.Listener):
             if result is None or result is False:
                 continue
             if result is not True:
-                edit.replace(op, [result._raw] if isinstance(result, Value) else as_values(result))
+                values = [result._raw] if isinstance(result, Value) else as_values(result)
+                if len(values) == 1:
+                    self.replace(op, values[0])
+                else:
+                    edit.replace(op, values)
             self.applied[pattern.name] += 1
             return pattern
         return None

@@ -92,7 +92,8 @@ class Worklist(Applicator):
         Tuned: it is `edit.replace` with this listener's part inline, for the simple ops that most rewrites end in.
         """
         results, block = op._results, op._block
-        if len(results) != 1 or block is None or op._regions or op._successors or self.outer is not None:
+        is_special = op._regions or op._successors or self.outer is not None
+        if len(results) != 1 or block is None or is_special:
             edit.erase(op) if value is None else edit.replace(op, (value,))
             return
         result, region, queued = results[0], block._region, self._queued
@@ -127,6 +128,8 @@ class Worklist(Applicator):
             edit.unlink(op)
         else:
             previous._next, following._prev = following, previous
+        if self._ip._before is op:
+            self._ip._block, self._ip._before = block, following
         op._operands.clear()
         op._block = op._prev = op._next = result._owner = None
         result.__class__ = ErasedResult

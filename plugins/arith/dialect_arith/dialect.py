@@ -35,7 +35,7 @@ class Arith(ext.Dialect, name="arith"):
 
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> ir.Operation | None:
-        if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr):
+        if not isinstance(value, (IntegerAttr, FloatAttr, ElementsAttr)):
             return UB.materialize_constant(value, type)
         return ConstantOp(None, value) if value.type is type and _is_signless(type) else None
 

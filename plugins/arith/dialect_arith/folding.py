@@ -7,6 +7,8 @@ from dialect_arith.dialect import scalar_or_splat
 from dialect_ub import is_poison
 from dialecta.ir import Attribute, DenseElementsAttr, FloatAttr, FloatType, IntegerAttr, ShapedType, Type, Value
 
+_NUMBERS = IntegerAttr | FloatAttr
+
 
 def scalar(constant: Attribute | None) -> Attribute | None:
     """The constant itself, or the one element of a splat."""
@@ -23,8 +25,9 @@ def int_of(constant: Attribute | None) -> int | None:
 
 
 def is_one(constant: Attribute | None) -> bool:
-    constant = scalar(constant)
-    return isinstance(constant, IntegerAttr) and constant.unsigned == 1
+    if not isinstance(constant, IntegerAttr):
+        constant = scalar(constant)
+    return isinstance(constant, IntegerAttr) and constant.signed == (1 if constant.width > 1 else -1)
 
 
 def float_of(constant: Attribute | None) -> FloatAttr | None:
@@ -46,7 +49,7 @@ def fold_elementwise(type: Type, compute: Callable[..., int | None], *constants:
     """
     if not isinstance(type, ShapedType):
         for constant in constants:
-            if not isinstance(constant, IntegerAttr | FloatAttr):
+            if not isinstance(constant, _NUMBERS):
                 return next(filter(is_poison, constants), None)
         word = compute(*constants)
         if word is None:

@@ -33,10 +33,12 @@ class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
 
     def fold(self) -> Folded:
         x, y = self.lhs, self.rhs
-        simpler = self.simplify(x, y, y.constant)
-        if simpler is not None or (x.constant is None and y.constant is None):
+        a, b = x.constant, y.constant
+        simpler = self.simplify(x, y, b)
+        # Tuned: nearly every op has an operand that is not constant, and another that is at most a plain integer.
+        if simpler is not None or (a is None and (b is None or type(b) is IntegerAttr)):
             return simpler
-        return fold_elementwise(x.type, self.compute, x.constant, y.constant)
+        return fold_elementwise(x.type, self.compute, a, b)
 
 
 class OverflowingOp(

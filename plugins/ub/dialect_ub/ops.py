@@ -20,7 +20,7 @@ class PoisonAttr(ext.Attribute, dialect=UB, name="poison"):
 
 
 def is_poison(constant: Attribute | None) -> bool:
-    return PoisonAttr.isinstance(constant)
+    return constant is not None and PoisonAttr.isinstance(constant)
 
 
 class PoisonOp(
