@@ -20,11 +20,9 @@ from dialecta.ir import (
     BaseMemRefType,
     DenseI32ArrayAttr,
     IndexType,
-    Location,
     Operation,
     ShapedType,
     TensorType,
-    Type,
     Value,
 )
 
@@ -130,20 +128,6 @@ class MaterializeInDestinationOp(
     dest: Operand[ShapedType]
     restrict: bool = ext.attribute(default=False, kw_only=True)
     writable: bool = ext.attribute(default=False, kw_only=True)
-
-    def __init__(
-        self,
-        result: Type | None,
-        source: ext.ValueLike,
-        dest: ext.ValueLike,
-        *,
-        restrict: bool | None = None,
-        writable: bool | None = None,
-        loc: Location | None = None,
-        ip: ext.Where = None,
-    ) -> None:
-        """The result's type is None for a memref destination."""
-        self.build(source, dest, result, restrict=restrict, writable=writable, loc=loc, ip=ip)
 
     @property
     def init_positions(self) -> range:
