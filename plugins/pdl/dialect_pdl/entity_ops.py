@@ -40,13 +40,8 @@ def _verify_is_bound(op: Operation) -> None:
     """Outside a rewrite, only something that uses the op's result says where in the IR it is found."""
     if not op.attached or op.block.owner.OPERATION_NAME != "pdl.pattern":
         return
-    pending = list(op.results[0].users)
-    while pending:
-        user = pending.pop()
-        if not isinstance(user, ResultOp | ResultsOp):
-            return
-        pending += [further for result in user.results for further in result.users]
-    raise op.error("expected a bindable user when defined in the matcher body of a `pdl.pattern`")
+    if not any(not isinstance(user, ResultOp | ResultsOp) or user.has_uses for user in op.results[0].users):
+        raise op.error("expected a bindable user when defined in the matcher body of a `pdl.pattern`")
 
 
 class ApplyNativeConstraintOp(

@@ -47,6 +47,10 @@ class RewriteOp(
     ) -> None:
         self.build(args, root=root, name=name, loc=loc, ip=ip)
 
+    @classmethod
+    def complete_region(cls, region: Region, location: object) -> None:
+        """`{}` stays without a block, so that the verifier refuses it."""
+
     def add_body(self) -> Block:
         return self.bodyRegion.blocks.append()
 

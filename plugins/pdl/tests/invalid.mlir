@@ -271,3 +271,12 @@ pdl.pattern : benefit(1) {
   ^bb0:
   }) {operandSegmentSizes = array<i32: 1, 1>} : (!pdl.operation, !pdl.operation) -> ()
 }
+
+// -----
+
+pdl.pattern : benefit(1) {
+  %root = operation "toy.op"
+  // expected-error @below {{expected rewrite region to be non-empty}}
+  rewrite %root {
+  }
+}

@@ -119,9 +119,9 @@ def describe_op(op: Operation) -> str:
 
 
 def describe_handle(handle: Value) -> str:
-    if isinstance(handle, BlockArgument):
-        return f"<block argument> of type '{handle.type}' at index: {handle.arg_number}"
-    return str(handle.owner)
+    if isinstance(handle.owner, Operation):
+        return describe_op(handle.owner)
+    return f"<block argument> of type '{handle.type}' at index: {BlockArgument(handle).arg_number}"
 
 
 def _handle_to(summary: str, *classes: type) -> ext.Constraint:

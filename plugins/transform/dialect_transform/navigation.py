@@ -40,7 +40,9 @@ class GetParentOp(MatchOp, name="get_parent_op", format="$target" + FUNCTIONAL):
                 parent = parent.parent
             if parent is not None:
                 parents.append(parent)
-            elif not self.allow_empty_results:
+            elif self.allow_empty_results:
+                break
+            else:
                 failure = self.silenceable("could not find a parent op that matches all requirements")
                 raise failure.note("target op", target.location)
         return [dict.fromkeys(parents) if self.deduplicate else parents]
