@@ -1,6 +1,5 @@
 """The ops that evaluate a map."""
 
-
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.dialect import AffineOp, IndexArithmetic
 from dialect_affine.scopes import is_only_dim, scope_of

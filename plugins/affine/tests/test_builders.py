@@ -1,6 +1,7 @@
 import pytest
 
 from dialect_affine import scopes
+from dialect_affine.unrolling import unroll_by_factor
 from dialecta.dialects import affine, arith, func
 from dialecta.ir import (
     AffineExpr,
@@ -133,3 +134,16 @@ def test_verifying_a_chain_of_indices_looks_at_each_once(monkeypatch):
     monkeypatch.setattr(scopes, "_is_fixed_in", lambda *arguments: looks.append(1) or original(*arguments))
     Module.parse(f"func.func @f(%m: memref<?xi8>, %x: i8) {{ affine.for %i0 = 0 to 2 {{ {body} }} return }}", Context())
     assert 200 <= len(looks) < 600
+
+
+def test_unrolling_a_loop_that_may_be_empty(function):
+    buffer, count, _ = function.arguments
+    loop = affine.AffineForOp(0, count)
+    with InsertionPoint(loop.body):
+        affine.load(F32Type.get(), buffer, [loop.induction_variable], AffineMap.get_identity(1))
+        affine.yield_([])
+    with pytest.raises(ValueError, match="must be a positive index"):
+        unroll_by_factor(loop, 0)
+    unroll_by_factor(loop, 4)
+    assert "0 to affine_map<()[s0] -> ((s0 floordiv 4) * 4)>()[%arg1] step 4" in text(function)
+    assert "max affine_map<()[s0] -> ((s0 floordiv 4) * 4, 0)>()[%arg1] to" in text(function)
