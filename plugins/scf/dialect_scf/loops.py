@@ -99,8 +99,8 @@ class ForOp(
     def verify_invariants(self) -> None:
         arguments, inits, last = self.body.arguments, self.initArgs.types, self.body.last_op
         carried = arguments.types[1:]
-        # Any other terminator is reported once the body has been verified.
-        yielded = last.operands.types if isinstance(last, YieldOp) else carried
+        # An empty yield, or any other terminator, is reported once the body has been verified.
+        yielded = last.operands.types if isinstance(last, YieldOp) and last.operands else carried
         if len(arguments) != len(inits) + 1:
             raise self.error(f"different number of inits and region iter_args: {len(inits)} != {len(arguments) - 1}")
         if len(carried) != len(yielded):

@@ -58,5 +58,5 @@ def build_parallel(
     with InsertionPoint(block):
         if body is not None:
             body(list(block.arguments))
-        ReduceOp([], 0)  # type: ignore[call-arg]
+        ReduceOp([], num_reductions=0)  # type: ignore[call-arg]
     return loop

@@ -54,7 +54,7 @@ def share_uncast_tensors(op: ForallOp) -> Rewritten:
     sources = [before_widening_cast(output) for output in op.outputs]
     if all(source is None for source in sources) or not _only_inserts_slices(op):
         return None
-    writers, outputs = _writers(op), list(op.outputs)
+    writers, outputs = _writers(op), list[Value](op.outputs)
     with InsertionPoint.at_block_begin(op.body):
         for index, (argument, source) in enumerate(zip(op.inner_iter_args, sources, strict=True)):
             if source is not None:
@@ -95,7 +95,7 @@ def unshare_tensors(op: ForallOp) -> Rewritten:
 
 def _inline_only_iteration(op: ForallOp, counters: Sequence[Value]) -> list[Value]:
     end, writers = op.terminator(), _writers(op)
-    tensors = dict(enumerate(op.outputs))
+    tensors = dict[int, Value](enumerate(op.outputs))
     positions = {writer: index for index, group in enumerate(writers.values()) for writer in group}
     op.body.inline_before(op, [*counters, *op.outputs])
     for writer in end.block:
