@@ -60,3 +60,13 @@ def test_programs(steps):
     check_round_trip(text)
     with ir.Context():
         assert str(ir.Module.parse(text)) == str(ir.Module.parse(text.replace("\n", " ")))
+
+
+def test_large_weights_and_strings_that_look_like_them(context):
+    digits = bytes(range(256)).hex().upper() * 5000
+    text = (
+        f'module {{\n  "my.op"() {{a = dense<"0x{digits}"> : tensor<{len(digits) // 2}xi8>, '
+        'b = dense<"0xab"> : tensor<2x!my.text>, c = dense_resource<c> : tensor<?xi8>} : () -> ()\n}\n\n'
+        f'{{-#\n  dialect_resources: {{\n    builtin: {{\n      c: "0x01000000{digits}"\n    }}\n  }}\n#-}}\n'
+    )
+    assert str(ir.Module.parse(text)) == text

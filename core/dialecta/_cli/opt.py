@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NoReturn
 
 import importlib_metadata
@@ -68,7 +69,10 @@ class Opt:
         self._watchers.finish()
         is_successful = all(succeeded for succeeded, _ in outcomes)
         if is_successful or arguments["o"] == "-":
-            write_output(arguments["o"], [f"{arguments['output-split-marker']}\n".join([text for _, text in outcomes])])
+            marker = [arguments["output-split-marker"] + "
+"]
+            parts = [part for _, text in outcomes for part in (marker, text)][1:]
+            write_output(arguments["o"], itertools.chain.from_iterable(parts))
         return is_successful
 
     def _listing(self) -> str | None:
@@ -93,7 +97,7 @@ class Opt:
         manager.enable_verifier(self._arguments["verify-each"])
         return manager
 
-    def _process(self, source: Source) -> tuple[bool, str]:
+    def _process(self, source: Source) -> tuple[bool, Iterable[str]]:
         """Whether it went well, and the output."""
         arguments, context, text = self._arguments, self._new_context(), None
         expects = arguments["verify-diagnostics"]
@@ -113,7 +117,7 @@ class Opt:
             write_error(f"{source.name}:{source.first_line}:1: error: {error}\n")
         return handler.finish() if isinstance(handler, ExpectedDiagnostics) else text is not None, text or ""
 
-    def _transform(self, context: Context, source: Source) -> str:
+    def _transform(self, context: Context, source: Source) -> Iterable[str]:
         arguments, external = self._arguments, ExternalResources()
         is_verified = not arguments["mlir-very-unsafe-disable-verifier-on-parsing"]
         with self._watchers.phase("Parser", f"reading {source.name}"):
@@ -135,7 +139,7 @@ class Opt:
         if is_verified and (manager._settings.verify_each or not manager._items):
             options = options._replace(assume_verified=True)
         with self._watchers.phase("Output", "printing"):
-            return "".join([*file_pieces(op, options, external), "\n"])
+            return itertools.chain(file_pieces(op, options, external), ["\n"])
 
     @staticmethod
     def _reproduced(op: Operation, settings: dict[str, str | bool]) -> PassManager:

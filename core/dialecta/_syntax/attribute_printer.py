@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from dialecta._ir.attributes import Attribute, DistinctAttr, UnitAttr, sorted_entries
@@ -18,6 +18,8 @@ from dialecta._syntax import write_builtin
 from dialecta._syntax.options import PrintOptions
 
 _T = TypeVar("_T")
+_BLOB = "\ud800"  # no text has this: it is neither a character nor an escaped byte
+_CHUNK = 1 << 16
 _is_pretty = re.compile(r"[A-Za-z][\w.]*+(?:<.*>)?", re.ASCII | re.DOTALL).fullmatch
 
 
@@ -37,6 +39,25 @@ class AttributePrinter:
         self._distinct_numbers: dict[DistinctAttr, int] = {}
         self._resources: dict[Resource, None] = {}
         self._nesting = Nesting()
+        self._blobs: list[bytes | memoryview] | None = None  # if a list, where large data waits to be written
+
+    def _hex_text(self, data: bytes | memoryview) -> str:
+        """Tuned: for large data this is a stand-in, so that weights are not copied with each line that holds them."""
+        if self._blobs is None or len(data) < _CHUNK:
+            return data.hex().upper()
+        self._blobs.append(data)
+        return f"{_BLOB}{len(self._blobs) - 1}{_BLOB}"
+
+    def _chunks(self) -> Iterator[str]:
+        """All that has been written."""
+        text, blobs = "".join(self._pieces), self._blobs or []
+        self._pieces.clear()
+        for index, part in enumerate(text.split(_BLOB) if blobs else [text]):
+            if index % 2:
+                data = memoryview(blobs[int(part)])
+                yield from (data[start : start + _CHUNK].hex().upper() for start in range(0, len(data), _CHUNK))
+            else:
+                yield part
 
     def capture(self, emit: Callable[..., object], *arguments: Any) -> str:
         """What `emit` would write."""

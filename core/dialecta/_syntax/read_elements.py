@@ -23,6 +23,8 @@ from dialecta._syntax.literals import float_bits, integer_value
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_parser import AttributeParser
 
+_CHUNK = 1 << 20
+
 
 class _Element(NamedTuple):
     kind: str  # "integer", "float", "bool" or "string"
@@ -68,11 +70,17 @@ def _word(parser: AttributeParser, element: _Element, scalar: Scalar) -> int:
     return value
 
 
-def hex_bytes(text: str) -> bytes | None:
+def read_hex_string(parser: AttributeParser) -> bytes | None:
+    """The bytes of the `"0x..."` that is next, if one is. Tuned: weights come this way, so their text is not copied."""
+    text, start = parser._text, parser.position + 3
+    if not text.startswith('"0x', parser.position) or (end := text.find('"', start)) < 0:
+        return None
     try:
-        return binascii.unhexlify(text[2:]) if text.startswith("0x") else None
+        data = b"".join([binascii.unhexlify(text[at : min(at + _CHUNK, end)]) for at in range(start, end, _CHUNK)])
     except ValueError:
         return None
+    parser._advance(end + 1)
+    return data
 
 
 class _Literal:
@@ -81,7 +89,9 @@ class _Literal:
     def __init__(self, parser: AttributeParser, is_empty: bool = False) -> None:
         self.parser = parser
         self.elements: list[_Element] = []
-        self.shape = [] if is_empty else self._read()
+        self._start, self._data = parser.position, read_hex_string(parser)
+        self._end = parser._previous_end
+        self.shape = [] if is_empty or self._data is not None else self._read()
 
     def _read(self) -> list[int]:
         parser = self.parser
@@ -106,8 +116,12 @@ class _Literal:
     def as_attribute(self, shaped: ShapedType, position: int) -> DenseElementsAttr:
         parser, elements = self.parser, self.elements
         scalar = scalar_of(shaped._element_type)
+        if self._data is not None:
+            if scalar is None:
+                return DenseStringElementsAttr.from_strings(shaped, [parser._text[self._start + 1 : self._end - 1]])
+            return self._from_hex(self._data, shaped, scalar, position)
         if scalar is not None and not self.shape and len(elements) == 1 and elements[0].kind == "string":
-            return self._from_hex(shaped, scalar, position)
+            raise parser._error("expected string containing hex digits starting with `0x`", self._start)
         if self.shape and self.shape != shaped.shape:
             raise parser._error(
                 f"inferred shape of elements literal ({self.shape}) does not match type ({shaped.shape})", position
@@ -128,12 +142,7 @@ class _Literal:
             )
         return DenseElementsAttr.from_words(shaped, [_word(parser, element, scalar) for element in elements])
 
-    def _from_hex(self, shaped: ShapedType, scalar: Scalar, position: int) -> DenseElementsAttr:
-        data = hex_bytes(self.elements[0].text)
-        if data is None:
-            raise self.parser._error(
-                "expected string containing hex digits starting with `0x`", self.elements[0].position
-            )
+    def _from_hex(self, data: bytes, shaped: ShapedType, scalar: Scalar, position: int) -> DenseElementsAttr:
         try:
             if scalar.width == 1 and scalar is shaped._element_type:
                 data = _unpack_bits(data, shaped.num_elements)

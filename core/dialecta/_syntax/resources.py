@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from dialecta._ir.elements import Resource
 from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
 from dialecta._support.strings import quote, quote_if_needed
-from dialecta._syntax.read_elements import hex_bytes
+from dialecta._syntax.read_elements import read_hex_string
 
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_parser import AttributeParser
+    from dialecta._syntax.attribute_printer import AttributePrinter
 
 ExternalResources = dict[str, dict[str, str | bool]]
 """Entries that belong to a tool and not to a dialect, by group and key."""
@@ -57,7 +57,7 @@ def read_metadata(parser: AttributeParser, external: ExternalResources | None) -
 def _read_blob(parser: AttributeParser) -> None:
     resource = parser._parse_resource()
     parser.expect(":")
-    start, data = parser.position, hex_bytes(parser.parse_optional_string() or "")
+    start, data = parser.position, read_hex_string(parser)
     expected = f"expected hex string blob for key '{resource.name}'"
     if data is None:
         raise parser._error(expected, start)
@@ -82,14 +82,16 @@ def _read_external_entry(parser: AttributeParser) -> tuple[str, str | bool]:
     return key, value
 
 
-def metadata_text(resources: Collection[Resource], external: ExternalResources, size_limit: int | None) -> str:
+def metadata_text(printer: AttributePrinter, external: ExternalResources) -> str:
+    resources, size_limit = printer._resources, printer.options.large_resource_limit
+
     def literal(value: str | bool) -> str:
         return str(value).lower() if isinstance(value, bool) else quote(value)
 
     blobs = {
-        resource.name: f'"0x{(resource.alignment.to_bytes(4, "little") + resource.data).hex().upper()}"'
+        resource.name: f'"0x{resource.alignment.to_bytes(4, "little").hex().upper()}{printer._hex_text(resource.data)}"'
         for resource in resources
-        if resource.data is not None and (size_limit is None or 2 * len(resource.data) <= size_limit)
+        if resource.data is not None and (size_limit is None or 2 * len(resource.data) + 12 <= size_limit)
     }
     tools = {name: {key: literal(value) for key, value in entries.items()} for name, entries in external.items()}
     sections = []

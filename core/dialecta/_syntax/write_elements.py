@@ -39,19 +39,19 @@ def _is_elided(printer: AttributePrinter, attribute: DenseElementsAttr) -> bool:
     return limit is not None and not attribute.is_splat and attribute._type.num_elements > limit
 
 
-def _hex_text(attribute: DenseElementsAttr) -> str:
+def _hex_text(printer: AttributePrinter, attribute: DenseElementsAttr) -> str:
     data = attribute.raw_data
     if attribute._scalar.width == 1 and attribute._scalar is attribute._type._element_type:
         bits = int(data.translate(bytes.maketrans(b"\0\1", b"01"))[::-1], 2)
         data = bits.to_bytes((len(data) + 7) // 8, "little")
-    return f'"0x{data.hex().upper()}"'
+    return f'"0x{printer._hex_text(data)}"'
 
 
-def _literal_text(attribute: DenseElementsAttr, hex_limit: int) -> str:
+def _literal_text(printer: AttributePrinter, attribute: DenseElementsAttr, hex_limit: int) -> str:
     if isinstance(attribute, DenseStringElementsAttr):
         texts = [quote(text) for text in attribute._data]
     elif not attribute.is_splat and attribute._type.num_elements > hex_limit != -1:
-        return _hex_text(attribute)
+        return _hex_text(printer, attribute)
     else:
         texts = _number_texts(attribute._scalar, attribute.words)
         if attribute._scalar is not attribute._type._element_type:
@@ -66,7 +66,7 @@ def _literal_text(attribute: DenseElementsAttr, hex_limit: int) -> str:
 def dense_text(printer: AttributePrinter, attribute: DenseElementsAttr) -> str:
     if _is_elided(printer, attribute):
         return _ELIDED
-    return f"dense<{_literal_text(attribute, printer.options.hex_elements_limit)}>"
+    return f"dense<{_literal_text(printer, attribute, printer.options.hex_elements_limit)}>"
 
 
 def sparse_text(printer: AttributePrinter, attribute: SparseElementsAttr) -> str:
@@ -75,7 +75,7 @@ def sparse_text(printer: AttributePrinter, attribute: SparseElementsAttr) -> str
         return _ELIDED
     if not indices._type.num_elements:
         return "sparse<>"
-    return f"sparse<{_literal_text(indices, -1)}, {_literal_text(values, printer.options.hex_elements_limit)}>"
+    return f"sparse<{_literal_text(printer, indices, -1)}, {_literal_text(printer, values, printer.options.hex_elements_limit)}>"
 
 
 def resource_text(printer: AttributePrinter, attribute: DenseResourceElementsAttr) -> str:

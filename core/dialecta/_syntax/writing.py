@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from dialecta._ir.ambient import DefinitionScope
@@ -75,7 +75,7 @@ def _fragment(
             return printer.capture(emit, printer)
 
 
-def file_pieces(op: Operation, options: PrintOptions, external: ExternalResources | None = None) -> list[str]:
+def file_pieces(op: Operation, options: PrintOptions, external: ExternalResources | None = None) -> Iterable[str]:
     """The text of a top-level op with its aliases and resources, in pieces."""
     if options.use_local_scope:
         return [_fragment(op, options, lambda printer: printer.print_operation(op))]
@@ -98,20 +98,21 @@ def _write_file(
     aliases: dict[Uniqued, str],
     deferred: set[Uniqued],
     external: ExternalResources | None,
-) -> list[str]:
+) -> Iterable[str]:
     def define(are_deferred: bool) -> None:
         for item, alias in aliases.items():
             if (item in deferred) == are_deferred:
                 text = printer.location_text(item, False) if isinstance(item, Location) else printer._spell(item)
                 printer.write(f"{alias} = {text}\n")
 
+    printer._blobs = []
     with printer._nesting:
         define(are_deferred=False)
         printer.print_operation(op)
         printer.write("\n")
         define(are_deferred=True)
-    printer.write(metadata_text(printer._resources, external or {}, printer.options.large_resource_limit))
-    return printer._pieces
+    printer.write(metadata_text(printer, external or {}))
+    return printer._chunks()
 
 
 def operation_text(op: Operation, *arguments: Any, state: AsmState | None = None, **keywords: Any) -> str:
