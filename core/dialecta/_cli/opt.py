@@ -69,8 +69,7 @@ class Opt:
         self._watchers.finish()
         is_successful = all(succeeded for succeeded, _ in outcomes)
         if is_successful or arguments["o"] == "-":
-            marker = [arguments["output-split-marker"] + "
-"]
+            marker = [arguments["output-split-marker"] + "\n"]
             parts = [part for _, text in outcomes for part in (marker, text)][1:]
             write_output(arguments["o"], itertools.chain.from_iterable(parts))
         return is_successful

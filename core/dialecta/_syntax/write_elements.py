@@ -75,7 +75,8 @@ def sparse_text(printer: AttributePrinter, attribute: SparseElementsAttr) -> str
         return _ELIDED
     if not indices._type.num_elements:
         return "sparse<>"
-    return f"sparse<{_literal_text(printer, indices, -1)}, {_literal_text(printer, values, printer.options.hex_elements_limit)}>"
+    hex_limit = printer.options.hex_elements_limit
+    return f"sparse<{_literal_text(printer, indices, -1)}, {_literal_text(printer, values, hex_limit)}>"
 
 
 def resource_text(printer: AttributePrinter, attribute: DenseResourceElementsAttr) -> str:
