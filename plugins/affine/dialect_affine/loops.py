@@ -90,6 +90,8 @@ def _print_bound(printer: ext.OpPrinter, attribute: AffineMapAttr, operands: Seq
 
 
 def _simplified_bound(bound: BoundMap, *, is_lower: bool) -> BoundMap:
+    if not bound.operands and _single_constant(bound.map) is not None:
+        return bound  # the usual case, and a loop is folded again after each change inside it
     if _single_constant(bound.map) is None and (values := bound.folded().constants):
         return BoundMap(AffineMap.get_constant((max if is_lower else min)(values), bound.map.context), [])
     if is_lower:
