@@ -57,7 +57,7 @@ class _DimensionOp(StructuredOp):
         if self.list_name is not None:
             numbers = DenseI64ArrayAttr(self.attributes[self.list_name]).values
             printer.write(f" {self.list_name} = [{numbers_text(numbers)}] ")
-        print_attributes(printer, self, [self.list_name])
+        print_attributes(printer, self, [self.list_name or ""])
 
 
 class _OpWithBody(_DimensionOp):

@@ -51,12 +51,8 @@ class NamedOp(SegmentedOp):
 
     @classmethod
     def _fill(cls, region: Region, operands: Sequence[Value], attributes: Attributes, location: Location) -> None:
-        if len(operands) != (count := cls.operand_count(attributes)):
-            raise ValueError(
-                f"[parseNamedStructuredOpRegion] ods-gen generated region expects {count} args, got {len(operands)}"
-            )
         types = [element_of(operand.type) for operand in operands]
-        block = region.blocks.append(*types, arg_locs=[location] * count)
+        block = region.blocks.append(*types, arg_locs=[location] * len(types))
         with InsertionPoint(block), location:
             YieldOp([cls.compute(attributes, *block.arguments)])
 
@@ -74,7 +70,10 @@ class NamedOp(SegmentedOp):
 
     def build_body(self) -> None:
         """Raises `ValueError` if the op's function is not defined on these element types."""
-        self._fill(self.region, self.operands, dict(self.attributes.items()), self.location)
+        attributes = dict(self.attributes.items())
+        if len(self.operands) != (count := self.operand_count(attributes)):
+            raise ValueError(f"expected {count} operands, but got {len(self.operands)}")
+        self._fill(self.region, self.operands, attributes, self.location)
 
     @classmethod
     def parse_custom(cls, parser: ext.OpParser, state: ext.OperationState) -> None:
@@ -82,6 +81,11 @@ class NamedOp(SegmentedOp):
         parse_segmented_operands(parser, state)
         state.attributes.update(parser.parse_attribute_dict())
         state.types = parser.parse_optional_arrow_types()
+        if len(state.operands) != (count := cls.operand_count(state.attributes)):
+            raise parser.error(
+                f"[parseNamedStructuredOpRegion] ods-gen generated region expects {count} args, "
+                f"got {len(state.operands)}"
+            )
         state.regions.append(region := Region(parser.context))
         try:
             cls._fill(region, state.operands, state.attributes, Location.unknown(parser.context))

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
-from dialect_arith import MulIOp
 from dialect_linalg.generalization import generalize, interchange
 from dialect_linalg.generic_op import GenericOp
 from dialect_linalg.indexing import is_permutation
 from dialect_linalg.structured import StructuredOp
 from dialect_linalg.tiling import tile_using_for, tiling_of
-from dialect_shaping import index_value
 from dialect_transform import (
     AnyOpType,
     OpHandle,
@@ -28,7 +26,6 @@ from dialecta.ir import (
     DenseI64ArrayAttr,
     DictAttr,
     IndexType,
-    InsertionPoint,
     IntegerAttr,
     Operation,
     StringAttr,
@@ -270,17 +267,6 @@ class TileUsingForOp(
                 raise self.silenceable(f"expected an integer size, got {item}").note("for this handle", handle.location)
         return [item.results[0] if isinstance(item, Operation) else item.value for item in payload]
 
-    def _scaled(self, sizes: Sequence[Index], target: Operation) -> list[Index]:
-        def scale(size: Index) -> Value:
-            if not self.context.is_registered_operation("vector.vscale"):
-                raise self.definite("scalable tile sizes need the vector dialect, which is not installed")
-            factor = index_value(size)
-            return MulIOp(factor, Operation.create("vector.vscale", [factor.type])).result
-
-        with InsertionPoint(target), self.location:
-            pairs = zip(sizes, self.scalable_sizes, strict=True)
-            return [scale(size) if is_scalable and size != 0 else size for size, is_scalable in pairs]
-
     def apply(self, state: TransformState) -> Produced:
         targets = state.ops(self.target)
         columns = [
@@ -291,11 +277,12 @@ class TileUsingForOp(
             if tiling_of(target) is None or not target.attached:
                 failure = self.silenceable("only ops implementing TilingInterface are supported")
                 raise failure.note("target op", target.location)
+        scalable = {loop for loop, is_scalable in enumerate(self.scalable_sizes) if is_scalable}
         tiled, *loops = produced = [state.track() for _ in self.results]
         for number, target in enumerate(targets):
-            sizes = self._scaled([column[number] for column in columns], target)
+            sizes = [column[number] for column in columns]
             try:
-                made = tile_using_for(target, sizes, list(self.interchange))
+                made = tile_using_for(target, sizes, list(self.interchange), scalable)
             except ValueError as error:
                 raise self.silenceable(str(error)).note("target op", target.location) from None
             tiled.extend([made.op])

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 import dialect_memref as memref
 import dialect_tensor as tensor
+from dialect_affine import folded_apply
 from dialect_linalg.indexing import shape_of
 from dialect_shaping import DestinationStyleOpInterface, Slice, index_value
 from dialecta.dialects.ext import Index
-from dialecta.ir import DYNAMIC, MemRefType, Operation, RankedTensorType, Type, Value
+from dialecta.ir import DYNAMIC, AffineExpr, MemRefType, Operation, RankedTensorType, Type, Value
 from dialecta.rewrite import folded
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -24,6 +25,15 @@ def size_of(value: Value, dimension: int) -> Index:
 
 def sizes_of(value: Value) -> list[Index]:
     return [size_of(value, dimension) for dimension in range(len(shape_of(value.type)))]
+
+
+def padded_sizes(op: tensor.PadOp) -> list[Index]:
+    d0, d1, d2 = map(AffineExpr.get_dim, range(3))
+    amounts = enumerate(zip(op.result.type.shape, op.mixed_low, op.mixed_high, strict=True))
+    return [
+        index_value(folded_apply(d0 + d1 + d2, [size_of(op.source, dimension), low, high])) if size == DYNAMIC else size
+        for dimension, (size, low, high) in amounts
+    ]
 
 
 def slice_of(value: Value[Any], slice: Slice) -> Value:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from dialect_affine import AffineApplyOp, BoundMap
 from dialect_linalg.structured import StructuredOp
-from dialect_memref import DimOp as MemRefDimOp, LoadOp, StoreOp
+from dialect_memref import LoadOp, StoreOp
 from dialect_scf import build_loop_nest
 from dialect_shaping import index_value
-from dialect_tensor import DimOp as TensorDimOp
 from dialecta.ir import AffineMap, Context, IRMapping, MemRefType, Operation, Value
 from dialecta.passmanager import Pass
 from dialecta.plugins import DialectRegistry, hookimpl
@@ -23,6 +22,7 @@ from dialecta.rewrite import (
 )
 
 loop_patterns: PatternGroup = []
+_DIM_CLEANUPS = ("dim_of_cast", "dim_of_destination_style_op", "dim_of_reshape")
 
 
 def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
@@ -63,8 +63,11 @@ class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
     dependent_dialects = ("affine", "linalg", "scf")
 
     def initialize(self, context: Context) -> None:
-        roots = (MemRefDimOp, TensorDimOp, AffineApplyOp)
-        cleanups = [cleanup for cleanup in canonicalization_patterns(context) if cleanup.root in roots]
+        cleanups = [
+            cleanup
+            for cleanup in canonicalization_patterns(context)
+            if cleanup.root is AffineApplyOp or cleanup.name in _DIM_CLEANUPS
+        ]
         self._patterns = FrozenRewritePatternSet.of(loop_patterns + cleanups, context)
 
     def run(self, op: Operation) -> None:

@@ -6,7 +6,7 @@ from dialect_linalg.dimension_ops import TransposeOp
 from dialect_linalg.indexing import element_of
 from dialect_linalg.named_ops import CopyOp, FillOp
 from dialect_linalg.relayout_ops import PackOp
-from dialect_linalg.values import clone_with, sizes_of
+from dialect_linalg.values import clone_with, padded_sizes, sizes_of
 from dialect_shaping import Slice, static_indices
 from dialect_tensor import (
     CollapseShapeOp,
@@ -67,7 +67,7 @@ def pad_of_fill(op: PadOp) -> Rewritten:
     fill, type = op.source.owner, op.result.type
     if not isinstance(fill, FillOp) or op.uniform_value is not fill.value:
         return None
-    empty = EmptyOp(op.reify_result_shapes()[0], type.element_type, type.encoding)
+    empty = EmptyOp(padded_sizes(op), type.element_type, type.encoding)
     return cast_to(type, FillOp.complete([fill.value], empty.results, loc=fill.location).results[0])
 
 

@@ -43,21 +43,23 @@ class SoftmaxTiling(ext.Model[SoftmaxOp], TilingInterface):
 
 
 class _WinogradTiling(ext.Model[_Winograd], TilingInterface, Generic[_Winograd]):
-    """The loops are the dimensions of the transformed tensor. The first two run over one tile of the algorithm."""
+    """The loops are the dimensions of one operand. Two of them run over a single tile of the algorithm."""
+
+    mixed_loops = frozenset((0, 1))
 
     @property
-    def transformed(self) -> Value:
+    def iterated(self) -> Value:
         return self.op.operands[1]
 
     @property
     def loop_count(self) -> int:
-        return len(shape_of(self.transformed.type))
+        return len(shape_of(self.iterated.type))
 
     def obstacle(self, loops: Set[int]) -> str | None:
-        return "cannot tile the two dimensions that a Winograd transform mixes" if loops & {0, 1} else None
+        return "cannot tile the two dimensions that a Winograd transform mixes" if loops & self.mixed_loops else None
 
     def iteration_domain(self) -> list[Range]:
-        return [Range(0, size) for size in sizes_of(self.transformed)]
+        return [Range(0, size) for size in sizes_of(self.iterated)]
 
     def source_slice(self, ranges: Sequence[Range]) -> Slice:
         return slice_at(ranges)
@@ -73,7 +75,7 @@ class _WinogradTiling(ext.Model[_Winograd], TilingInterface, Generic[_Winograd])
     def image_slice(self, ranges: Sequence[Range], overlap: int) -> Slice:
         """The part of an (N, H, W, C) image that a range of the algorithm's tiles covers."""
         (m, _), d0, tiles = self.op.m_and_r, AffineExpr.get_dim(0), ranges[2:4]
-        are_mixed = [alpha != 1 for alpha in shape_of(self.transformed.type)[:2]]
+        are_mixed = [alpha != 1 for alpha in shape_of(self.iterated.type)[:2]]
         offsets = [
             composed_apply(d0 * m if is_mixed else d0, [part.offset]).result
             for part, is_mixed in zip(tiles, are_mixed, strict=True)
@@ -87,9 +89,15 @@ class _WinogradTiling(ext.Model[_Winograd], TilingInterface, Generic[_Winograd])
 
 
 class FilterTiling(_WinogradTiling[WinogradFilterTransformOp]):
-    def source_slice(self, ranges: Sequence[Range]) -> Slice:
-        _, height, width, _ = self.op.filter.type.shape
-        return slice_at([ranges[3], Range(0, height), Range(0, width), ranges[2]])
+    mixed_loops = frozenset((1, 2))
+
+    @property
+    def iterated(self) -> Value:
+        return self.op.filter
+
+    def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:
+        (m, r), (filters, *window, channels) = self.op.m_and_r, ranges
+        return slice_at([*[Range(0, 1 if part.size == 1 else m + r - 1) for part in window], channels, filters])
 
 
 class InputTiling(_WinogradTiling[WinogradInputTransformOp]):
@@ -99,7 +107,7 @@ class InputTiling(_WinogradTiling[WinogradInputTransformOp]):
 
 class OutputTiling(_WinogradTiling[WinogradOutputTransformOp]):
     @property
-    def transformed(self) -> Value:
+    def iterated(self) -> Value:
         return self.op.value
 
     def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:

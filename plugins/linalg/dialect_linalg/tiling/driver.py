@@ -1,11 +1,12 @@
 """Tiles an op with a nest of `scf.for`."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 import dialect_scf as scf
 import dialect_tensor as tensor
 from dialect_affine import folded_min
+from dialect_arith import MulIOp
 from dialect_linalg.aggregate_ops import (
     SoftmaxOp,
     WinogradFilterTransformOp,
@@ -60,6 +61,11 @@ def _bounded_size(loop: Range, offset: Value, tile_size: Index) -> Index:
     return folded_min([s0 - d0, s1], [offset, index_value(loop.size), tile_size])
 
 
+def _times_vscale(size: Index) -> Value:
+    factor = index_value(size)
+    return MulIOp(factor, Operation.create("vector.vscale", [factor.type])).result
+
+
 def _tiled_loops(tiling: TilingInterface, sizes: Sequence[Index], interchange: Sequence[int]) -> list[int]:
     """Outermost first."""
     count = tiling.loop_count
@@ -76,20 +82,26 @@ def _tiled_loops(tiling: TilingInterface, sizes: Sequence[Index], interchange: S
     return loops
 
 
-def tile_using_for(op: Operation, sizes: Sequence[Index], interchange: Sequence[int] = ()) -> TiledOp:
+def tile_using_for(
+    op: Operation, sizes: Sequence[Index], interchange: Sequence[int] = (), scalable: Container[int] = ()
+) -> TiledOp:
     """Replaces `op` with a loop for each size that is not zero, in the order of `interchange`.
 
+    The sizes of the `scalable` loops are multiplied by `vector.vscale`.
     If the op cannot be tiled so, this raises `ValueError` and changes nothing.
     """
     if (tiling := tiling_of(op)) is None:
         raise ValueError("only ops implementing TilingInterface are supported")
     tiled = _tiled_loops(tiling, sizes, interchange)
+    if any(loop in scalable for loop in tiled) and not op.context.is_registered_operation("vector.vscale"):
+        raise ValueError("scalable tile sizes need the vector dialect, which is not installed")
     with InsertionPoint(op), op.location:
         destinations = tiling.destinations()
         domain = tiling.iteration_domain()
         if not tiled:
             op.replace_with(copy := op.clone())
             return TiledOp(copy, [])
+        sizes = [_times_vscale(size) if loop in scalable and loop in tiled else size for loop, size in enumerate(sizes)]
         made: list[Operation] = []
 
         def build_body(offsets: list[Value], carried: list[Value]) -> list[Value]:

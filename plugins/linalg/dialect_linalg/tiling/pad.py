@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import dialect_scf as scf
 import dialect_tensor as tensor
-from dialect_affine import folded_apply, folded_max, folded_min
+from dialect_affine import folded_max, folded_min
 from dialect_arith import CmpIOp, CmpIPredicate, OrIOp
 from dialect_linalg.tiling.interface import Range, Tile, TilingInterface, dims, slice_at, subtract
-from dialect_linalg.values import size_of, slice_of
+from dialect_linalg.values import padded_sizes, size_of, slice_of
 from dialect_shaping import Slice, index_value, static_indices, static_sum
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, constant_index
-from dialecta.ir import DYNAMIC, InsertionPoint, Operation, RankedTensorType, Value, clone_region
+from dialecta.ir import InsertionPoint, Operation, RankedTensorType, Value, clone_region
 
 
 class _Part(NamedTuple):
@@ -39,21 +39,12 @@ class PadTiling(ext.Model[tensor.PadOp], TilingInterface):
     def obstacle(self, loops: Set[int]) -> str | None:
         return "cannot tile a pad whose value is not constant" if self.op.uniform_value is None else None
 
-    def _padded_sizes(self) -> list[Index]:
-        op, (d0, d1, d2) = self.op, dims(3)
-        return [
-            folded_apply(d0 + d1 + d2, [size_of(op.source, dimension), low, high]) if size == DYNAMIC else size
-            for dimension, (size, low, high) in enumerate(
-                zip(op.result.type.shape, op.mixed_low, op.mixed_high, strict=True)
-            )
-        ]
-
     def destinations(self) -> list[Value]:
         type = self.op.result.type
-        return [tensor.EmptyOp(self._padded_sizes(), type.element_type, encoding=type.encoding).result]
+        return [tensor.EmptyOp(padded_sizes(self.op), type.element_type, encoding=type.encoding).result]
 
     def iteration_domain(self) -> list[Range]:
-        return [Range(0, size) for size in self._padded_sizes()]
+        return [Range(0, size) for size in padded_sizes(self.op)]
 
     def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:
         return slice_at(ranges)
