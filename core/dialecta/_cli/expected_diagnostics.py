@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from dialecta._cli.source_diagnostics import SourceDiagnostics, file_location
+from dialecta._cli.source_diagnostics import SourceDiagnostics
+from dialecta._ir.locations import FileLineColLoc, find_location
 from dialecta._support.diagnostics import Diagnostic
 from dialecta._support.source import Source
 
@@ -61,7 +62,7 @@ class ExpectedDiagnostics(SourceDiagnostics):
         return True
 
     def _check(self, diagnostic: Diagnostic) -> None:
-        place, severity = file_location(diagnostic.location), diagnostic.severity.name.lower()
+        place, severity = find_location(diagnostic.location, FileLineColLoc), diagnostic.severity.name.lower()
         line = None if place is None else place.start_line if place.filename == self.source.name else -1
         near = [
             item for item in self._expectations if item.line == line and re.search(item.pattern, diagnostic.message)

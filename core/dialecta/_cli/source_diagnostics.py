@@ -5,29 +5,13 @@ from __future__ import annotations
 import sys
 
 from dialecta._cli.progress import Progress
-from dialecta._ir.locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, NameLoc, UnknownLoc
+from dialecta._ir.locations import CallSiteLoc, FileLineColLoc, Location, NameLoc, UnknownLoc, find_location
 from dialecta._support.diagnostics import Diagnostic
 from dialecta._support.source import Source
 from dialecta._support.strings import from_bytes, to_bytes
 
 _CALL_STACK_LIMIT = 10
 _LONGEST_LINE = 4000
-
-
-def file_location(location: Location) -> FileLineColLoc | None:
-    """The first place in a file that `location` holds."""
-    pending, seen = [location], set()
-    while pending:
-        part = pending.pop()
-        if isinstance(part, FileLineColLoc):
-            return part
-        if part not in seen:
-            seen.add(part)
-            if isinstance(part, FusedLoc):
-                pending += reversed(part._locations)
-            elif isinstance(part, NameLoc | CallSiteLoc):
-                pending += [part.child_loc] if isinstance(part, NameLoc) else [part.caller, part.callee]
-    return None
 
 
 def _call_site(location: Location) -> CallSiteLoc | None:
@@ -63,7 +47,7 @@ class SourceDiagnostics:
         return True
 
     def show(self, location: Location, severity: str, message: str, with_line: bool = True) -> None:
-        place = file_location(location)
+        place = find_location(location, FileLineColLoc)
         if place is None:
             prefix = "" if isinstance(location, UnknownLoc) else f"{location}: "
             write_error(f"<unknown>:0: {severity}: {prefix}{message}\n")

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
-from dialecta._ir.uniqued import Uniqued, intern
+from dialecta._ir.uniqued import Uniqued, children, intern
 from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
+
+_L = TypeVar("_L", bound="Location")
 
 # Few locations are ever read, so an op may hold a cheaper form: an offset into the context's
 # sources, or a tuple of locations to fuse.
@@ -173,6 +175,19 @@ class LocationAttr(Attribute):
 
     __slots__ = _fields = ("value",)
     value: Location
+
+
+def find_location(location: Location, kind: type[_L]) -> _L | None:
+    """The first `kind` that `location` is or holds."""
+    pending, seen = [location], set()
+    while pending:
+        part = pending.pop()
+        if isinstance(part, kind):
+            return part
+        if part not in seen:
+            seen.add(part)
+            pending += reversed([child for child in children(part._params) if isinstance(child, Location)])
+    return None
 
 
 def materialize(raw: RawLocation, context: Context) -> Location:

@@ -96,7 +96,8 @@ class Report(PassInstrumentation):
         return (
             '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-            f'<meta name="viewport" content="width=device-width"><title>Passes on {title}</title><style>{_STYLE}</style>\n'
+            f'<meta name="viewport" content="width=device-width">'
+            f"<title>Passes on {title}</title><style>{_STYLE}</style>\n"
             f"<h1>Passes on {title}</h1><table><tr><th>#<th>Pass<th>Time<th>Ops changed<th>Patterns applied\n"
             + "\n".join([*rows, "</table>", *sections, "</html>\n"])
         )

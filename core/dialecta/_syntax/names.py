@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from dialecta._ir.block import Block
-from dialecta._ir.locations import NameLoc
+from dialecta._ir.locations import NameLoc, find_location
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import Signature, signature_of
@@ -74,8 +74,8 @@ class Names:
         return "%" + unique
 
     def _name(self, value: Value, suggested: str | None) -> str:
-        if self._options.use_name_loc_as_prefix and isinstance(location := value.location, NameLoc):
-            suggested = location.name_str or suggested
+        if self._options.use_name_loc_as_prefix and (named := find_location(value.location, NameLoc)):
+            suggested = named.name_str or suggested
         if suggested:
             return self._unique(sanitized(suggested))
         self._next_value += 1
