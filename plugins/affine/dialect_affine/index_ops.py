@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from dialect_affine.dialect import IndexArithmetic
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Result, Results
-from dialecta.ir import DYNAMIC, DenseI64ArrayAttr, IndexType, IntegerAttr, Location, Value
+from dialecta.ir import (
+    DYNAMIC,
+    Attribute,
+    BoolAttr,
+    Context,
+    DenseI64ArrayAttr,
+    IndexType,
+    IntegerAttr,
+    Location,
+    UnitAttr,
+    Value,
+)
 
 PaddedBasis = Sequence[ext.Index | None]
 """One size for each index. That of the first may be None."""
@@ -15,6 +27,28 @@ PaddedBasis = Sequence[ext.Index | None]
 
 class Basis(ext.DynamicIndexList):
     brackets = "()"
+
+
+def _promise(is_made: bool, context: Context) -> Attribute:
+    return UnitAttr.get(context) if is_made else BoolAttr.get(False, context)
+
+
+# In the generic form, a promise that is not made is `false` instead of absent.
+_unit_or_bool = ext.Constraint("unit property", lambda given: isinstance(given, UnitAttr | BoolAttr), convert=_promise)
+
+
+class Disjoint(ext.Directive):
+    """`disjoint [`, or just the bracket."""
+
+    @staticmethod
+    def parse(parser: ext.OpParser) -> Attribute:
+        is_disjoint = parser.accept("disjoint")
+        parser.expect("[")
+        return _promise(is_disjoint, parser.context)
+
+    @staticmethod
+    def print(printer: ext.OpPrinter, op: AffineLinearizeIndexOp, *parts: object) -> None:
+        printer.write("disjoint [" if op.disjoint else "[")
 
 
 def _split(basis: PaddedBasis) -> tuple[list[int], list[Value]]:
@@ -93,9 +127,9 @@ class AffineDelinearizeIndexOp(
 class AffineLinearizeIndexOp(
     IndexArithmetic,
     name="linearize_index",
-    directives=[Basis],
+    directives=[Basis, Disjoint],
     format="""
-        (`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis)
+        custom<Disjoint>($disjoint) `` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis)
         attr-dict `:` type($linear_index)
     """,
 ):
@@ -104,12 +138,16 @@ class AffineLinearizeIndexOp(
     multi_index: Operands[IndexType]
     dynamic_basis: Operands[IndexType]
     static_basis: Attr[DenseI64ArrayAttr]
-    disjoint: Attr[bool] = ext.attribute(default=None)
+    disjoint: Attr[Annotated[Attribute, _unit_or_bool]] = ext.attribute(default=False)
     linear_index: Result[IndexType] = ext.result(infer_type=True)
 
     @classmethod
     def with_basis(
-        cls, indices: Sequence[Value], basis: PaddedBasis, disjoint: bool = False, loc: Location | None = None
+        cls,
+        indices: Sequence[Value],
+        basis: PaddedBasis,
+        disjoint: bool | Attribute = False,
+        loc: Location | None = None,
     ) -> AffineLinearizeIndexOp:
         static, dynamic = _split(basis)
         return cls(indices, dynamic, static, disjoint, loc=loc)

@@ -1,5 +1,9 @@
 // RUN: dialecta-opt %s | FileCheck %s
 // RUN: dialecta-opt %s --mlir-print-op-generic | dialecta-opt | FileCheck %s
+// RUN: dialecta-opt %s --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
+
+// GENERIC: <{disjoint, operandSegmentSizes
+// GENERIC: <{disjoint = false, operandSegmentSizes
 
 // CHECK-LABEL: func @arithmetic
 func.func @arithmetic(%i: index, %n: index) -> (index, index, index) {

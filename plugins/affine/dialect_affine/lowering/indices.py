@@ -83,7 +83,7 @@ def lower_linearize(op: AffineLinearizeIndexOp) -> Lowered:
     indices, loops = list(op.multi_index), _loops_around(op)
     if not indices:
         return [index_value(0)]
-    pairs = zip(indices, _strides(op.padded_basis, are_positive=op.disjoint), strict=False)
+    pairs = zip(indices, _strides(op.padded_basis, are_positive=bool(op.disjoint)), strict=False)
     terms = [arith.MulIOp(index, stride, overflowFlags=_NSW).result for index, stride in pairs] + indices[-1:]
 
     def depth(position: int) -> int:
