@@ -11,16 +11,19 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.walk import pre_order
 
 
-def _is_recursive(op: Operation) -> bool:
-    return op._has_recursive_effects
-
-
 def _effects_by_op(root: Operation) -> Iterator[tuple[Operation, list[Effect] | None]]:
-    op: Any
-    for op in pre_order(root._raw, _is_recursive):
+    """Lazy: the greedy driver asks about a loop after each change inside it, and the first write settles that."""
+    pending: list[Any] = [root._raw]
+    while pending:
+        op = pending.pop()
+        if op is not root._raw and op._next is not None:
+            pending.append(op._next)
         if not op._is_effect_free:
             effects = None if op._spec is None else op.effects()
-            yield op, list(effects) if effects is not None else [] if _is_recursive(op) else None
+            yield op, list(effects) if effects is not None else [] if op._has_recursive_effects else None
+        if op._has_recursive_effects:
+            blocks = [block for region in op._regions for block in region._listing()]
+            pending += [block._first for block in reversed(blocks) if block._first is not None]
 
 
 def effects_of(op: Operation) -> list[Effect] | None:

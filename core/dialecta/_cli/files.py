@@ -37,8 +37,8 @@ def write_output(path: str, texts: Iterable[str]) -> None:
     try:
         if path == "-":
             sys.stdout.flush()
-            sys.stdout.buffer.writelines(chunks)
-            sys.stdout.buffer.flush()
+            with open(sys.stdout.fileno(), "wb", closefd=False) as stream:  # an unbuffered one may write only a part
+                stream.writelines(chunks)
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 device.writelines(chunks)

@@ -20,6 +20,7 @@ from dialecta._cli.files import read_source, write_output
 from dialecta._cli.flags import Arguments, UsageError
 from dialecta._cli.opt_watchers import Watchers
 from dialecta._cli.source_diagnostics import SourceDiagnostics, write_error
+from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
 from dialecta._passes.execution import Run
@@ -107,6 +108,8 @@ class Opt:
         handler = ExpectedDiagnostics(source, expects == "only-expected") if expects else SourceDiagnostics(source)
         context.attach_diagnostic_handler(handler)
         try:
+            if arguments["irdl-file"]:
+                self._load_irdl(context, read_source(arguments["irdl-file"]))
             text = self._transform(context, source)
         except (DiagnosticError, ReportedError) as error:
             if isinstance(error, DiagnosticError):
@@ -139,6 +142,19 @@ class Opt:
             options = options._replace(assume_verified=True)
         with self._watchers.phase("Output", "printing"):
             return itertools.chain(file_pieces(op, options, external), ["\n"])
+
+    @staticmethod
+    def _load_irdl(context: Context, source: Source) -> None:
+        irdl = context._dialect("irdl")
+        if irdl is None:
+            raise UsageError("--irdl-file needs the irdl dialect; install dialect-irdl")
+        with context.attach_diagnostic_handler(SourceDiagnostics(source)), DefinitionScope(context):
+            try:
+                verify(module := read_module(context, source))
+                irdl.load_definitions(module)
+            except DiagnosticError as error:
+                context._report(error)
+                raise ReportedError from error.__cause__
 
     @staticmethod
     def _reproduced(op: Operation, settings: dict[str, str | bool]) -> PassManager:

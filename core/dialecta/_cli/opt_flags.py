@@ -17,6 +17,7 @@ FLAGS = [
     Flag("p", "The same as --pass-pipeline", None, "pipeline"),
     Flag("dump-pass-pipeline", "Print the pipeline before it runs"),
     Flag("allow-unregistered-dialect", "Accept ops, types and attributes of dialects that no plugin provides"),
+    Flag("irdl-file", "Load the dialects that this IRDL file defines", None, "file"),
     Flag("no-implicit-module", "Do not wrap the input in a module"),
     Flag("split-input-file", "Process the pieces between markers one by one", None, "marker", bare=SPLIT_MARKER),
     Flag("output-split-marker", "Put this between the pieces of the output", SPLIT_MARKER, "marker"),

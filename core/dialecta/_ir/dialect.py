@@ -54,6 +54,11 @@ class Dialect:
         return None
 
     @classmethod
+    def load_definitions(cls, module: Operation) -> None:
+        """For the irdl dialect alone: loads the dialects that `module` defines into its context."""
+        raise NotImplementedError
+
+    @classmethod
     def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:
         """Checks an attribute named `namespace.something` on any op."""
 

@@ -105,6 +105,8 @@ class Value(Generic[T_co]):
     @property
     def location(self) -> Location:
         raw = self._raw
+        if raw._owner is None:  # a use that the parser has met before its definition
+            return materialize((), self.context)
         return materialize(raw._loc if isinstance(raw, BlockArgument) else raw._owner._loc, self.context)
 
     @property

@@ -47,7 +47,7 @@ class Names:
         is_unique = options.print_generic_op_form or options.print_unique_ssa_ids
 
         self._name_results(root)
-        pending = [(region, self._counters()) for region in root._regions]
+        pending = [(region, (0, 0, 0, len(self._taken))) for region in root._regions]
         while pending:
             region, (value, argument, conflict, taken) = pending.pop()
             if not is_unique:

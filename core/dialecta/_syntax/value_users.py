@@ -29,7 +29,7 @@ class UserComments:
         users = {user for result in op._results for user in result._uses}
         if not users:
             return " // unused"
-        is_single = len(users) == 1 and all(len(user._results) <= 1 for user in users)
+        is_single = len(users) == len(op._results) == 1 and all(len(user._results) <= 1 for user in users)
         lists = [self._users(result) for result in op._results]
         text = lists[0] if len(lists) == 1 else ", ".join([f"({item})" for item in lists])
         return f" // {'user' if is_single else 'users'}: {text}"
