@@ -12,7 +12,7 @@ from dialecta._declare.effects import EffectKind
 from dialecta._declare.fields import Arity, Field, Role, of_role
 from dialecta._declare.layout import Layout
 from dialecta._declare.op_format import OpFormat
-from dialecta._declare.traits import OpTrait, SameVariadicOperandSize, SameVariadicResultSize
+from dialecta._declare.traits import OpTrait, SameVariadicOperandSize, SameVariadicResultSize, SingleBlock
 from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
@@ -59,7 +59,8 @@ class OpSpec:
         self.checks = self._checks("verify", "verify_invariants", overrides)
         self.region_checks = self._checks("verify_regions", "verify_region_invariants", overrides)
         if self.regions.fields:
-            self.checks.insert(0, self._verify_block_counts)
+            is_single = owner.has_trait(SingleBlock)  # that has upstream's words for too many blocks
+            self.checks[:0] = [SingleBlock().verify] * is_single + [self._verify_block_counts]
         if self.has_inference_hook:
             (self.region_checks if self.regions.fields else self.signature_checks).append(self._verify_inferred_types)
         self.folds: list[Callable[[Any], Any]] = self._checks("fold", "fold", overrides, own_first=True)

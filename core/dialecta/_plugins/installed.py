@@ -29,7 +29,10 @@ def _normalized(distribution: str) -> str:
 
 
 def distribution_of(entry: EntryPoint) -> tuple[str, str]:
-    return ("?", "?") if entry.dist is None else (entry.dist.name, entry.dist.version)
+    try:
+        return ("?", "?") if entry.dist is None else (entry.dist.name, entry.dist.version)
+    except (OSError, KeyError, ValueError):  # its metadata is damaged
+        return entry.module, "?"
 
 
 def _describe(entry: EntryPoint) -> str:
@@ -45,19 +48,20 @@ class InstalledRegistry(PluginRegistry):
     def entries(self) -> dict[str, dict[str, list[EntryPoint]]]:
         """The entry points, by group and name."""
         found: dict[str, dict[str, list[EntryPoint]]] = {group: {} for group in NOUNS}
-        seen: set[str] = set()
         for distribution in importlib_metadata.distributions():
             # Most have nothing for us, and one whose metadata is damaged must not harm the others.
             try:
                 if "[dialecta." not in (distribution.read_text("entry_points.txt") or ""):
                     continue
-                entries, name = distribution.entry_points, _normalized(distribution.name)
+                entries = distribution.entry_points
             except (OSError, ValueError, TypeError):
                 continue
-            for entry in () if name in seen else entries:
+            for entry in entries:
                 if entry.group in found:
-                    found[entry.group].setdefault(entry.name, []).append(entry)
-            seen.add(name)
+                    claims = found[entry.group].setdefault(entry.name, [])
+                    # One distribution may be on the path twice. Names are slow to read, so only rivals' are.
+                    if all(distribution_of(claim)[0] != distribution_of(entry)[0] for claim in claims):
+                        claims.append(entry)
         return found
 
     def refresh(self) -> None:

@@ -52,9 +52,8 @@ class Names:
             region, (value, argument, conflict, taken) = pending.pop()
             if not is_unique:
                 self._next_value, self._next_argument, self._next_conflict = value, argument, conflict
-            if not options.print_unique_ssa_ids:
-                for _ in range(len(self._taken) - taken):
-                    self._taken.popitem()
+            for _ in range(len(self._taken) - taken):
+                self._taken.popitem()
             holders = self._name_region(region)
             if only_into is not None and not is_unique:
                 holders = [op for op in holders if op in only_into]
