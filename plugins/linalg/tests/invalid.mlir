@@ -278,3 +278,12 @@ func.func @f() {
   %0 = arith.constant {linalg.other} 0 : i32
   return
 }
+
+// -----
+
+func.func @f(%init: tensor<3x2xf32>) {
+  // expected-error @+2 {{definition of SSA value '%t#0' has type 'tensor<3x2xf32>'}}
+  // expected-note @+1 {{previously used here with type 'tensor<2x3xf32>'}}
+  %t = linalg.transpose ins(%t : tensor<2x3xf32>) outs(%init : tensor<3x2xf32>) permutation = [1, 0]
+  return
+}

@@ -74,7 +74,7 @@ def _cover(part: Range, tile: Index | None) -> _Cover:
         return _Cover(Range(offset, count), Range(0, part.size))
 
     def divide(index: Index) -> list[Value]:
-        divisor, dividend = index_value(tile), index_value(index)
+        dividend, divisor = index_value(index), index_value(tile)
         return [composed_apply(expr, [dividend, divisor]).result for expr in (d0 // d1, d0 % d1)]
 
     first, remainder = divide(part.offset)
