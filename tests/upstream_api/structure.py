@@ -99,7 +99,7 @@ with new_context() as context, ir.Location.unknown():
     print(
         "first" in table,
         table["second"].name,
-        table.insert(second.clone(ip=False)),
+        table.insert(twin := second.clone(ip=False)),
         ir.SymbolTable.get_symbol_name(first),
     )
     ir.SymbolTable.set_visibility(second, "nested")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import enum
+import functools
+import operator
 from typing import Any, Self
 
 from dialecta._syntax.attribute_parser import AttributeParser
@@ -42,8 +44,14 @@ class Enum(enum.IntEnum):
 class Flags(enum.IntFlag, boundary=enum.STRICT):
     """A set of bits, spelled as a list. A name for several bits stands for them when all are set.
 
-    The class keywords are those of `Enum`, and `separator`.
+    Cases are spelled as in `Enum`. The class keywords are those of `Enum`, and `separator`.
     """
+
+    def __new__(cls, value: int, spelling: str | None = None) -> Self:
+        case = int.__new__(cls, value)
+        case._value_ = value
+        vars(case)["_spelling"] = spelling
+        return case
 
     def __init_subclass__(cls, width: int = 32, summary: str | None = None, separator: str = "|") -> None:
         _describe(cls, width, summary)
@@ -66,6 +74,12 @@ class Flags(enum.IntFlag, boundary=enum.STRICT):
     @classmethod
     def parse_optional(cls, parser: AttributeParser) -> Self | None:
         cases, separator = _cases(cls), vars(cls)["_separator"].strip()
+        start = parser.position
+        if (quoted := parser.parse_optional_string()) is not None:
+            names = [name.strip() for name in quoted.split(separator)] if quoted else []
+            if not cases.keys() >= set(names):
+                raise parser.error(f"expected {expectation(cls)}", start)
+            return cls(functools.reduce(operator.or_, [cases[name] for name in names], 0))
         if parser.peek_keyword() not in cases:
             return None
         flags = cases[parser.parse_keyword()]
@@ -82,9 +96,10 @@ def _describe(cls: Any, width: int, summary: str | None) -> None:
 
 def _cases(cls: Any) -> dict[str, Any]:
     if "_by_spelling" not in vars(cls):
-        is_flags = issubclass(cls, Flags)
-        members = cls.__members__.items()
-        cls._by_spelling = {name.removesuffix("_") if is_flags else str(case): case for name, case in members}
+        cls._by_spelling = {
+            case._spelling if case._spelling is not None and name == case.name else name.removesuffix("_"): case
+            for name, case in cls.__members__.items()
+        }
     cases: dict[str, Any] = cls._by_spelling
     return cases
 

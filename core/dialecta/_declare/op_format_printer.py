@@ -135,7 +135,7 @@ class PrinterCompiler:
         if field is not None and field.arity is Arity.GROUPS:
             return self._groups(field, lambda printer, group: printer.list_text(group.types))
         is_stripped = not is_qualified and not unqualified(element)[1]
-        if field is not None and field.arity is not Arity.MANY and is_dialect_class(field.kind) and is_stripped:
+        if field is not None and field.arity is Arity.ONE and is_dialect_class(field.kind) and is_stripped:
             return lambda printer, op: printer.write("".join([printer.stripped_text(v._type) for v in items(op)]))
         return lambda printer, op: printer.print_types([value._type for value in items(op)])
 

@@ -111,7 +111,8 @@ class ConstantPool:
         if block is not home or (op._prev is not None and op._prev not in self._members):
             edit.unlink(op)
             edit.link(op, home, home._first)
-            op._loc = ()
+            if block is not home:
+                op._loc = ()
         known[key] = op
         self._members.add(op)
         return op

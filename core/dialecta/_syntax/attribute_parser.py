@@ -16,7 +16,7 @@ from dialecta._ir.uniqued import Uniqued
 from dialecta._support.diagnostics import MLIRError
 from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING
 from dialecta._support.source import Source
-from dialecta._syntax import read_affine, read_attributes, read_locations, read_types
+from dialecta._syntax import read_affine, read_attributes, read_dialect_symbols, read_locations, read_types
 from dialecta._syntax.scanner import Scanner, matcher
 
 _T = TypeVar("_T")
@@ -39,6 +39,8 @@ class AttributeParser(Scanner):
         self._types_by_spelling: dict[str, Type] = {}
         self._distinct: dict[int, DistinctAttr] = {}
         self._resources: dict[str, Resource] = {}
+        # Of the last dialect type or attribute: where its own parser starts, where its name ends, if that has a dot.
+        self._symbol = (-1, -1, False)
 
     def _use_alias(self, name: str) -> Any:
         alias = self._aliases.get(name)
@@ -141,6 +143,10 @@ class AttributeParser(Scanner):
         if not kind.isinstance(attribute):
             raise self.error("invalid kind of attribute specified", start)
         return kind(attribute)
+
+    def parse_body_text(self) -> str:
+        """As the first step of a type's or an attribute's parser: all that is left of it, with aliases spelled out."""
+        return read_dialect_symbols.read_body_text(self)
 
     def parse_attribute_dict(self) -> dict[str, Attribute]:
         """`{name = value, ...}`, if that is next."""

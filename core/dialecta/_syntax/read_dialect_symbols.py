@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _significant = re.compile(r'->|[<>()\[\]{}"]').search
 _is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
+_string_or_alias = re.compile(r'"(?:[^"\\]|\\.)*+"|[!#][\w$-]++(?![.<])')
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
 ALLOW_UNREGISTERED = (
@@ -52,6 +53,23 @@ def _skip_body(parser: AttributeParser, start: int) -> int:
     raise parser._error(f"unbalanced '{opened[-1]}' character in pretty dialect name", start)
 
 
+def read_body_text(parser: AttributeParser) -> str:
+    start, (rest_at, name_end, is_pretty) = parser.position, parser._symbol
+    if start != rest_at:  # written without its name
+        end = _skip_body(parser, start) if parser.peek("<") else start
+    else:
+        start = parser._previous_end
+        end = _skip_body(parser, name_end) - (not is_pretty) if parser._text.startswith("<", name_end) else name_end
+    if end > start:
+        parser._advance(end)
+
+    def expanded(match: re.Match[str]) -> str:
+        found = parser._use_alias(match[0])
+        return match[0] if found is None else str(found)
+
+    return _string_or_alias.sub(expanded, parser._text[start:end])
+
+
 def _read(parser: AttributeParser, noun: str, type: Type | None) -> Any:
     start, name = parser.position, parser._prefixed_name()
     name_end = parser._previous_end
@@ -76,6 +94,7 @@ def _read(parser: AttributeParser, noun: str, type: Type | None) -> Any:
         type, suffix = parser.parse_type(), parser._previous_end
     parser._advance(data_start)
     prefix, parser._error_prefix = parser._error_prefix, ""
+    parser._symbol = (parser.position, name_end, bool(dot))
     found = _registered(parser, noun, dialect, type)
     parser._error_prefix = prefix
     if suffix is not None:
@@ -89,6 +108,7 @@ def _registered(parser: AttributeParser, noun: str, dialect: type[Dialect], type
     definitions = dialect._types if noun == "type" else dialect._attributes
     start, namespace = parser.position, dialect.DIALECT_NAMESPACE
     if mnemonic := parser.parse_optional_keyword(definitions):
+        parser._symbol = (parser.position, *parser._symbol[1:])
         return definitions[mnemonic]._parse(parser, type)
     found = dialect.parse_type(parser) if noun == "type" else dialect.parse_attribute(parser, type)
     if found is not None:
