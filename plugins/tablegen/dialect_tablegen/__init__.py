@@ -1,0 +1,1 @@
+"""`dialecta import-td`: turns a TableGen dialect into a plugin."""

@@ -1,0 +1,51 @@
+"""The command line of `dialecta import-td`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from dialect_tablegen.folder import write_project
+from dialect_tablegen.records import ImportFailure, read_records
+from dialect_tablegen.trial import working_project
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dialecta import-td", description="Turns a TableGen dialect into an installable plugin."
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="a .td file, or a .json from llvm-tblgen --dump-json")
+    parser.add_argument(
+        "-I", dest="includes", type=Path, action="append", default=[], metavar="DIR", help="a folder of included files"
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the folder of the plugin")
+    parser.add_argument("--dialect", metavar="NAME", help="the one to import, if the file has several")
+    parser.add_argument("--tblgen", metavar="PROGRAM", help="instead of the newest llvm-tblgen on PATH")
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        records = read_records(options.file, options.includes, options.tblgen)
+        project = working_project(records, options.dialect, options.file.name)
+        write_project(project, options.output)
+    except ImportFailure as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"'{error.filename}': {error.strerror}" if error.filename else str(error)
+    except (RecursionError, SyntaxError, MemoryError):  # the last two are how Python's parser refuses deep nesting
+        problem = "the records nest too deeply, or contain themselves"
+    else:
+        print(
+            f"Imported '{project.namespace}': {project.summary}.\n"
+            f"{options.output / 'REPORT.md'} lists what only C++ says. Install the plugin with:\n\n"
+            f"    pip install {shlex.quote(os.path.join(os.curdir, options.output))}"
+        )
+        return 0
+    print(f"dialecta import-td: error: {problem}", file=sys.stderr)
+    return 1

@@ -1,0 +1,179 @@
+"""Declares an op's operands, results, attributes, regions and successors."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field as default
+
+from dialect_tablegen.catalog import Catalog, Missing
+from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class, without_wrappers
+from dialect_tablegen.cpp import translate
+from dialect_tablegen.records import ImportFailure, Record
+from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, literal
+from dialecta.dialects import ext
+
+EFFECTS = {name: f"ext.EffectKind.{name.upper()}" for name in ("Read", "Write", "Allocate", "Free")}
+_RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format"} - {"result"}
+_OPTION_FUNCTIONS = {"operand": "operand", "result": "result", "region": "region"}
+
+
+@dataclass
+class Field:
+    role: str
+    name: str  # in the IR and in formats
+    python_name: str
+    constraint: Record
+    is_named: bool
+    wrapper: str = ""  # such as `Operand`
+    annotation: str = ""
+    markers: list[str] = default(default_factory=list)
+    options: dict[str, str] = default(default_factory=dict)
+    is_optional: bool = False
+    is_buildable: bool = False
+    is_approximate: bool = False  # so a format cannot print it
+    has_effects: bool = False
+
+    @property
+    def is_value(self) -> bool:
+        return self.role in ("operand", "result")
+
+    @property
+    def is_variadic(self) -> bool:
+        return self.constraint.is_a("Variadic", "VariadicRegion", "VariadicSuccessor")
+
+    @property
+    def is_single(self) -> bool:
+        return not (self.is_variadic or self.constraint.is_a("Optional"))
+
+    def source(self) -> str:
+        options = dict(self.options)
+        if self.python_name.removesuffix("_") != self.name:
+            options["name"] = literal(self.name)
+        inner = bracketed("Annotated[", [self.annotation, *self.markers], "]", WIDTH - 9)
+        inner = inner if self.markers else self.annotation
+        value = f"ext.{_OPTION_FUNCTIONS.get(self.role, 'attribute')}("
+        value += ", ".join([f"{key}={given}" for key, given in options.items()]) + ")"
+        if options in ({"default": "None"}, {"default": "False"}) and not self.is_approximate and self.is_optional:
+            value = options["default"]
+        ending = f" = {value}" * bool(options)
+        if not self.wrapper:
+            return f"{self.python_name}: {inner}{ending}"
+        ending = "]" + " | None" * (self.wrapper == "Attr" and self.is_optional) + ending
+        return bracketed(f"{self.python_name}: {self.wrapper}[", [inner], ending, WIDTH - 4).replace(
+            ",\n" + ending, "\n" + ending
+        )
+
+
+class Fields:
+    """`all` has them in the builder's order."""
+
+    def __init__(self, catalog: Catalog, constraints: Constraints, op: Record) -> None:
+        self._catalog, self._constraints, self._op = catalog, constraints, op
+        self._class_name = catalog.class_names[op]
+        shadowed = {name for name in catalog.names.taken if name[0].isupper()} | {"ir", "ext", "support"}
+        self._names = Names([*_RESERVED, *shadowed])
+        self.all: list[Field] = []
+        for dag in ("results", "arguments", "regions", "successors"):
+            for constraint, name in op.arguments(dag):
+                if isinstance(constraint, str):
+                    raise ImportFailure(f"{op.name!r} has a string among its {dag}")
+                self._add(dag, constraint, name)
+        sizes = {field.constraint.text("segmentAttrName") for field in self.all} - {""}
+        self.all = [field for field in self.all if field.name not in sizes]
+        self.by_name = {field.name: field for field in self.all}
+        if len(self.by_name) != len(self.all):
+            raise ImportFailure(f"{op.name!r} has two fields of one name")
+
+    def of_role(self, *roles: str) -> list[Field]:
+        return [field for field in self.all if field.role in roles]
+
+    def _add(self, dag: str, given: Record, name: str) -> None:
+        constraint = given.record("constraint") if given.is_a("OpVariable") else given
+        role = dag[:-1] if dag != "arguments" else "operand" if constraint.is_a("TypeConstraint") else "attribute"
+        if name in ("operands", "results", "regions", "successors", "result") and name.rstrip("s") != role:
+            python_name = self._names.claim(f"{name}_{role}")
+        else:
+            python_name = self._names.claim(name, role)
+        field = Field(role, name or python_name, python_name, constraint, bool(name))
+        self.all.append(field)
+        unnamed = self._class_name.removesuffix("Op") + camel_case(python_name)
+        if field.is_value:
+            self._describe_value(field, unnamed)
+            effects = [each.text("effect").rpartition("::")[2] for each in given.records("decorators")]
+            field.markers += [EFFECTS[effect] for effect in dict.fromkeys(effects) if effect in EFFECTS]
+        elif role == "attribute":
+            self._describe_attribute(field, unnamed)
+        else:
+            field.annotation = "ir.Region" if role == "region" else "ir.Block"
+            field.annotation = f"Sequence[{field.annotation}]" if field.is_variadic else field.annotation
+            if role == "region":
+                self._count_blocks(field)
+        field.has_effects = given.is_a("OpVariable") and bool(given.records("decorators"))
+
+    def _describe_value(self, field: Field, unnamed: str) -> None:
+        constraint, noun = field.constraint, field.role.title()
+        field.annotation = self._constraints.annotation(constraint, unnamed)
+        field.is_buildable = self._constraints.builder(constraint) is not None
+        field.wrapper = noun if field.is_single else f"{noun}s" if field.is_variadic else f"Optional{noun}"
+        if constraint.is_a("VariadicOfVariadic"):
+            field.wrapper, field.options["sizes"] = "OperandGroups", literal(constraint.text("segmentAttrName"))
+        elif field.wrapper == "OptionalOperand":
+            field.is_optional, field.options["default"] = True, "None"
+
+    def _describe_attribute(self, field: Field, unnamed: str) -> None:
+        constraint, base = field.constraint, base_attribute(field.constraint)
+        place = f"{self._class_name}.verify_signature"
+        field.wrapper, field.is_optional = "Attr", constraint.is_a("Attr") and bool(constraint.number("isOptional"))
+        if not constraint.is_a("Attr") or base.is_a("DerivedAttr"):
+            self._catalog.note(Missing.VERIFIER, place, f"The property {field.name} may be any attribute, or absent.")
+            field.annotation, field.is_optional, field.is_approximate = "ir.Attribute", True, True
+        elif base.name == "UnitAttr":
+            field.wrapper, field.annotation, field.is_optional = "", "bool", True
+            field.options["default"] = "False"
+            return
+        elif base.is_a("EnumAttrInfo"):
+            field.wrapper, field.annotation = "EnumAttr", self._catalog.enum_name(base)
+            if without_wrappers(constraint) is not base:
+                self._catalog.note(Missing.VERIFIER, place, f"{field.name}: {constraint.text('summary')}")
+        else:
+            field.annotation = self._constraints.annotation(constraint, unnamed)
+
+        if not field.is_approximate and (cpp := constraint.text("defaultValue")):
+            if value := self._default(base, cpp):
+                field.options |= {"default": value} | ({"stored": "False"} if field.is_optional else {})
+                field.is_optional = False
+            else:
+                self._catalog.note(Missing.OTHER, self._class_name, f"{field.name} lacks its default value, {cpp}")
+                field.is_optional = field.is_approximate = True
+        if field.is_optional:
+            field.wrapper = field.wrapper.replace("EnumAttr", "OptionalEnumAttr")
+            field.options["default"] = "None"
+
+    def _default(self, attribute: Record, cpp: str) -> str | None:
+        """A value that the field's builder converts, so only for the kinds of attribute that have one."""
+        kind, code = self._catalog.python_class(cpp_class(attribute)), translate(self._catalog, cpp, {})
+        if kind == "ir.StringAttr" and not cpp.lstrip().startswith('"'):
+            return None
+        if code is None or "(" in re.sub(r'"[^"]*"', "", code.text):
+            return None
+        if attribute.is_a("EnumAttrInfo") or self._catalog.parameters.get(attribute, {}).keys() == {"value"}:
+            return code.text
+        if kind in ("ir.IntegerAttr", "ir.FloatAttr"):
+            type = attribute.optional("valueType")
+            return code.text if type and self._constraints.builder(type) and code.text[0] != "[" else None
+        if kind in ("ir.BoolAttr", "ir.StringAttr"):
+            return code.text
+        is_list = re.fullmatch(r"ir\.Dense\w+ArrayAttr", kind or "") or attribute.name in (
+            "I32ArrayAttr",
+            "I64ArrayAttr",
+        )
+        return code.text if code.text[0] == "[" and (is_list or (kind, code.text) == ("ir.ArrayAttr", "[]")) else None
+
+    def _count_blocks(self, field: Field) -> None:
+        summary = field.constraint.text("summary")
+        if match := re.fullmatch(r"region with (at least |at most |)([0-9]{1,9}) blocks", summary):
+            count = int(match[2])
+            ranges = {"at least ": f"range({count}, 2**31)", "at most ": f"range({count + 1})"}
+            field.options["blocks"] = ranges.get(match[1], str(count))
+        elif summary != "any region":
+            self._catalog.note(Missing.VERIFIER, f"{self._class_name}.verify_invariants", f"{field.name}: {summary}")

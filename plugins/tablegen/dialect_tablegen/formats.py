@@ -1,0 +1,60 @@
+"""Reads what an assembly format mentions, and adapts it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from dialect_tablegen.source import WIDTH, long_literal
+
+_QUOTED = r'`[^`]*`|"[^"]*"'
+_tokens = re.compile(rf"{_QUOTED}|custom ?< ?\w+ ?> ?\(|[\w-]+ ?\(|\$?[\w-]+|.", re.DOTALL).finditer
+
+
+def tidied(format: str) -> str:
+    """On one line."""
+    return re.sub(rf"({_QUOTED})|\s+", lambda match: match[1] or " ", format).strip()
+
+
+def format_keyword(format: str) -> str:
+    return "format=" + long_literal(format, WIDTH - 16)
+
+
+def _words(format: str) -> Iterator[tuple[re.Match[str], list[str]]]:
+    """Each token, with the directives that it is inside."""
+    inside: list[str] = []
+    for match in _tokens(format):
+        yield match, inside
+        if match[0].endswith("("):
+            inside = [*inside, match[0][:-1].replace(" ", "")]
+        elif match[0] == ")":
+            inside = inside[:-1]
+
+
+def directives_in(format: str) -> list[str]:
+    names = [re.match(r"custom ?< ?(\w+)", match[0]) for match in _tokens(format)]
+    return list(dict.fromkeys([name[1] for name in names if name]))
+
+
+def mentioned_in(format: str) -> set[str]:
+    return {match[0][1:] for match in _tokens(format) if match[0].startswith("$")}
+
+
+def typed_in(format: str) -> set[str]:
+    """What the format gives a type: each field as `$name`, and `operands` and `results`."""
+    return {
+        match[0]
+        for match, inside in _words(format)
+        if {"type", "functional-type"} & set(inside) and "ref" not in inside
+    }
+
+
+def with_directives(format: str, attributes: Mapping[str, str], types: Mapping[str, str]) -> str:
+    """Wraps `$name` for the `attributes`, and `type($name)` for the `types`, in the given start of a directive."""
+    for match, inside in reversed(list(_words(format))):
+        if not set(inside) <= {"", "oilist"}:
+            continue
+        found = re.compile(r"\$(\w+)|type ?\( ?\$(\w+) ?\)").match(format, match.start())
+        if found and (opening := attributes.get(found[1]) or types.get(found[2])):
+            format = f"{format[: found.start()]}{opening}{found[0]}){format[found.end() :]}"
+    return format

@@ -1,0 +1,114 @@
+"""Declares the ops."""
+
+from __future__ import annotations
+
+import re
+
+from dialect_tablegen import formats
+from dialect_tablegen.catalog import Catalog, Missing
+from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class
+from dialect_tablegen.fields import Fields
+from dialect_tablegen.op_traits import OpTraits
+from dialect_tablegen.records import Record
+from dialect_tablegen.source import WIDTH, bracketed, class_source, docstring, literal
+
+_HOOKS = {
+    "hasVerifier": (Missing.VERIFIER, ".verify_invariants"),
+    "hasRegionVerifier": (Missing.VERIFIER, ".verify_region_invariants"),
+    "hasFolder": (Missing.REWRITE, ".fold"),
+    "hasCanonicalizer": (Missing.REWRITE, ""),
+    "hasCanonicalizeMethod": (Missing.REWRITE, ""),
+}
+_default_dialect = re.compile(r'getDefaultDialect\(\)\s*\{\s*return\s*"(\w+)"').search
+
+
+class OpDeclaration:
+    def __init__(self, catalog: Catalog, constraints: Constraints, op: Record) -> None:
+        self._catalog, self._op, self._name = catalog, op, catalog.class_names[op]
+        self._fields = Fields(catalog, constraints, op)
+        self._traits = OpTraits(catalog, op, self._fields)
+
+    def source(self) -> str:
+        catalog, op, fields = self._catalog, self._op, self._fields
+        arguments = ["support.Operation", f"dialect={catalog.class_name}", f"name={literal(op.text('opName'))}"]
+        if self._traits.sources:
+            arguments.append(bracketed("traits=[", self._traits.sources, "]", WIDTH - 5))
+        arguments += self._syntax()
+        for flag, (kind, member) in _HOOKS.items():
+            if op.number(flag):
+                catalog.note(kind, self._name + member, flag)
+
+        results = fields.of_role("result")
+        known, needs = self._traits.infer({field.name for field in fields.of_role("operand") if field.is_single})
+        if not needs and all(field.is_single and field.name in known for field in results):
+            for field in results:
+                field.options["infer_type"] = "True"
+        settings = []
+        if match := _default_dialect(op.text("extraClassDeclaration") + op.text("extraClassDefinition")):
+            settings.append(f"default_dialect = {literal(match[1])}")
+        about = docstring(op.text("summary"), op.text("description"))
+        declared = [field.source() for field in fields.all]
+        return class_source(self._name, arguments, about, settings, declared, self._result_names())
+
+    def _result_names(self) -> list[str]:
+        """Upstream names results after their fields only if there are several, and C++ does not name them."""
+        op = self._op
+        methods = [name for trait in self._traits.records for name in trait.texts("alwaysOverriddenMethods")]
+        methods += re.findall(r"getAsm\w+", op.text("extraClassDeclaration"))
+        for method, hook in (("getAsmResultNames", "result_names"), ("getAsmBlockArgumentNames", "argument_names")):
+            if method in methods:
+                self._catalog.note(Missing.OTHER, f"{self._name}.{hook}", method)
+        results = self._fields.of_role("result")
+        if len(results) < 2 or (
+            all(each.is_named for each in results) and "OpAsmOpInterface" not in self._traits.names
+        ):
+            return []
+        return ["def result_names(self) -> Sequence[str]:", "    return ()"]
+
+    def _generic(self, reason: str) -> list[str]:
+        self._catalog.generic_ops.add(self._op)
+        self._catalog.note(Missing.SYNTAX, f"{self._name}.format", f"{reason}. Or write parse_custom and print_custom.")
+        return []
+
+    def _syntax(self) -> list[str]:
+        """The class keywords for the format."""
+        format, fields = formats.tidied(self._op.text("assemblyFormat")), self._fields
+        if not format:
+            return self._generic("Its parser is in C++") if self._op.number("hasCustomAssemblyFormat") else []
+        if refusal := self._catalog.refused.get(self._name):
+            return self._generic(f"{refusal}: {format}")
+        mentioned = formats.mentioned_in(format)
+        for field in fields.all:
+            if field.is_approximate and (field.name in mentioned or "prop-dict" in format):
+                return self._generic(f"Only C++ can print {field.name}: {format}")
+
+        typed = formats.typed_in(format)
+        values = fields.of_role("operand", "result")
+        known, needs = self._traits.infer({each.name for each in values if {f"${each.name}", f"{each.role}s"} & typed})
+        details = dict.fromkeys(needs, "a derived type")
+        if any(field.name not in known for field in fields.of_role("result")):
+            details[f"{self._name}.infer_result_types"] = "the types that its format leaves out"
+        details |= {name: f"custom<{name}>, an ext.Directive" for name in formats.directives_in(format)}
+        keywords = [formats.format_keyword(self._with_foreign_syntax(format))]
+        if details:
+            self._catalog.generic_ops.add(self._op)
+            keywords.append(bracketed("needs=[", [literal(name) for name in details], "]", WIDTH - 5))
+        for place, detail in details.items():
+            self._catalog.note(Missing.SYNTAX, place, f"{self._name} needs {detail}.")
+        return keywords
+
+    def _with_foreign_syntax(self, format: str) -> str:
+        """Formats drop the name of a type or an attribute whose class is known, even that of another dialect."""
+        catalog = self._catalog
+        attributes, types = {}, {}
+        for field in self._fields.all:
+            cpp_name = cpp_class(field.constraint) if field.is_value or field.constraint.is_a("Attr") else ""
+            opening = f'custom<Foreign>("{name}", ' if cpp_name and (name := catalog.foreign_name(cpp_name)) else ""
+            base = base_attribute(field.constraint)
+            if base in catalog.definitions and base.is_a("AttrDef") and base not in catalog.parameters:
+                opening = "qualified("  # nothing tells where its text would end
+            if field.role == "attribute":
+                attributes[field.name] = opening
+            elif field.is_single:
+                types[field.name] = opening
+        return formats.with_directives(format, attributes, types)

@@ -1,0 +1,160 @@
+"""Puts the declarations together as the files of a plugin."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+from collections.abc import Sequence
+from importlib import resources
+from typing import NamedTuple
+
+from dialect_tablegen.catalog import FIELD_KINDS, Catalog, Missing
+from dialect_tablegen.constraints import Constraints
+from dialect_tablegen.enums import declare_enum
+from dialect_tablegen.operations import OpDeclaration
+from dialect_tablegen.parametric import Parametric
+from dialect_tablegen.report import report, summary
+from dialect_tablegen.source import WIDTH, Names, bracketed, class_source, docstring, literal
+
+_NOTICE = "# Written by `dialecta import-td`. Your own code goes in custom.py.\n"
+_STANDARD_IMPORTS = {"collections.abc": ["Sequence"], "typing": ["Annotated", "Any"]}
+_CORE_IMPORTS = {
+    "dialecta": ["ir"],
+    "dialecta.dialects": ["ext"],
+    "dialecta.dialects.ext": [*FIELD_KINDS, "function_builder"],
+    "dialecta.plugins": ["DialectRegistry", "hookimpl"],
+}
+_DIALECT_HOOKS = {
+    "hasConstantMaterializer": (Missing.REWRITE, ".materialize_constant"),
+    "hasCanonicalizer": (Missing.REWRITE, ""),
+    "hasOperationAttrVerify": (Missing.VERIFIER, ".verify_attribute"),
+    "hasRegionArgAttrVerify": (Missing.VERIFIER, ".verify_argument_attribute"),
+    "hasRegionResultAttrVerify": (Missing.VERIFIER, ".verify_result_attribute"),
+}
+_PYPROJECT = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "dialect-{name}"
+version = "0.1.0"
+description = "The {name} dialect for Dialecta"
+requires-python = ">=3.11"
+dependencies = ["dialecta"]
+
+[project.entry-points."dialecta.dialects"]
+{name} = "dialect_{name}"
+
+[tool.hatch.build.targets.wheel]
+packages = ["dialect_{name}", "dialecta"]
+# The marker is for type checkers in an editable install. Dialecta's own wheel has it, and no file may be in two.
+exclude = ["dialecta/dialects/py.typed"]
+"""
+
+
+class Project(NamedTuple):
+    namespace: str
+    class_name: str
+    summary: str
+    generated: dict[str, str]
+    """By path: the files that each import writes."""
+    starters: dict[str, str]
+    """Those that belong to the user once they are written."""
+
+
+def _skeleton(name: str) -> str:
+    return resources.files("dialect_tablegen.skeleton").joinpath(name).read_text("utf-8")
+
+
+def _import_line(module: str, names: Sequence[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    return line if len(line) <= WIDTH else bracketed(f"from {module} import (", names, ")")
+
+
+def _module(about: str, blocks: Sequence[str], local: dict[str, list[str]], exported: Sequence[str] = ()) -> str:
+    """Imports what the blocks use of the standard names, and of the `local` ones."""
+    body = "\n\n\n".join(blocks)
+    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)} | set(exported)
+    sections = [_NOTICE + "\n".join(docstring(about))]
+    for imports in (_STANDARD_IMPORTS, _CORE_IMPORTS, local):
+        wanted = {module: sorted(used.intersection(names)) for module, names in imports.items()}
+        sections.append("\n".join([_import_line(module, names) for module, names in wanted.items() if names]))
+    if exported:
+        sections.append(bracketed("__all__ = [", [literal(name) for name in exported], "]"))
+    return "\n\n\n".join(filter(None, ["\n\n".join(filter(None, sections)), body])) + "\n"
+
+
+def _defined_in(blocks: Sequence[str]) -> list[str]:
+    statements = ast.parse("\n".join(blocks)).body
+    classes = [each.name for each in statements if isinstance(each, ast.ClassDef)]
+    return classes + [ast.unparse(each.targets[0]) for each in statements if isinstance(each, ast.Assign)]
+
+
+def _declare_dialect(catalog: Catalog, fallbacks: dict[str, str]) -> str:
+    dialect = catalog.dialect
+    for flag, (kind, member) in _DIALECT_HOOKS.items():
+        if dialect.number(flag):
+            catalog.note(kind, catalog.class_name + member, flag)
+    methods = []
+    for base, name in fallbacks.items():
+        is_type = base == "Type"
+        parameters = "cls, parser: ext.AttributeParser" + ", type: ir.Type | None" * (not is_type)
+        methods.append(
+            [
+                "@classmethod",
+                f"def parse_{base.lower()}({parameters}) -> ir.{base}:",
+                f"    from .parametric import {name}  # which imports this module",
+                "",
+                f"    return {name}({name}.parse_custom(parser, {'None' if is_type else 'type'}))",
+            ]
+        )
+    arguments = ["support.Dialect", f"name={literal(catalog.namespace)}"]
+    about = docstring(dialect.text("summary"), dialect.text("description"))
+    return class_source(catalog.class_name, arguments, about, *methods)
+
+
+def _user_module(catalog: Catalog, classes: Sequence[str]) -> str:
+    names = Names([*classes, "function_builder", "ir", "ext", "hookimpl"])
+    builders = {names.claim(op.text("opName"), "op"): catalog.class_names[op] for op in catalog.ops}
+    blocks = [
+        f"_Dialect = {catalog.class_name}\n{catalog.class_name}.register_casters()",
+        "\n".join([f"{name} = function_builder({op})" for name, op in builders.items()]),
+    ]
+    about = f"The {catalog.namespace} dialect. Importing this registers its casters."
+    imports = {f"dialect_{catalog.namespace}": list(classes)}
+    return _module(about, ["\n\n".join(blocks).rstrip()], imports, [*classes, *builders])
+
+
+def build_project(catalog: Catalog) -> Project:
+    namespace, package = catalog.namespace, f"dialect_{catalog.namespace}"
+    parametric, constraints = Parametric(catalog), Constraints(catalog)
+    ops = [OpDeclaration(catalog, constraints, op).source() for op in catalog.ops]
+    modules = {
+        "dialect": ("The dialect.", [_declare_dialect(catalog, parametric.fallbacks)]),
+        "enums": ("The enumerations.", [declare_enum(catalog, each) for each in catalog.enums]),
+        "parametric": ("The types and the attributes.", parametric.definitions),
+        "constraints": ("What the ops require of types and attributes.", constraints.definitions),
+        "ops": ("The ops.", ops),
+    }
+    files, local = {}, {".": ["support"]}
+    for module, (about, blocks) in modules.items():
+        files[f"{package}/{module}.py"] = _module(about, blocks, dict(sorted(local.items())))
+        local[f".{module}"] = _defined_in(blocks)
+    del local["."], local[".constraints"]
+    classes = sorted([name for names in local.values() for name in names])
+    hook = (
+        "@hookimpl\ndef dialecta_register_dialects(registry: DialectRegistry) -> None:\n"
+        f"    registry.add_dialect({catalog.class_name})"
+    )
+    user_module = namespace + "_dialect" * (keyword.iskeyword(namespace) or namespace in ("ext", "builtin"))
+    files |= {
+        f"{package}/__init__.py": _module(f"The {namespace} dialect.", [hook], dict(sorted(local.items())), classes),
+        f"{package}/support.py": _NOTICE + _skeleton("support.py"),
+        f"{package}/py.typed": "",
+        f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes),
+        "dialecta/dialects/py.typed": "",
+        "REPORT.md": report(catalog),
+    }
+    starters = {"pyproject.toml": _PYPROJECT.format(name=namespace), f"{package}/custom.py": _skeleton("custom.py")}
+    return Project(namespace, catalog.class_name, summary(catalog), files, starters)

@@ -1,0 +1,134 @@
+"""TableGen's records, as `llvm-tblgen --dump-json` gives them."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+
+class ImportFailure(Exception):
+    """Something that the user can put right, with a message that says what."""
+
+
+class Record:
+    """A field that is absent or unset reads as empty."""
+
+    def __init__(self, records: Records, name: str, fields: dict[str, Any]) -> None:
+        self._records, self._fields = records, fields
+        self.name = name
+        self.is_anonymous = bool(fields.get("!anonymous"))
+        self.classes = [str(each) for each in self._field("!superclasses", list) or ()]
+
+    def _field(self, field: str, kind: type) -> Any:
+        value = self._fields.get(field)
+        if value is not None and not isinstance(value, kind):
+            raise ImportFailure(f"the field {field!r} of the record {self.name!r} is not what MLIR's classes declare")
+        return value
+
+    def is_a(self, *classes: str) -> bool:
+        return any(each in self.classes for each in classes)
+
+    def text(self, field: str) -> str:
+        return str(self._field(field, str) or "")
+
+    def has(self, field: str) -> bool:
+        return self._fields.get(field) is not None
+
+    def number(self, field: str) -> int:
+        return int(self._field(field, int) or 0)
+
+    def texts(self, field: str) -> list[str]:
+        return [str(each) for each in self._field(field, list) or ()]
+
+    def optional(self, field: str) -> Record | None:
+        return self._records.resolve(self._fields[field]) if self.has(field) else None
+
+    def record(self, field: str) -> Record:
+        found = self.optional(field)
+        if found is None:
+            raise ImportFailure(f"the record {self.name!r} has no {field!r}")
+        return found
+
+    def records(self, field: str) -> list[Record]:
+        return [self._records.resolve(each) for each in self._field(field, list) or ()]
+
+    def arguments(self, field: str) -> list[tuple[Record | str, str]]:
+        """The values of a dag such as `(ins I32:$x, "int":$y)`, each with its name."""
+        pairs = (self._field(field, dict) or {}).get("args", [])
+        if not (isinstance(pairs, list) and all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)):
+            raise ImportFailure(f"the field {field!r} of the record {self.name!r} is not a dag")
+        return [
+            (value if isinstance(value, str) else self._records.resolve(value), str(name or ""))
+            for value, name in pairs
+        ]
+
+    @property
+    def position(self) -> tuple[str, int]:
+        """The file's name and the line. Old versions of `llvm-tblgen` give neither."""
+        match = re.fullmatch(r"(.*):([0-9]{1,9})", (self.texts("!locs") or [""])[-1])
+        return (Path(match[1]).name, int(match[2])) if match else ("", 0)
+
+
+class Records:
+    def __init__(self, dump: str | bytes) -> None:
+        try:
+            data = json.loads(dump.decode(errors="replace") if isinstance(dump, bytes) else dump)
+        except ValueError as error:
+            raise ImportFailure(f"the records are not valid JSON: {error}") from None
+        if not isinstance(data, dict) or "!instanceof" not in data:
+            raise ImportFailure("this JSON is not the output of `llvm-tblgen --dump-json`")
+        self._by_name = {
+            name: Record(self, name, fields)
+            for name, fields in data.items()
+            if isinstance(fields, dict) and not name.startswith("!")
+        }
+
+    def resolve(self, reference: object) -> Record:
+        found = self._by_name.get(str(reference.get("def"))) if isinstance(reference, dict) else None
+        if found is None:
+            raise ImportFailure(f"expected a record, but found {str(reference)[:100]!r}")
+        return found
+
+    def of_class(self, name: str) -> list[Record]:
+        """In the order of the source."""
+        found = [record for record in self._by_name.values() if record.is_a(name)]
+        return sorted(found, key=lambda record: record.position)
+
+
+def find_tblgen() -> str | None:
+    """The one with the highest version suffix on PATH, since old ones cannot read new files; else the plain name."""
+    versions = {
+        int(match[1])
+        for folder in os.get_exec_path()
+        for path in Path(folder).glob("llvm-tblgen-*")
+        if (match := re.fullmatch(r"llvm-tblgen-([0-9]+)", path.name))
+    }
+    plain = shutil.which("llvm-tblgen")
+    newest = next(filter(None, [shutil.which(f"llvm-tblgen-{each}") for each in sorted(versions, reverse=True)]), None)
+    if plain is None or newest is None:
+        return plain or newest
+    banner = subprocess.run([plain, "--version"], capture_output=True, check=False).stdout
+    version = re.search(rb"version ([0-9]+)", banner)
+    return plain if version and int(version[1]) >= max(versions) else newest
+
+
+def read_records(file: Path, includes: Sequence[Path], tblgen: str | None) -> Records:
+    with file.open("rb") as stream:
+        if file.suffix == ".json":
+            return Records(stream.read())
+    tblgen = tblgen or find_tblgen()
+    if tblgen is None:
+        raise ImportFailure(
+            "llvm-tblgen is not on PATH; name it with --tblgen, or give its --dump-json output as a .json file"
+        )
+    flags = [f"-I{folder.absolute()}" for folder in (*includes, file.parent)]
+    run = subprocess.run([tblgen, "--dump-json", *flags, file.absolute()], capture_output=True, check=False)
+    if run.returncode != 0:
+        raise ImportFailure(f"{tblgen} failed:\n{run.stderr.decode(errors='replace').rstrip()}")
+    return Records(run.stdout)
