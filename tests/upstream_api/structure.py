@@ -1,6 +1,6 @@
 import io
 
-from prelude import fails, ir, load, new_context
+from prelude import fails, finish, ir, load, new_context
 
 func = load("dialects.func")
 SOURCE = """
@@ -117,3 +117,4 @@ with new_context() as context, ir.Location.unknown():
     block = holder.regions[0].blocks.append(ir.F32Type.get())
     block.create_before().create_after(ir.IndexType.get()).add_argument(ir.F32Type.get(), ir.Location.unknown())
     print(holder, ir.Operation.parse('"my.lone"() : () -> ()').name)
+    finish()

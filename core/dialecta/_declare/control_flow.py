@@ -43,26 +43,32 @@ class RegionBranchOpInterface(OpInterface):
         return passed is received
 
     def verify_regions_interface(self) -> None:
-        op = self.this_op
-        edges = [("parent", target, self.entry_operands(target)) for target in self.successor_regions(None)]
-        for own in op._regions:
-            for end in [block._last for block in own if block._last is not None]:
-                for target in self.successor_regions(own):
+        for target in self.successor_regions(None):
+            self._verify_edge(None, target, self.entry_operands(target))
+        for region in self.this_op._regions:
+            for end in [block._last for block in region if block._last is not None]:
+                for target in self.successor_regions(region):
                     if (passed := operands_leaving(end, target)) is not None:
-                        edges.append((f"Operation {end.OPERATION_NAME}", target, passed))
-        for source, (region, inputs), passed in edges:
-            edge = f"from {source} to {'parent' if region is None else f'Region #{region.region_number}'}"
-            if len(passed) != len(inputs):
-                raise op.error(
-                    f"along control flow edge {edge}: region branch point has {len(passed)} operands, "
-                    f"but region successor needs {len(inputs)} inputs"
-                )
+                        self._verify_edge(end, target, passed)
+
+    def _verify_edge(self, end: Operation | None, target: RegionSuccessor, passed: Sequence[Value]) -> None:
+        region, inputs = target
+        if len(passed) != len(inputs):
+            problem = f"region branch point has {len(passed)} operands, but region successor needs {len(inputs)} inputs"
+        else:
             for index, (value, input) in enumerate(zip(passed, inputs, strict=True)):
                 if not self.are_compatible_types(value._type, input._type):
-                    raise op.error(
-                        f"along control flow edge {edge}: successor operand type #{index} '{value._type}' "
-                        f"should match successor input type #{index} '{input._type}'"
+                    problem = (
+                        f"successor operand type #{index} '{value._type}' should match successor input type "
+                        f"#{index} '{input._type}'"
                     )
+                    break
+            else:
+                return
+        source = "parent" if end is None else f"Operation {end.OPERATION_NAME}"
+        goal = "parent" if region is None else f"Region #{region.region_number}"
+        error = self.this_op.error(f"along control flow edge from {source} to {goal}: {problem}")
+        raise error.note("region branch point", (end or self.this_op)._location())
 
 
 class RegionBranchTerminatorOpInterface(OpInterface):

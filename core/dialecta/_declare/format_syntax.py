@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 _token = re.compile(r'\s*(`(?:\\n|[^`])*`|\$\w+|"[^"]*"|[A-Za-z][\w-]*|[(),:?^<>|])').match
 _is_literal = re.compile(r"[A-Za-z_][\w$.]*|->|\.\.\.|[-:,=<>(){}\[\]?+*|/]").fullmatch
 _ARGUMENT_COUNTS = {"type": 1, "functional-type": 2, "qualified": 1, "ref": 1, "struct": None}
+
+_VALUES = {"variable", "qualified", "type"}
+_TYPED = {"variable", "operands", "results"}
+_DICTIONARIES = {"attr-dict", "prop-dict"}
+_ALLOWED = {  # what may stand in each place
+    "": {*_VALUES, *_DICTIONARIES, "attr-dict-with-keyword", "functional-type", "operands", "regions", "successors"}
+    | {"literal", "custom", "group", "oilist", "params", "struct"},
+    "anchor": {*_VALUES, "custom", "operands", "params", "struct"},
+    "type": {*_TYPED, "qualified"},
+    "functional-type": _TYPED,
+    "qualified": {"variable", "type"},
+    "ref": {*_VALUES, *_DICTIONARIES},
+    "struct": {"variable", "qualified", "custom", "params"},
+    "custom": {*_VALUES, *_DICTIONARIES, "ref", "string"},
+}
 
 
 class Directive:
@@ -143,17 +158,39 @@ class _Reader:
             absent = self.sequence(anchors)
             self.expect(")")
         self.expect("?")
-        if len(anchors) != 1 or not present:
+        if len(anchors) != 1 or all(isinstance(element, Space) for element in present):
             raise ValueError("an optional group needs exactly one anchor, marked with '^'")
         return Group(present, absent, anchors[0], is_inverted)
 
 
-def read_format(format: str) -> list[Element]:
+def read_format(format: str, names: Container[str], directives: Container[str]) -> list[Element]:
+    """`names` are those of the variables, and `directives` those that this kind of format has."""
     reader = _Reader(format)
     elements = reader.sequence()
     if reader.tokens != [""]:
         raise ValueError(f"did not expect '{reader.tokens[-1]}'")
+    pending: list[tuple[Element, str]] = [(element, "") for element in elements]
+    while pending:
+        element, place = pending.pop()
+        kind = _kind_of(element)
+        if isinstance(element, Call) and kind not in directives and kind not in ("qualified", "ref"):
+            raise ValueError(f"'{kind}' is not a directive here")
+        if kind not in _ALLOWED[place]:
+            raise ValueError(f"'{kind}' cannot stand " + (f"in '{place}'" if place else "by itself"))
+        if isinstance(element, Variable) and element.name not in names:
+            raise ValueError(f"${element.name} is not a field")
+        if isinstance(element, Call | Custom):
+            pending += [(argument, kind) for argument in element.arguments]
+        elif isinstance(element, Group):
+            pending += [(element.anchor, "anchor"), *[(inner, "") for inner in (*element.present, *element.absent)]]
+        elif isinstance(element, Clauses):
+            pending += [(inner, "") for clause in element.clauses for inner in clause]
     return elements
+
+
+def _kind_of(element: Element) -> str:
+    kinds = {Variable: "variable", Custom: "custom", Group: "group", Clauses: "oilist", str: "string"}
+    return element.name if isinstance(element, Call) else kinds.get(type(element), "literal")
 
 
 def split_group(group: Group) -> tuple[Element, Sequence[Element]]:

@@ -19,6 +19,18 @@ from dialecta._syntax.read_operations import OperationState
 if TYPE_CHECKING:
     from dialecta._declare.spec import OpSpec
 
+_DIRECTIVES = (
+    "attr-dict",
+    "attr-dict-with-keyword",
+    "prop-dict",
+    "type",
+    "functional-type",
+    "operands",
+    "results",
+    "regions",
+    "successors",
+)
+
 
 def _mentions(elements: Sequence[Element], in_type: bool = False) -> Iterator[tuple[str, bool]]:
     """Each name that the format binds, and whether it binds its type."""
@@ -38,13 +50,13 @@ def _mentions(elements: Sequence[Element], in_type: bool = False) -> Iterator[tu
 class OpFormat:
     def __init__(self, spec: OpSpec, format: str, directives: Sequence[type[Directive]]) -> None:
         self._spec = spec
-        elements = read_format(format)
+        elements = read_format(format, spec.by_name, _DIRECTIVES)
         mentions = list(_mentions(elements))
         bound = {name for name, in_type in mentions if not in_type}
         typed = {name for name, in_type in mentions if in_type}
         for name, in_type in mentions:
-            if not name.startswith("<") and name not in spec.by_name:
-                raise ValueError(f"${name} is not a field")
+            if in_type and name in spec.by_name and spec.by_name[name].role not in (Role.OPERAND, Role.RESULT):
+                raise ValueError(f"${name} has no type directive, since it is neither an operand nor a result")
             if mentions.count((name, in_type)) > 1:
                 raise ValueError(f"{'the type of ' * in_type}'{name.strip('<>')}' appears twice")
         if not bound & {"<attr-dict>", "<attr-dict-with-keyword>"}:

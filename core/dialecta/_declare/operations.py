@@ -87,6 +87,8 @@ class Operation(_Placed):
     """A promise that `print_custom` reads only attributes, types and the names of operands, to print faster."""
     holds_constants: ClassVar[bool] = False
     """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
+    takes_properties: ClassVar[bool] = True
+    """Off for an op that is defined at run time: `<{...}>` on it is an error, where otherwise it would be dropped."""
 
     _fields: ClassVar[dict[str, Field]] = {}
     _format: ClassVar[str | None] = None

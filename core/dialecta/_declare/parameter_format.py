@@ -36,7 +36,7 @@ class ParameterFormat:
         self._parameters = {parameter.name: parameter for parameter in parameters}
         self._directives = directives
         self._spacing = Spacing()
-        elements = read_format(format)
+        elements = read_format(format, self._parameters, ("params", "struct"))
         bound = {parameter.name for element in elements for parameter in self._named(element)}
         for parameter in parameters:
             if parameter.name not in bound and not parameter.is_self_type:
@@ -50,8 +50,6 @@ class ParameterFormat:
     def _named(self, element: Element) -> list[Parameter]:
         """The parameters that an element binds."""
         if isinstance(element, Variable):
-            if element.name not in self._parameters:
-                raise ValueError(f"${element.name} is not a parameter")
             return [self._parameters[element.name]]
         if isinstance(element, Group):
             return [parameter for inner in (*element.present, *element.absent) for parameter in self._named(inner)]
@@ -65,6 +63,8 @@ class ParameterFormat:
         """The elements that `params` or `struct(...)` stands for."""
         if element.name == "params" or element.arguments[0] == Call("params"):
             return [Variable(parameter.name) for parameter in self._named(element)]
+        if not all(len(self._named(member)) == 1 and member != Call("params") for member in element.arguments):
+            raise ValueError("each member of a struct binds one parameter")
         return list(element.arguments)
 
     def _reader(self, elements: Sequence[Element]) -> ReadStep:

@@ -118,6 +118,8 @@ class OpSpec:
         if properties is None:
             return
         problem = f"invalid properties {properties} for op {self.name}: "
+        if not self.owner.takes_properties:
+            raise ValueError(problem + "extensible Dialects don't support properties")
         if not isinstance(properties, DictAttr):
             raise ValueError(problem + "expected DictionaryAttr to set properties")
         for name, value in properties._entries:

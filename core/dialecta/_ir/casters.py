@@ -29,6 +29,13 @@ class TypeID:
     def __init__(self, definition: type) -> None:
         self._definition = definition
 
+    @property
+    def name(self) -> str:
+        """Such as "builtin.integer"."""
+        kind = self._definition
+        name: str = getattr(kind, "type_name", None) or getattr(kind, "attr_name", kind.__name__)
+        return name
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, TypeID) and other._definition is self._definition
 

@@ -11,11 +11,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from dialecta._ir.ambient import DefinitionScope, thread
+from dialecta._ir.attributes import Attribute
 from dialecta._ir.defaults import Defaults, process_defaults
 from dialecta._ir.dialect import Dialect, DialectDescriptor, Dialects
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, UnknownLoc
 from dialecta._ir.operation import Operation
+from dialecta._ir.types import Type
 from dialecta._ir.views import unregistered_class
 from dialecta._support.diagnostics import (
     Diagnostic,
@@ -163,6 +165,21 @@ class Context:
 
     def is_registered_operation(self, operation_name: str) -> bool:
         return self._find_operation(operation_name) is not None
+
+    def is_registered_type(self, name: str) -> bool:
+        """Takes a name as `TypeID.name` gives it."""
+        return self._has_kind(name, Type, "type_name", "_types")
+
+    def is_registered_attribute(self, name: str) -> bool:
+        return self._has_kind(name, Attribute, "attr_name", "_attributes")
+
+    def _has_kind(self, name: str, base: type, label: str, table: str) -> bool:
+        namespace, _, mnemonic = name.partition(".")
+        kinds = [base] if namespace == "builtin" else []
+        for kind in kinds:
+            kinds += kind.__subclasses__()
+        is_builtin = any(vars(kind).get(label) == name for kind in kinds)
+        return is_builtin or mnemonic in getattr(self._dialect(namespace), table, ())
 
     def operation_class(self, operation_name: str) -> type[Operation] | None:
         """The registered op of this name."""

@@ -62,6 +62,11 @@ class Scanner:
         """The first character of the next token; empty at the end."""
         return self._text[self.position : self.position + 1]
 
+    @property
+    def previous_end(self) -> int:
+        """The position just after the last token read."""
+        return self._previous_end
+
     def location_at(self, position: int) -> Location:
         return materialize(self._base + position, self.context)
 
