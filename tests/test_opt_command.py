@@ -24,7 +24,7 @@ SIMPLIFIED = "module {\n  func.func @f(%arg0: i32) -> i32 {\n    return %arg0 : 
     [
         ["--canonicalize"],
         ["-canonicalize", "-cse", "-"],
-        ["--canonicalize=top-down=false max-iterations=3"],
+        ["--canonicalize=top-down=false max-iterations=0x3"],
         ["--pass-pipeline=builtin.module(func.func(canonicalize{region-simplify=aggressive}))"],
         ["-p", "builtin.module(any(canonicalize))", "--verify-each=false", "--mlir-disable-threading"],
     ],
@@ -66,6 +66,8 @@ def test_an_error_shows_its_line_with_a_caret_and_a_suggestion(opt):
         (["-p", "builtin.module(csee)"], b"", "did you mean 'cse'?"),
         (["--canonicalize=topdown=1"], b"", "no such option topdown; did you mean 'top-down'?"),
         (["--canonicalize=max-iterations=many"], b"", "invalid value 'many' for the option 'max-iterations'"),
+        (["-p", "any(cse,,cse)"], b"", "expected the name of a pass"),
+        (["-p", "any(any{a}(cse))"], b"", "has no options"),
         (["-p", "cse"], b"", "wrapped with the anchor operation type"),
         (["-p", "builtin.module(cse"], b"", "unbalanced parentheses"),
         (["-p", "builtin.module(cse)", "--cse"], b"", "can't be used with individual pass options"),

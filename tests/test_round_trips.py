@@ -70,3 +70,16 @@ def test_large_weights_and_strings_that_look_like_them(context):
         f'{{-#\n  dialect_resources: {{\n    builtin: {{\n      c: "0x01000000{digits}"\n    }}\n  }}\n#-}}\n'
     )
     assert str(ir.Module.parse(text)) == text
+
+
+def test_the_least_integer_in_an_affine_map(context):
+    least = -(2**63)
+    map = ir.AffineMapAttr.get(
+        ir.AffineMap.get(2, 0, [ir.AffineDimExpr.get(0) + ir.AffineDimExpr.get(1) * least + least])
+    )
+    assert ir.Attribute.parse(str(map)) is map
+
+
+def test_a_format_with_no_sign_refuses_a_negative_literal(context):
+    with pytest.raises(ir.MLIRError, match="has no negative numbers"):
+        ir.Attribute.parse("-1.0 : f8E8M0FNU")

@@ -48,6 +48,11 @@ func.func @alike(%a: i32, %b: i32) {
 
 // -----
 
+// CHECK: arith.constant 1 : i64
+%0 = "arith.constant"() <{value = 1}> {value = 2} : () -> i64
+
+// -----
+
 #early = loc("a.py":1:2 to 3:4)
 // CHECK: "t.located"
 "t.located"() : () -> () loc(callsite("f"(#early) at fused<"why">[unknown, "b.py":5:6 to :9, "g"]))

@@ -47,6 +47,8 @@ with new_context() as context, ir.Location.unknown():
     fails(lambda: ir.OpResult(add.operands[0]))
     fails(lambda: split.result, with_message=True)
     fails(lambda: add.operands[2])
+    fails(lambda: add.result.set_type(3))
+    print(entry.arguments[1:].types, len(entry.arguments[:1] + entry.arguments[1:]))
 
     print(
         len(add.attributes),

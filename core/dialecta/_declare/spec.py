@@ -128,7 +128,7 @@ class OpSpec:
                 kind = DenseI32ArrayAttr if field is None else field.kind
                 if isinstance(kind, type) and issubclass(kind, Attribute) and not kind.isinstance(value):
                     raise ValueError(f"{problem}Invalid attribute `{name}` in property conversion: {value}")
-                attributes.setdefault(name, value)
+                attributes[name] = value
 
     def stand_in(self, operands: list[Value], attrs: AttributeSet, regions: Sequence[Region] = ()) -> Any:
         """An op with no results yet, for the inference hook to read. It is not a user of its operands."""

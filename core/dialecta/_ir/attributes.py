@@ -55,10 +55,6 @@ class Attribute(Uniqued):
     def get_named(self, name: str) -> NamedAttribute:
         return NamedAttribute(name, self)
 
-    def __bool__(self) -> bool:
-        # Containers define `__len__`; an empty one is still an attribute that is present.
-        return True
-
 
 class DialectAttribute(Attribute):
     """The class of a dialect's raw attributes. Kept apart because `__getattr__` slows every access."""
@@ -210,6 +206,8 @@ class StringAttr(Attribute):
     @staticmethod
     def get_typed(type: Type, value: str | bytes) -> StringAttr:
         if not (isinstance(value, str) and value.isascii()):
+            if not isinstance(value, str | bytes):
+                raise TypeError(f"expected str or bytes, but got {value!r}")
             value = from_bytes(to_bytes(value) if isinstance(value, str) else value)
         return intern(StringAttr, type._context, value, type._raw)
 
@@ -292,6 +290,8 @@ class ArrayAttr(Attribute):
 
 def sorted_entries(entries: Mapping[str, Attribute]) -> tuple[tuple[str, Attribute], ...]:
     """Entries in the order of their names' bytes."""
+    if not all(isinstance(name, str) for name in entries):
+        raise TypeError(f"the names of attributes must be strings: {list(entries)}")
     names = sorted(entries) if all(map(str.isascii, entries)) else sorted(entries, key=to_bytes)
     return tuple([(name, entries[name]) for name in names])
 

@@ -163,6 +163,10 @@ class Context:
         for namespace in self.available_dialects:
             self._dialect(namespace)
 
+    def load_extensions(self, name: str) -> None:
+        """Applies the extensions of this name, as running a pass does for its own name."""
+        self._extend(name)
+
     def is_registered_operation(self, operation_name: str) -> bool:
         return self._find_operation(operation_name) is not None
 

@@ -79,6 +79,9 @@ class ElementsAttr(Attribute):
     def __len__(self) -> int:
         return self._type.num_elements
 
+    def __bool__(self) -> bool:
+        return 0 not in (self._type._shape or ())  # `__len__` cannot count a huge splat
+
 
 class DenseElementsAttr(ElementsAttr):
     """Every element, in row-major order. If all are the same, one is stored: a splat."""

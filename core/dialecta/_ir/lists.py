@@ -93,6 +93,12 @@ class _Values(tuple[_V_co, ...]):
     def types(self) -> list[Type]:
         return [value._type for value in self]
 
+    if not TYPE_CHECKING:
+
+        def __getitem__(self, index):
+            found = tuple.__getitem__(self, index)
+            return type(self)(found) if type(found) is tuple else found
+
     def __add__(self, other: Iterable[Any]) -> list[Any]:  # type: ignore[override]
         return [*self, *other]
 

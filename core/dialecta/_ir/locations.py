@@ -115,6 +115,10 @@ class FileLineColLoc(Location):
     end_line: int
     end_col: int
 
+    def _derive(self) -> None:
+        if not isinstance(self.filename, str) or not all(0 <= number < 1 << 32 for number in self._params[1:]):
+            raise TypeError("a location takes a file name, and numbers that fit in 32 unsigned bits")
+
     @staticmethod
     def get(filename: str, *numbers: Any, context: Context | None = None, **named: int) -> FileLineColLoc:
         """Takes `line, col`, or `start_line, start_col, end_line, end_col`."""

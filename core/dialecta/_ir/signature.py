@@ -37,7 +37,7 @@ def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> Attr
         for attribute in attributes.values():
             if attribute._context is not context:
                 mixed_contexts(attribute)
-        entries = sorted_entries(attributes) if len(key) > 1 else key
+        entries = sorted_entries(attributes)
         made = AttributeSet(entries)
         made.context = context
         found = context._attribute_sets[key] = context._attribute_sets.setdefault(entries, made)

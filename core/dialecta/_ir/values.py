@@ -305,6 +305,8 @@ def as_values(items: Any) -> list[Value]:
 
 
 def check_context(item: Any, context: Context) -> None:
+    if not hasattr(item, "context"):
+        raise TypeError(f"expected a part of the IR, but got {item!r}")
     if item.context is not context:
         mixed_contexts(item)
 

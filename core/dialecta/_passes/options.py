@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections.abc
 import enum
+import re
 import typing
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -103,6 +104,8 @@ def parse_options(options: Mapping[str, Option], text: str) -> dict[str, Any]:
         field, value = options[name].field, _unwrapped(value)
         if options[name].is_list:
             values.setdefault(field, []).extend(map(_unwrapped, _split(value, ",") if value else []))
+        elif options[name].annotation is int and re.fullmatch("-?0x[0-9a-fA-F]+", value):
+            values[field] = int(value, 16)
         else:
             values[field] = value if has_value else True
     return values

@@ -33,6 +33,8 @@ def parse_steps(text: str) -> list[Step]:
             options = text[end + 1 : position - 1]
             position += len(text[position:]) - len(text[position:].lstrip())
         if text[position] == "(":
+            if options or not name:
+                raise ValueError("a nested pipeline starts with the name of an op, and has no options")
             stack.append([])
             stack[-2].append(Step(name, options, stack[-1]))
             if len(stack) > MAX_PIPELINE_DEPTH:
@@ -41,6 +43,8 @@ def parse_steps(text: str) -> list[Step]:
             continue
         if name or options:
             stack[-1].append(Step(name, options))
+        elif stack[-1] or (text[position] == "," and position < len(text) - 1):
+            raise ValueError("expected the name of a pass while parsing pipeline")
         while text[position] == ")" or text[position].isspace():
             if text[position] == ")":
                 stack.pop()

@@ -19,6 +19,8 @@ def integer_value(type: IntegerType | IndexType, digits: str, negative: bool) ->
 
 
 def float_bits(parser: Scanner, type: FloatType, digits: str, is_float: bool, negative: bool, position: int) -> int:
+    if negative and type.format.is_scale:
+        raise parser._error(f"'{type}' has no negative numbers", position)
     if is_float:
         return parse_float(type.format, "-" + digits if negative else digits)
     if not digits.startswith("0x"):

@@ -134,11 +134,10 @@ class _Literal:
                     raise parser._error(f"expected string token, got {element.text}", position)
             return DenseStringElementsAttr.from_strings(shaped, [element.text for element in elements])
         per_element = 2 if isinstance(shaped._element_type, ComplexType) else 1
-        if elements and len(elements) != per_element * (shaped.num_elements if self.shape else 1):
+        expected = per_element * (shaped.num_elements if self.shape else 1)
+        if elements and len(elements) != expected:
             raise parser._error(
-                f"parsed {len(elements)} elements, but type ('{shaped._element_type}') expected "
-                f"{per_element * shaped.num_elements} elements",
-                position,
+                f"parsed {len(elements)} elements, but type ('{shaped}') expected {expected} elements", position
             )
         return DenseElementsAttr.from_words(shaped, [_word(parser, element, scalar) for element in elements])
 

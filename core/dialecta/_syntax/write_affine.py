@@ -15,9 +15,11 @@ from dialecta._ir.affine import (
 )
 from dialecta._ir.affine_map import AffineMap, IntegerSet
 
+_LEAST = -(1 << 63)  # its magnitude is too large to be read as a literal
+
 
 def _negative_constant(expr: AffineExpr) -> int | None:
-    return expr.value if isinstance(expr, AffineConstantExpr) and expr.value < 0 else None
+    return expr.value if isinstance(expr, AffineConstantExpr) and _LEAST < expr.value < 0 else None
 
 
 def _parts(expr: AffineBinaryExpr) -> list[str | tuple[AffineExpr, bool]]:
@@ -52,7 +54,8 @@ def expression_text(expr: AffineExpr, dims: Sequence[str] | None = None, symbols
         elif isinstance(node, AffineSymbolExpr):
             pieces.append(f"s{node.position}" if symbols is None else symbols[node.position])
         else:
-            pieces.append(str(AffineConstantExpr(node).value))
+            value = AffineConstantExpr(node).value
+            pieces.append(f"({value + 1} - 1)" if value == _LEAST else str(value))
     return "".join(pieces)
 
 
