@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from dialect_llvm.dialect import LLVM
@@ -329,14 +329,14 @@ def parts_of(type: Type) -> Sequence[Type]:
     return [type.element_type] if isinstance(type, VectorType) else ()
 
 
-def types_within(roots: Iterable[Type]) -> list[Type]:
-    """`roots` and all that they hold, each once, and after its parts."""
+def types_within(roots: Iterable[Type], known: Container[Type] = ()) -> list[Type]:
+    """`roots` and all that they hold, each once, and after its parts. Those that are `known` are left out."""
     done: dict[Type, None] = {}
     pending = [(root, False) for root in roots]
     while pending:
         type, is_ready = pending.pop()
         if is_ready:
             done[type] = None
-        elif type not in done:
+        elif type not in done and type not in known:
             pending += [(type, True), *[(part, False) for part in parts_of(type)]]
     return list(done)
