@@ -186,7 +186,7 @@ class FunctionPointerAlignmentAttr(
 
 
 def query(op: Operation, *keys: Type | str) -> Attribute | None:
-    """Follows `keys` through nested tables, from the first table on `op` or on the closest op around it that has one."""
+    """Follows `keys` through nested tables, from the first one on `op` or on the closest op around it with one."""
     holder: Operation | None = op
     found = None
     while holder is not None and found is None:

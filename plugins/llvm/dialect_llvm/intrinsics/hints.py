@@ -26,7 +26,7 @@ class AssumeOp(Intrinsic, Bundled, name="intr.assume"):
     def print_custom(self, printer: ext.OpPrinter) -> None:
         printer.print(" ", self.cond)
         self._print_bundles(printer)
-        printer.print(" " * (not self.op_bundle_tags), " : ", self.cond.type)
+        printer.print(" : ", self.cond.type)
         printer.print_attribute_dict(self.attributes, ("op_bundle_sizes", "op_bundle_tags"))
 
 

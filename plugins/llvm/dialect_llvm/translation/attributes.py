@@ -24,8 +24,8 @@ _KNOWN_TO_LLVM = frozenset(
     (
         "alwaysinline builtin cold convergent coro_elide_safe coro_only_destroy_when_complete "
         "disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize "
-        "mustprogress naked nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate nofree "
-        "noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone noreturn nosanitize_bounds "
+        "mustprogress naked nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate "
+        "nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone noreturn nosanitize_bounds "
         "nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize "
         "presplitcoroutine returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress "
         "sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking "

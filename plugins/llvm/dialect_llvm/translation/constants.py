@@ -37,7 +37,7 @@ from dialecta.ir import (
 )
 from dialecta.rewrite import Nesting
 
-Constant: TypeAlias = "str | int | list[Constant]"
+Constant: TypeAlias = str | int | list["Constant"]
 """Text, an integer, or the parts of an aggregate or a vector. A list may be shared."""
 
 ZERO = "zeroinitializer"
