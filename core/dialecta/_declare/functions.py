@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from dialecta._declare.interfaces import CallableOpInterface
 from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
@@ -23,6 +23,8 @@ SIGNATURE_ATTRIBUTES = ("sym_name", "sym_visibility", "function_type", "arg_attr
 
 class FunctionOpInterface(CallableOpInterface):
     """A symbol with one region and the attributes `function_type`, `arg_attrs` and `res_attrs`."""
+
+    allows_public_declaration: ClassVar[bool] = False
 
     def _function_type(self) -> FunctionType:
         return FunctionType(TypeAttr(self.this_op._attrs["function_type"])._value)

@@ -174,6 +174,11 @@ class Operation(_Placed):
         start = layout.span(self, layout.fields.index(declared)).start + sum(sizes[:index])
         return OpOperandList(self._raw, slice(start, start + sizes[index]))
 
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+        """The result of a `ConstantLike` op that has these attributes, which may not have been verified."""
+        return attributes.get("value")
+
     def fold(self) -> Folded:
         """Simplifies the op without creating any. `operand.constant` is the value of a constant operand."""
         return None
@@ -309,7 +314,9 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     spec = cls._spec = OpSpec(cls, fields, overrides)
     if cls._format is None and overrides("print_custom") != overrides("parse_custom"):
         raise TypeError("parse_custom and print_custom go together")
-    if cls._is_constant and ("value" not in spec.by_name or spec.operands.fields):
+    if overrides("constant_for"):
+        cls._constant_of = staticmethod(lambda attrs: getattr(cls.constant_for(attrs, attrs.context), "_raw", None))
+    if cls._is_constant and (not ("value" in spec.by_name or overrides("constant_for")) or spec.operands.fields):
         raise TypeError("a ConstantLike op has an attribute 'value', and no operands")
     cls._inherent = frozenset([field.name for field in spec.attributes] + spec.size_attributes)
     cls._names_results = overrides("result_names") or len(spec.results.fields) > 1

@@ -67,7 +67,7 @@ class HasEffects(OpTrait):
 
 
 class ConstantLike(OpTrait):
-    """The op has no operands, and its one result equals its attribute `value`."""
+    """The op has no operands, and its one result equals its attribute `value`, or what `constant_for` gives."""
 
     _flags: ClassVar = {"_is_constant": True}
 
@@ -219,7 +219,8 @@ class Symbol(OpTrait):
             )
         if visibility is not None and visibility.value not in VISIBILITIES:
             raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {visibility}')
-        if getattr(op, "is_declaration", False) and (visibility is None or visibility.value == "public"):
+        must_be_hidden = getattr(op, "is_declaration", False) and not getattr(op, "allows_public_declaration", False)
+        if must_be_hidden and (visibility is None or visibility.value == "public"):
             raise op.error("symbol declaration cannot have public visibility")
         parent = op._parent_op()
         if parent is not None and parent._dialect is not None and not parent._is_symbol_table:

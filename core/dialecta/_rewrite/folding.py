@@ -35,7 +35,7 @@ def fold(op: Operation) -> Sequence[Value | Attribute] | None:
     """One value or constant for each result; nothing if the op changed in place; None if it does not fold."""
     op = op._raw
     if op._is_constant:
-        return [op._attrs["value"]]
+        return [op._constant_of(op._attrs)]
     with DefinitionScope(op._attrs.context):
         for hook in () if op._spec is None else op._spec.folds:
             if (folded := outcome(op, hook(op))) is not None:
