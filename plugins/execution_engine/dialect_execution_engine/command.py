@@ -1,0 +1,51 @@
+"""`dialecta run`"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from dialecta.ir import Context, MLIRError, Module
+
+
+def _number(text: str) -> complex:
+    for parse in (lambda text: int(text, 0), float, complex):
+        try:
+            return parse(text)
+        except ValueError:
+            continue
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dialecta run", description="Lowers and compiles a module, calls one function, and prints its results."
+    )
+    parser.add_argument("file", metavar="FILE", help="or - for the standard input")
+    parser.add_argument("numbers", metavar="NUMBER", nargs="*", type=_number, help="the function's arguments")
+    parser.add_argument("-e", "--entry-point", default="main", metavar="NAME", help="the function (default: main)")
+    parser.add_argument("-O", dest="opt_level", type=int, choices=range(4), default=2, help="(default: 2)")
+    parser.add_argument(
+        "--shared-libs", default="", metavar="PATH,...", help="libraries with the functions it declares"
+    )
+    return parser
+
+
+def run(arguments: Sequence[str]) -> int:
+    options = _parser().parse_intermixed_args(arguments)
+    # Loading LLVM takes a while, and `--help` and `dialecta doctor` do without it.
+    compiled, support = (import_module(f"dialect_execution_engine.{name}") for name in ("compiled", "support"))
+    try:
+        with Context():
+            is_piped = options.file == "-"
+            module = Module.parse(sys.stdin.buffer.read()) if is_piped else Module.parseFile(options.file)
+            libraries = [path for path in options.shared_libs.split(",") if path]
+            program = compiled.compile_module(module, opt_level=options.opt_level, shared_libs=libraries)
+            returned = program[options.entry_point](*options.numbers)
+    except (MLIRError, OSError, RuntimeError, KeyError, TypeError, OverflowError) as error:
+        print(f"dialecta run: error: {error.args[0] if isinstance(error, KeyError) else error}", file=sys.stderr)
+        return 1
+    support.flush_c_streams()
+    for result in returned if isinstance(returned, tuple) else () if returned is None else (returned,):
+        print(str(result).lower() if isinstance(result, bool) else result)
+    return 0

@@ -1,0 +1,177 @@
+"""Upstream's `ExecutionEngine`."""
+
+import ctypes
+import os
+import re
+import threading
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
+
+from dialect_execution_engine import codegen, support
+from dialect_llvm.translation import translate_to_llvm_ir
+from dialecta.ir import Module, Operation
+
+PackedFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+Paths = Sequence[str | os.PathLike[str]]
+
+_C_INTERFACE = "_mlir_ciface_"
+_STRUCTOR_LIST = re.compile(r"^@llvm\.global_([cd]tors) = .*$", re.MULTILINE)
+_STRUCTOR = re.compile(r'\{ i32 (-?\d+), ptr @(?:"([^"]*)"|([-\w$.]+)),')
+
+
+def _load_library(path: str | os.PathLike[str]) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(os.fspath(path))
+    except OSError as error:
+        raise RuntimeError(f"cannot load the shared library '{path}': {error}") from None
+
+
+def _call_each(addresses: Sequence[int]) -> None:
+    for address in addresses:
+        PackedFunction(address)(None)
+
+
+def _unload(destructors: Sequence[int], callbacks: object, code: Any, linker: Any) -> None:
+    """In this order, which the collector would not keep. The destructors may call the `callbacks`."""
+    _call_each(destructors)
+    code.close()
+    linker.close()
+
+
+class ExecutionEngine:
+    """Compiles a module of the llvm dialect. It is linked at the first look-up, after callbacks are registered."""
+
+    def __init__(
+        self,
+        module: Module | Operation,
+        opt_level: int = 2,
+        shared_libs: Paths = (),
+        enable_object_dump: bool = True,
+        enable_pic: bool = False,
+    ) -> None:
+        """The object code is always kept and is always position-independent, whatever the last two say."""
+        if opt_level not in range(4):
+            raise ValueError(f"opt_level must be 0, 1, 2 or 3, not {opt_level!r}")
+        if isinstance(shared_libs, str):
+            raise TypeError("shared_libs takes a list of paths")
+        self._opt_level, self._libraries = opt_level, [_load_library(path) for path in shared_libs]
+        self._registered: dict[str, int] = {}
+        self._callbacks: list[object] = []
+        self._lock, self._is_initialized = threading.RLock(), False
+        self._destructors: list[int] = []
+        self._linked: Any = None
+
+        text = translate_to_llvm_ir(module)
+        parsed = codegen.parse(text)
+        names = {function.name for function in parsed.functions}
+        wrapped = [
+            function
+            for function in parsed.functions
+            if not (function.is_declaration or function.global_value_type.is_function_vararg)
+            and codegen.PACKED_PREFIX + function.name not in names
+        ]
+        self._functions = {function.name for function in wrapped}
+        self._text = "\n".join([text, *map(codegen.packed_wrapper, wrapped)])
+        # Constructors wait for `initialize`, so neither the optimiser nor the linker may know of them.
+        self._structors = {found[1]: _STRUCTOR.findall(found[0]) for found in _STRUCTOR_LIST.finditer(text)}
+        optimized = codegen.parse(_STRUCTOR_LIST.sub("", self._text))
+        self._object = codegen.compile_to_object(optimized, opt_level)
+        symbols = [*optimized.functions, *optimized.global_variables]
+        self._defined = {symbol.name for symbol in symbols if not symbol.is_declaration}
+        self._imports_are_weak = {
+            symbol.name: symbol.linkage == llvm.Linkage.external_weak
+            for symbol in symbols
+            if symbol.is_declaration and not symbol.name.startswith("llvm.")
+        }
+
+    def _resolve(self, name: str) -> int | None:
+        if name in self._registered:
+            return self._registered[name]
+        if name == "abort":
+            return ctypes.cast(support.abort_after_flushing, ctypes.c_void_p).value
+        return support.address_in([*self._libraries, support.C_LIBRARY], name)
+
+    def _link(self) -> Any:
+        builder = llvm.JITLibraryBuilder().add_object_img(self._object).add_current_process()
+        # The code generator adds calls that the IR does not show, so these names are looked for in its output.
+        fallbacks = [name for name in support.FALLBACKS if name.encode() in self._object and name not in self._defined]
+        missing = []
+        for name in {*self._imports_are_weak, *fallbacks}:
+            if (address := self._resolve(name)) is not None:
+                builder.import_symbol(name, address)
+            elif name in fallbacks:
+                builder.add_object_img(support.fallback_object(name))
+            elif not self._imports_are_weak[name]:
+                missing.append(f"'{name}'")
+        if missing:
+            raise RuntimeError(
+                f"the module uses {', '.join(sorted(missing))}, which neither it, "
+                "the shared libraries nor a registered function defines"
+            )
+        for name in self._functions:
+            builder.export_symbol(codegen.PACKED_PREFIX + name)
+        linker = codegen.new_linker()
+        try:
+            linked = builder.link(linker, "module")
+        except RuntimeError as error:
+            raise RuntimeError(f"the compiled code calls a function that this machine lacks: {error}") from None
+        weakref.finalize(self, _unload, self._destructors, self._callbacks, linked, linker).atexit = False
+        return linked
+
+    def raw_lookup(self, func_name: str) -> int:
+        """The address of `void f(void **)`, which takes pointers to the arguments and the result; else 0."""
+        if func_name not in self._functions:
+            return 0
+        with self._lock:
+            if self._linked is None:
+                self._linked = self._link()
+            return int(self._linked[codegen.PACKED_PREFIX + func_name])
+
+    def lookup(self, name: str) -> Any:
+        """A function with `llvm.emit_c_interface`, as a ctypes function of one array of pointers."""
+        address = self.raw_lookup(_C_INTERFACE + name)
+        if not address:
+            hint = ": it needs the attribute llvm.emit_c_interface" * (name in self._functions)
+            raise RuntimeError(f"Unknown function {name}{hint}")
+        function = PackedFunction(address)
+        vars(function)["engine"] = self  # which owns the code
+        return function
+
+    def invoke(self, name: str, *ctypes_args: Any) -> None:
+        """Takes a pointer to each argument, and one to a scalar result. Nothing checks their types."""
+        pointers = [ctypes.cast(argument, ctypes.c_void_p) for argument in ctypes_args]
+        self.lookup(name)((ctypes.c_void_p * len(pointers))(*pointers))
+
+    def raw_register_runtime(self, name: str, callback: Any) -> None:
+        """Defines a symbol as a ctypes function or an address."""
+        with self._lock:
+            if self._linked is not None and name in self._imports_are_weak:
+                raise RuntimeError(f"'{name}' is linked already: register it before the first look-up")
+            self._registered[name] = ctypes.cast(callback, ctypes.c_void_p).value or 0
+            self._callbacks.append(callback)
+
+    def register_runtime(self, name: str, ctypes_callback: Any) -> None:
+        """Defines a function that the module declares with `llvm.emit_c_interface`."""
+        self.raw_register_runtime(_C_INTERFACE + name, ctypes_callback)
+
+    def _structors_by_priority(self, kind: str) -> list[int]:
+        entries = sorted(self._structors.get(kind, ()), key=lambda entry: int(entry[0]))
+        return [address for _, quoted, plain in entries if (address := self.raw_lookup(quoted or plain))]
+
+    def initialize(self) -> None:
+        """Runs the module's global constructors, once. Its destructors run when the engine is collected."""
+        with self._lock:
+            if not self._is_initialized:
+                constructors, destructors = map(self._structors_by_priority, ("ctors", "dtors"))
+                self._is_initialized = True
+                _call_each(constructors)
+                self._destructors += reversed(destructors)
+
+    def dump_to_object_file(self, file_name: str | os.PathLike[str]) -> None:
+        has_all = not self._structors
+        code = self._object if has_all else codegen.compile_to_object(codegen.parse(self._text), self._opt_level)
+        Path(file_name).write_bytes(code)

@@ -1,0 +1,134 @@
+"""What compiled code may call without defining it: the C library, and a few functions of our own."""
+
+import contextlib
+import ctypes
+import functools
+import os
+from collections.abc import Iterable
+
+from dialect_execution_engine import codegen
+
+C_LIBRARY = ctypes.CDLL(None)
+"""All that this process has loaded for everyone to see."""
+
+# LLVM itself emits calls to these libraries, for `frem` or a wide division.
+for _name in ("libm.so.6", "libgcc_s.so.1"):
+    with contextlib.suppress(OSError):
+        ctypes.CDLL(_name, ctypes.RTLD_GLOBAL)
+
+free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", C_LIBRARY))
+
+
+def flush_c_streams() -> None:
+    C_LIBRARY.fflush(None)
+
+
+@ctypes.CFUNCTYPE(None)  # type: ignore[untyped-decorator]
+def abort_after_flushing() -> None:
+    """C's `abort` would lose the message of a failed assertion where the output is not a terminal."""
+    flush_c_streams()
+    os.abort()
+
+
+def address_in(libraries: Iterable[ctypes.CDLL], name: str) -> int | None:
+    for library in libraries:
+        with contextlib.suppress(AttributeError):
+            return ctypes.cast(library[name], ctypes.c_void_p).value
+    return None
+
+
+_COPY = """
+%unranked = type {i64, ptr}
+%ranked = type {ptr, ptr, i64, [0 x i64]}
+
+define void @memrefCopy(i64 %bytes, ptr %source, ptr %target) {
+  %rank = load i64, ptr %source
+  %from = call {ptr, ptr} @open(i64 %bytes, ptr %source)
+  %to = call {ptr, ptr} @open(i64 %bytes, ptr %target)
+  %from.first = extractvalue {ptr, ptr} %from, 0
+  %from.sizes = extractvalue {ptr, ptr} %from, 1
+  %to.first = extractvalue {ptr, ptr} %to, 0
+  %to.sizes = extractvalue {ptr, ptr} %to, 1
+  %from.strides = getelementptr i64, ptr %from.sizes, i64 %rank
+  %to.strides = getelementptr i64, ptr %to.sizes, i64 %rank
+  call void @copy(i64 %bytes, i64 %rank, ptr %from.sizes, ptr %from.first, ptr %from.strides,
+                  ptr %to.first, ptr %to.strides)
+  ret void
+}
+
+; The addresses of the first element and of the sizes.
+define private {ptr, ptr} @open(i64 %bytes, ptr %memref) {
+  %ranked.at = getelementptr %unranked, ptr %memref, i32 0, i32 1
+  %ranked = load ptr, ptr %ranked.at
+  %aligned.at = getelementptr %ranked, ptr %ranked, i32 0, i32 1
+  %offset.at = getelementptr %ranked, ptr %ranked, i32 0, i32 2
+  %sizes = getelementptr %ranked, ptr %ranked, i32 0, i32 3
+  %aligned = load ptr, ptr %aligned.at
+  %first = call ptr @advance(ptr %aligned, ptr %offset.at, i64 %bytes)
+  %half = insertvalue {ptr, ptr} poison, ptr %first, 0
+  %pair = insertvalue {ptr, ptr} %half, ptr %sizes, 1
+  ret {ptr, ptr} %pair
+}
+
+define private ptr @advance(ptr %start, ptr %count.at, i64 %bytes) {
+  %count = load i64, ptr %count.at
+  %distance = mul i64 %count, %bytes
+  %end = getelementptr i8, ptr %start, i64 %distance
+  ret ptr %end
+}
+
+define private void @copy(i64 %bytes, i64 %rank, ptr %sizes, ptr %from, ptr %from.strides, ptr %to, ptr %to.strides) {
+  %is.element = icmp eq i64 %rank, 0
+  br i1 %is.element, label %element, label %rows
+element:
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %bytes, i1 false)
+  ret void
+rows:
+  %size = load i64, ptr %sizes
+  %inner.rank = sub i64 %rank, 1
+  %inner.sizes = getelementptr i64, ptr %sizes, i64 1
+  %inner.from.strides = getelementptr i64, ptr %from.strides, i64 1
+  %inner.to.strides = getelementptr i64, ptr %to.strides, i64 1
+  br label %test
+test:
+  %index = phi i64 [0, %rows], [%next, %row]
+  %from.row = phi ptr [%from, %rows], [%from.next, %row]
+  %to.row = phi ptr [%to, %rows], [%to.next, %row]
+  %has.more = icmp slt i64 %index, %size
+  br i1 %has.more, label %row, label %done
+row:
+  call void @copy(i64 %bytes, i64 %inner.rank, ptr %inner.sizes, ptr %from.row, ptr %inner.from.strides,
+                  ptr %to.row, ptr %inner.to.strides)
+  %next = add i64 %index, 1
+  %from.next = call ptr @advance(ptr %from.row, ptr %from.strides, i64 %bytes)
+  %to.next = call ptr @advance(ptr %to.row, ptr %to.strides, i64 %bytes)
+  br label %test
+done:
+  ret void
+}
+"""
+
+_ROUND_TO_BFLOAT = """
+define bfloat @__truncsfbf2(float %x) {
+  %bits = bitcast float %x to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %bias = add i32 %odd, 32767
+  %biased = add i32 %bits, %bias
+  %nearest = lshr i32 %biased, 16
+  %quiet = or i32 %high, 64
+  %is.nan = fcmp uno float %x, %x
+  %chosen = select i1 %is.nan, i32 %quiet, i32 %nearest
+  %narrow = trunc i32 %chosen to i16
+  %result = bitcast i16 %narrow to bfloat
+  ret bfloat %result
+}
+"""
+
+FALLBACKS = {"memrefCopy": _COPY, "__truncsfbf2": _ROUND_TO_BFLOAT}
+"""Functions that lowered code calls and that a machine without LLVM lacks, as LLVM IR."""
+
+
+@functools.cache
+def fallback_object(name: str) -> bytes:
+    return codegen.compile_to_object(codegen.parse(FALLBACKS[name]), 2)

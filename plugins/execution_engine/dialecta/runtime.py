@@ -1,0 +1,37 @@
+"""Memref descriptors as ctypes structures, for `ExecutionEngine.invoke` and for callbacks."""
+
+from dialect_execution_engine.descriptors import (
+    BF16,
+    C64,
+    C128,
+    F8E5M2,
+    F16,
+    UnrankedMemRefDescriptor,
+    as_ctype,
+    get_ranked_memref_descriptor,
+    get_unranked_memref_descriptor,
+    make_nd_memref_descriptor,
+    make_zero_d_memref_descriptor,
+    move_aligned_ptr_by_offset,
+    ranked_memref_to_numpy,
+    to_numpy,
+    unranked_memref_to_numpy,
+)
+
+__all__ = [
+    "BF16",
+    "C64",
+    "C128",
+    "F8E5M2",
+    "F16",
+    "UnrankedMemRefDescriptor",
+    "as_ctype",
+    "get_ranked_memref_descriptor",
+    "get_unranked_memref_descriptor",
+    "make_nd_memref_descriptor",
+    "make_zero_d_memref_descriptor",
+    "move_aligned_ptr_by_offset",
+    "ranked_memref_to_numpy",
+    "to_numpy",
+    "unranked_memref_to_numpy",
+]

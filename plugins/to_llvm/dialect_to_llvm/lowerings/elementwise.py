@@ -1,0 +1,83 @@
+"""What the lowerings of arithmetic share: fast-math flags, and vectors of several dimensions."""
+
+import functools
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+
+from dialect_arith import FastMathFlags, FastMathFlagsAttr, IntegerOverflowFlagsAttr
+from dialect_llvm import FastmathFlags, FastmathFlagsAttr
+from dialect_to_llvm import emit
+from dialect_to_llvm.type_converter import converter_of, is_native_float
+from dialecta.ir import Attribute, FloatType, Operation, Type, UnitAttr, Value, VectorType, element_type_or_self
+from dialecta.rewrite import ConversionPattern, ConversionPatternRewriter, NoMatchError, PatternGroup
+
+Build = Callable[..., Value | Sequence[Value]]
+"""Takes the type of the first result and then the operands, all scalars or vectors of one dimension."""
+
+
+@functools.cache
+def _llvm_fastmath(flags: FastMathFlags) -> FastmathFlags:
+    """The two dialects give the same names to different bits."""
+    return FastmathFlags(sum([FastmathFlags[str(flag.name)] for flag in flags]))
+
+
+def flags_of(op: Operation) -> dict[str, Attribute]:
+    """The llvm dialect's form of the op's fast-math, overflow and exactness flags."""
+    flags: dict[str, Attribute] = {}
+    if (fastmath := getattr(op, "fastmath", None)) is not None:
+        flags["fastmathFlags"] = FastmathFlagsAttr.get(_llvm_fastmath(FastMathFlagsAttr(fastmath).value))
+    if (overflow := getattr(op, "overflowFlags", None)) is not None:
+        flags["overflowFlags"] = emit.integer(IntegerOverflowFlagsAttr(overflow).value, 32)
+    if getattr(op, "isExact", False):
+        flags["isExact"] = UnitAttr.get()
+    return flags
+
+
+def require_native_floats(op: Operation) -> None:
+    for value in (*op.operands, *op.results):
+        element = element_type_or_self(value.type)
+        if isinstance(element, FloatType) and not is_native_float(element):
+            raise NoMatchError(f"LLVM cannot compute with '{element}'")
+
+
+def elementwise(op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter, build: Build) -> list[Value]:
+    """Builds the op's results, one innermost vector at a time where they have several dimensions."""
+    converter = converter_of(rewriter)
+    types, shaped = [converter.lowered(result.type) for result in op.results], op.results[0].type
+    if not isinstance(shaped, VectorType) or shaped.rank < 2:
+        return _as_list(build(types[0], *adaptor.operands))
+
+    def row_type(type: Type) -> Type:
+        return converter.lowered(
+            VectorType.get(shaped.shape[-1:], element_type_or_self(type), scalable=shaped.scalable_dims[-1:])
+        )
+
+    results = [emit.poison(type) for type in types]
+    for position in itertools.product(*map(range, shaped.shape[:-1])):
+        rows = [
+            emit.extract(new, row_type(old.type), *position) if isinstance(old.type, VectorType) else new
+            for old, new in zip(op.operands, adaptor.operands, strict=True)
+        ]
+        built = _as_list(build(row_type(shaped), *rows))
+        results = [emit.insert(result, row, *position) for result, row in zip(results, built, strict=True)]
+    return results
+
+
+def _as_list(built: Value | Sequence[Value]) -> list[Value]:
+    return [built] if isinstance(built, Value) else list(built)
+
+
+def one_to_one(name: str, op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter) -> list[Value]:
+    """Builds the llvm op of this name from the same operands, flags and discardable attributes."""
+    attributes = {**op.discardable_attributes, **flags_of(op)}
+    return elementwise(op, adaptor, rewriter, lambda type, *operands: emit.value(name, type, *operands, **attributes))
+
+
+def counterparts(names: Mapping[type[Operation], str]) -> PatternGroup:
+    """Patterns for the ops that each become one llvm op."""
+
+    def lower(op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter) -> list[Value]:
+        require_native_floats(op)
+        return one_to_one(names[type(op)], op, adaptor, rewriter)
+
+    return [ConversionPattern(f"lower_to_{name}", root, lower, 1, None, False) for root, name in names.items()]

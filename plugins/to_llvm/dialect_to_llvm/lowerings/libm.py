@@ -1,0 +1,38 @@
+"""Math ops on scalars as calls to the C library."""
+
+from dialect_arith import ExtFOp, TruncFOp
+from dialect_func import CallOp, FuncOp
+from dialect_to_llvm.library import at_start_of, symbol_table_around
+from dialecta.ir import BF16Type, F16Type, F32Type, F64Type, FunctionType, Operation, SymbolTable, UnitAttr, Value
+from dialecta.rewrite import Pattern
+
+# Each has the name of its function of doubles, except for those in `_RENAMED`.
+_OPS = """
+    absf acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor fma
+    log log10 log1p log2 powf round roundeven sin sinh sqrt tan tanh trunc
+""".split()
+_RENAMED = {"absf": "fabs", "powf": "pow"}
+
+
+def call_libm(op: Operation) -> Value | None:
+    """Halves are computed as floats."""
+    type = op.result.type
+    if not isinstance(type, F16Type | BF16Type | F32Type | F64Type):
+        return None
+    computed = type if isinstance(type, F64Type) else F32Type.get()
+    mnemonic = op.OPERATION_NAME.removeprefix("math.")
+    name = _RENAMED.get(mnemonic, mnemonic) + ("" if isinstance(type, F64Type) else "f")
+    table, signature = symbol_table_around(op), FunctionType.get([computed] * len(op.operands), [computed])
+    found = SymbolTable.lookup(table, name)
+    if found is None:
+        with at_start_of(table):
+            FuncOp(name, signature, visibility="private").attributes["llvm.readnone"] = UnitAttr.get()
+    elif not (isinstance(found, FuncOp) and found.is_declaration and found.type is signature):
+        error = op.error(f"is lowered to a call to '{name}' of type '{signature}', but that name is taken")
+        raise error.note("by this symbol", found.location)
+    if computed is type:
+        return CallOp([type], name, list(op.operands)).result
+    return TruncFOp(type, CallOp([computed], name, [ExtFOp(computed, operand) for operand in op.operands])).out
+
+
+PATTERNS = [Pattern(call_libm.__name__, f"math.{name}", call_libm) for name in _OPS]

@@ -1,0 +1,118 @@
+"""The lowering of the math ops that need no library."""
+
+import dialect_math as math
+from dialect_to_llvm import emit
+from dialect_to_llvm.blocks import split_before
+from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, require_native_floats
+from dialect_to_llvm.type_converter import converter_of
+from dialecta.ir import BoolAttr, InsertionPoint, Operation, Type, Value, VectorType
+from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, conversion
+
+PATTERNS = counterparts(
+    {
+        math.AbsFOp: "intr.fabs",
+        math.AcosOp: "intr.acos",
+        math.AsinOp: "intr.asin",
+        math.Atan2Op: "intr.atan2",
+        math.AtanOp: "intr.atan",
+        math.CeilOp: "intr.ceil",
+        math.CopySignOp: "intr.copysign",
+        math.CoshOp: "intr.cosh",
+        math.CosOp: "intr.cos",
+        math.CtPopOp: "intr.ctpop",
+        math.Exp2Op: "intr.exp2",
+        math.ExpOp: "intr.exp",
+        math.FloorOp: "intr.floor",
+        math.FmaOp: "intr.fma",
+        math.FPowIOp: "intr.powi",
+        math.Log10Op: "intr.log10",
+        math.Log2Op: "intr.log2",
+        math.LogOp: "intr.log",
+        math.PowFOp: "intr.pow",
+        math.RoundEvenOp: "intr.roundeven",
+        math.RoundOp: "intr.round",
+        math.SinhOp: "intr.sinh",
+        math.SinOp: "intr.sin",
+        math.SqrtOp: "intr.sqrt",
+        math.TanhOp: "intr.tanh",
+        math.TanOp: "intr.tan",
+        math.TruncOp: "intr.trunc",
+    }
+)
+# The intrinsic, and its flag that would make one input poison.
+_TOTAL_INTRINSICS = {
+    math.AbsIOp: ("intr.abs", "is_int_min_poison"),
+    math.CountLeadingZerosOp: ("intr.ctlz", "is_zero_poison"),
+    math.CountTrailingZerosOp: ("intr.cttz", "is_zero_poison"),
+}
+# The masks of `llvm.is.fpclass`.
+_CLASSES = {math.IsNaNOp: 0x003, math.IsInfOp: 0x204, math.IsNormalOp: 0x108, math.IsFiniteOp: 0x1F8}
+
+
+@conversion(PATTERNS)
+def lower_integer_function(
+    op: math.AbsIOp | math.CountLeadingZerosOp | math.CountTrailingZerosOp, adaptor: Operation, rewriter: Rewriter
+) -> list[Value]:
+    name, flag = _TOTAL_INTRINSICS[type(op)]
+    return elementwise(op, adaptor, rewriter, lambda type, x: emit.value(name, type, x, **{flag: BoolAttr.get(False)}))
+
+
+@conversion(PATTERNS)
+def lower_classification(
+    op: math.IsNaNOp | math.IsInfOp | math.IsNormalOp | math.IsFiniteOp, adaptor: Operation, rewriter: Rewriter
+) -> list[Value]:
+    require_native_floats(op)
+    mask = emit.integer(_CLASSES[type(op)], 32)
+    return elementwise(op, adaptor, rewriter, lambda type, x: emit.value("intr.is.fpclass", type, x, bit=mask))
+
+
+@conversion(PATTERNS)
+def lower_composite(
+    op: math.ExpM1Op | math.Log1pOp | math.RsqrtOp | math.SincosOp | math.ClampFOp,
+    adaptor: Operation,
+    rewriter: Rewriter,
+) -> list[Value] | None:
+    require_native_floats(op)
+    if isinstance(op, math.Log1pOp) and not converter_of(rewriter).options.approximate_log1p:
+        return None
+    flags = flags_of(op)
+
+    def build(type: Type, x: Value, *bounds: Value) -> Value | list[Value]:
+        def apply(name: str, *operands: Value) -> Value:
+            return emit.value(name, type, *operands, **flags)
+
+        if isinstance(op, math.SincosOp):
+            return [apply("intr.sin", x), apply("intr.cos", x)]
+        if isinstance(op, math.ClampFOp):
+            return apply("intr.maximum", apply("intr.minimum", x, bounds[1]), bounds[0])
+        one = emit.number(type, 1)
+        if isinstance(op, math.ExpM1Op):
+            return apply("fsub", apply("intr.exp", x), one)
+        if isinstance(op, math.Log1pOp):
+            return apply("intr.log", apply("fadd", one, x))
+        return apply("fdiv", one, apply("intr.sqrt", x))
+
+    return elementwise(op, adaptor, rewriter, build)
+
+
+@conversion(PATTERNS)
+def lower_integer_power(op: math.IPowIOp, adaptor: Operation, rewriter: Rewriter) -> Value:
+    """Squares the base once for each bit of the exponent. A negative power of anything but ±1 truncates to 0."""
+    if isinstance(op.result.type, VectorType):
+        raise NoMatchError("only a power of scalars is lowered")
+    type = rewriter.convert_type(op.result.type)
+    head, tail = split_before(op)
+    loop = tail.create_before(type, type, type)
+    with InsertionPoint(head):
+        base, exponent = (rewriter.converted(operand)[0] for operand in op.operands)
+        zero, one = emit.number(type, 0), emit.number(type, 1)
+        is_unit = emit.binary("or", emit.compare("eq", base, one), emit.compare("eq", base, emit.number(type, -1)))
+        start = emit.select(is_unit, one, emit.select(emit.compare("slt", exponent, zero), zero, one))
+        emit.branch(loop, start, base, exponent)
+    with InsertionPoint(loop):
+        product, square, bits = loop.arguments
+        is_odd = emit.compare("ne", emit.binary("and", bits, one), zero)
+        power = emit.select(is_odd, emit.binary("mul", product, square), product)
+        carried = [power, emit.binary("mul", square, square), emit.binary("lshr", bits, one)]
+        emit.branch_if(emit.compare("ule", bits, one), tail, loop, otherwise_operands=carried)
+    return power

@@ -1,0 +1,171 @@
+"""Buffers on the heap, on the stack and in globals."""
+
+from dialect_memref import AllocaOp, AllocaScopeOp, AllocOp, DeallocOp, GetGlobalOp, GlobalOp, ReallocOp
+from dialect_to_llvm import emit
+from dialect_to_llvm.descriptors import GLOBAL_ALLOCATION, MemRefDescriptor
+from dialect_to_llvm.indices import Index, IndexArithmetic
+from dialect_to_llvm.library import call_library
+from dialect_to_llvm.lowerings.memref.operands import descriptor_of, mixed, ranked
+from dialect_to_llvm.type_converter import LLVMTypeConverter, address_space, converter_of
+from dialecta.ir import (
+    DenseElementsAttr,
+    FloatType,
+    IndexType,
+    InsertionPoint,
+    IntegerAttr,
+    IntegerType,
+    MemRefType,
+    Operation,
+    SymbolTable,
+    Type,
+    UnitAttr,
+    Value,
+    VectorType,
+)
+from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
+
+PATTERNS = PatternGroup()
+
+_MALLOC_ALIGNMENT = 16
+_GENERIC_FUNCTIONS = {
+    "malloc": "_mlir_memref_to_llvm_alloc",
+    "aligned_alloc": "_mlir_memref_to_llvm_aligned_alloc",
+    "free": "_mlir_memref_to_llvm_free",
+}
+
+
+def _call_allocator(op: Operation, converter: LLVMTypeConverter, name: str, *arguments: Value) -> list[Value]:
+    result = None if name == "free" else converter.pointer_type()
+    return call_library(
+        op, _GENERIC_FUNCTIONS[name] if converter.options.use_generic_functions else name, result, *arguments
+    )
+
+
+def _natural_alignment(element: Type) -> int:
+    """An upper bound on what LLVM takes the alignment of a lowered type to be."""
+    count = 1
+    if isinstance(element, VectorType):
+        count, element = element.shape[-1] if element.rank else 1, element.element_type
+    width = element.width if isinstance(element, IntegerType | FloatType | IndexType) else 8
+    return 1 << ((count * width + 7) // 8 - 1).bit_length()
+
+
+def _element_of(type: MemRefType, converter: LLVMTypeConverter) -> Type:
+    converter.lowered(type)
+    if not type.has_identity_layout:
+        raise NoMatchError("only a buffer with the identity layout can be allocated")
+    return converter.lowered(type.element_type)
+
+
+def _row_major(converter: LLVMTypeConverter, type: MemRefType, pointers: list[Value], sizes: list[Index]) -> Value:
+    strides = IndexArithmetic(converter.index_type).row_major_strides(sizes)
+    return MemRefDescriptor.build(converter, type, pointers[0], pointers[1], 0, sizes, strides).value
+
+
+def _allocate(op: AllocOp | ReallocOp, converter: LLVMTypeConverter, type: MemRefType, sizes: list[Index]) -> Value:
+    element, pointer = _element_of(type, converter), converter.pointer_type(type)
+    indices, natural = IndexArithmetic(converter.index_type), _natural_alignment(type.element_type)
+    size = indices.size_in_bytes(element, indices.product(sizes))
+    alignment = None if op.alignment is None else op.alignment.value
+    if natural > max(alignment or 0, _MALLOC_ALIGNMENT):
+        alignment = natural
+    if converter.options.use_aligned_alloc:
+        alignment = alignment or _MALLOC_ALIGNMENT
+        arguments = indices.value(alignment), indices.round_up(size, alignment)
+        allocated = aligned = emit.to_space(_call_allocator(op, converter, "aligned_alloc", *arguments)[0], pointer)
+    else:
+        padded = indices.value(indices.add(size, alignment or 0))
+        allocated = aligned = emit.to_space(_call_allocator(op, converter, "malloc", padded)[0], pointer)
+        if alignment:
+            address = indices.round_up(emit.value("ptrtoint", indices.type, allocated), alignment)
+            aligned = emit.value("inttoptr", pointer, address)
+    return _row_major(converter, type, [allocated, aligned], sizes)
+
+
+def _free(op: Operation, memref: Value, rewriter: Rewriter) -> None:
+    converter = converter_of(rewriter)
+    allocated = descriptor_of(memref, rewriter).allocated()
+    _call_allocator(op, converter, "free", emit.to_space(allocated, converter.pointer_type()))
+
+
+@conversion(PATTERNS)
+def lower_alloc(op: AllocOp, adaptor: AllocOp, rewriter: Rewriter) -> Value:
+    type = op.memref.type
+    return _allocate(op, converter_of(rewriter), type, mixed(type.shape, adaptor.dynamicSizes))
+
+
+@conversion(PATTERNS)
+def lower_dealloc(op: DeallocOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
+    _free(op, op.memref, rewriter)
+    return []
+
+
+@conversion(PATTERNS)
+def lower_realloc(op: ReallocOp, adaptor: ReallocOp, rewriter: Rewriter) -> Value:
+    converter, type, old = converter_of(rewriter), op.result.type, ranked(op.source, rewriter)
+    sizes = mixed(type.shape, list(adaptor.operands)[1:])
+    new = MemRefDescriptor(converter, type, _allocate(op, converter, type, sizes))
+    kept = old.indices.apply("intr.umin", old.size(0), sizes[0])
+    emit.copy_bytes(new.aligned(), old.aligned(), old.indices.size_in_bytes(old.element_type, kept))
+    _free(op, op.source, rewriter)
+    return new.value
+
+
+@conversion(PATTERNS)
+def lower_alloca(op: AllocaOp, adaptor: AllocaOp, rewriter: Rewriter) -> Value:
+    converter, type = converter_of(rewriter), op.memref.type
+    element, indices = _element_of(type, converter), IndexArithmetic(converter.index_type)
+    sizes, alignment = mixed(type.shape, adaptor.dynamicSizes), None if op.alignment is None else op.alignment.value
+    buffer = emit.alloca(converter.pointer_type(type), element, indices.value(indices.product(sizes)), alignment)
+    return _row_major(converter, type, [buffer, buffer], sizes)
+
+
+@conversion(PATTERNS)
+def lower_alloca_scope(op: AllocaScopeOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
+    body = op.bodyRegion.entry
+    terminator = body.last_op
+    assert terminator is not None
+    results = list(terminator.operands)
+    terminator.erase()
+    stack = emit.value("intr.stacksave", converter_of(rewriter).pointer_type())
+    body.inline_before(op)
+    emit.operation("intr.stackrestore", [], [stack])
+    return results
+
+
+def _array_of(type: MemRefType, converter: LLVMTypeConverter) -> Type:
+    array = _element_of(type, converter)
+    for size in reversed(type.shape):
+        array = emit.array_type(array, size)
+    return array
+
+
+@conversion(PATTERNS)
+def lower_global(op: GlobalOp, adaptor: Operation, rewriter: Rewriter) -> Operation:
+    type, initial = MemRefType(op.type_.value), op.initial_value
+    array, is_uninitialized = _array_of(type, converter_of(rewriter)), isinstance(initial, UnitAttr)
+    if type.rank == 0 and isinstance(initial, DenseElementsAttr):
+        initial = initial.get_splat_value()
+    lowered = emit.global_variable(
+        op.sym_name.value,
+        array,
+        None if is_uninitialized else initial,
+        is_private=SymbolTable.visibility_of(op) != "public" and initial is not None,
+        is_constant=op.constant,
+        address_space=address_space(type) or 0,
+    )
+    if isinstance(op.alignment, IntegerAttr):
+        lowered.attributes["alignment"] = op.alignment
+    if is_uninitialized:
+        with InsertionPoint(lowered.regions[0].blocks.append()):
+            emit.operation("return", [], [emit.value("mlir.undef", array)])
+    return lowered
+
+
+@conversion(PATTERNS)
+def lower_get_global(op: GetGlobalOp, adaptor: Operation, rewriter: Rewriter) -> Value:
+    converter, type = converter_of(rewriter), op.result.type
+    array, pointer = _array_of(type, converter), converter.pointer_type(type)
+    first = emit.element_pointer(emit.address_of(op.name.value, pointer), array, *[0] * (type.rank + 1))
+    marker = emit.value("inttoptr", pointer, IndexArithmetic(converter.index_type).value(GLOBAL_ALLOCATION))
+    return _row_major(converter, type, [marker, first], list(type.shape))
