@@ -1,0 +1,107 @@
+"""Ops that make tensors from nothing."""
+
+from collections.abc import Sequence
+
+from dialect_stablehlo.base import SIGNATURE, HloOp, PureOp, ShapeFromOperandOp, reported
+from dialect_stablehlo.constraints import ShapeTensor, SizedTensor, Tensor
+from dialect_stablehlo.shapes import (
+    Dim,
+    bit_width,
+    check_axis,
+    check_shape,
+    constant_integers,
+    element_of,
+    is_quantized,
+    require,
+    shape_of,
+    static,
+)
+from dialecta.dialects import ext
+from dialecta.dialects.ext import Attr, Operand, OperationState, OpParser, OpPrinter, Result
+from dialecta.ir import ElementsAttr, IntegerType, RankedTensorType, Type, Value
+
+
+class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
+    """The constants of StableHLO, CHLO and Shardy."""
+
+    prints_from_signature = True
+    value: Attr[ElementsAttr]
+    output: Result[Tensor] = ext.result(infer_type=True)
+
+    def infer_result_types(self) -> Sequence[Type]:
+        return [self.value.type]
+
+    def are_compatible_result_types(self, inferred: Sequence[Type], actual: Sequence[Type]) -> bool:
+        """A quantized constant is given as the integers that store it."""
+        (given,), (output,) = inferred, actual
+        if is_quantized(element_of(output)) and isinstance(given, RankedTensorType):
+            storage = given.element_type
+            is_storage = isinstance(storage, IntegerType) and storage.width == bit_width(element_of(output))
+            return is_storage and given.shape == RankedTensorType(output).shape
+        return given is output
+
+    @classmethod
+    def parse_custom(cls, parser: OpParser, state: OperationState) -> None:
+        if not parser.accept("("):
+            state.attributes = parser.parse_attribute_dict()
+            state.attributes["value"] = value = parser.parse_attribute_of(ElementsAttr)
+            state.types = [value.type]
+            return
+        parser.expect(")")
+        if parser.accept("<"):
+            state.attributes = parser.parse_attribute_dict()
+            parser.expect(">")
+        state.attributes |= parser.parse_attribute_dict()
+        for token in (":", "(", ")", "->"):
+            parser.expect(token)
+        state.types = parser.parse_result_types()
+
+    def print_custom(self, printer: OpPrinter) -> None:
+        if self.value.type != self.output.type:
+            printer.print_generic_form(self)
+        else:
+            printer.print_attribute_dict(self.discardable_attributes)
+            printer.print(" ", self.value)
+
+
+class ConstantOp(TensorConstant, HloOp, name="constant"):
+    """A tensor that is given in full."""
+
+    def result_names(self) -> Sequence[str]:
+        return ["c" if isinstance(element_of(self.output), IntegerType) else "cst"]
+
+
+def check_shape_operand(name: str, sizes: Value, result: Value) -> None:
+    """`sizes` has an element for each dimension of `result`, and agrees with it if it is a constant."""
+    rank = len(shape_of(result))
+    require(shape_of(sizes) == [Dim(rank)], f"{name} must have as many elements as the result has dimensions ({rank})")
+    if (known := constant_integers(sizes)) is not None:
+        require(min(known, default=0) >= 0, f"{name} must not be negative")
+        check_shape("return type", static(known), result)
+
+
+class IotaOp(PureOp, name="iota", format="`dim` `=` $iota_dimension attr-dict `:` type($output)"):
+    """Each element is its own index along one dimension."""
+
+    output: Result[SizedTensor]
+    iota_dimension: Attr[ext.I64Attr]
+
+    @reported
+    def verify_signature(self) -> None:
+        require(self.output.type.rank, "does not support scalars.")
+        check_axis("iota dimension", self.iota_dimension.value, self.output.type.rank)
+
+
+class DynamicIotaOp(
+    ShapeFromOperandOp, name="dynamic_iota", format="$output_shape `,` `dim` `=` $iota_dimension" + SIGNATURE
+):
+    """An `iota` whose shape is a value."""
+
+    result: Result[Tensor]
+    output_shape: Operand[ShapeTensor]
+    iota_dimension: Attr[ext.I64Attr]
+
+    @reported
+    def verify_invariants(self) -> None:
+        check_axis("iota dimension", self.iota_dimension.value, self.result.type.rank)
+        check_shape_operand("output_shape", self.output_shape, self.result)

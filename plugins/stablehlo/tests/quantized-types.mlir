@@ -1,0 +1,7 @@
+// RUN: dialecta-opt %s | FileCheck %s
+
+// CHECK: !quant.uniform<i8:f32, 5.000000e-01:-3>, !quant.uniform<u8:bf16, 0.0039215686274509803>, !quant.uniform<u4:f32, 2.000000e+00:1>
+func.func private @per_tensor(!quant.uniform<i8<-128:127>:f32, 0.5:-3>, !quant.uniform<u8:bf16, 0.0039215686274509803:0>, !quant.uniform<ui4:f32, 2.0:1>)
+
+// CHECK: !quant.uniform<i8<-127:127>:f32:1, {5.000000e-01:3,2.000000e-02}>
+func.func private @per_axis(tensor<4x2x!quant.uniform<i8<-127:127>:f32:1, {0.5:3, 0.02}>>)

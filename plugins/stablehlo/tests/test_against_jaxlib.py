@@ -1,0 +1,47 @@
+"""jaxlib is the reference for these dialects, as mlir-opt is for the others."""
+
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from dialecta.ir import Context, Module
+
+pytestmark = pytest.mark.skipif(find_spec("jax") is None, reason="jax is not installed")
+HERE = Path(__file__).parent
+FORMS = {"custom": {}, "generic": {"print_generic_op_form": True}, "located": {"enable_debug_info": True}}
+
+
+def test_jax_programs_round_trip():
+    done = subprocess.run([sys.executable, HERE / "jax_programs.py"], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    programs = json.loads(done.stdout)
+    assert len(programs) > 10
+    for name, texts in programs.items():
+        op = Module.parse(texts["located"], Context()).operation
+        for form in ("custom", "located"):
+            assert op.get_asm(**FORMS[form]) == texts[form], (name, form)
+        op = Module.parse(texts["generic"], Context()).operation
+        for form in ("custom", "generic"):
+            assert op.get_asm(**FORMS[form]) == texts[form], (name, form)
+
+
+@pytest.mark.parametrize("name", ["syntax.mlir", "chlo.mlir", "sdy.mlir"])
+def test_samples_print_alike(name):
+    from jax._src.interpreters.mlir import make_ir_context
+    from jaxlib.mlir import ir
+
+    text = (HERE / name).read_text()
+    ours, theirs = Module.parse(text, Context()), ir.Module.parse(text, make_ir_context())
+    for form in ("custom", "generic"):
+        assert ours.operation.get_asm(**FORMS[form]) == theirs.operation.get_asm(**FORMS[form])
+
+
+def test_example():
+    example = HERE.parents[2] / "examples" / "jax_rewrite.py"
+    done = subprocess.run([sys.executable, example], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert "the results agree" in done.stdout

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import pytest
+
+from dialecta.testing import check_plugin
+
+SAMPLES = {
+    "stablehlo": ["syntax.mlir", "quantized.mlir"],
+    "chlo": ["chlo.mlir"],
+    "sdy": ["sdy.mlir"],
+    "quant": ["quantized-types.mlir"],
+}
+
+
+@pytest.mark.parametrize("namespace", SAMPLES)
+def test_plugin(namespace):
+    check_plugin(namespace, *[Path(__file__).with_name(name) for name in SAMPLES[namespace]])
