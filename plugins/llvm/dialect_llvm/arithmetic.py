@@ -96,7 +96,7 @@ def _divisors(value: Value) -> list[int]:
     """The signed numbers in a constant; a zero for anything else."""
     constant, width = value.constant, bit_width(element_type_or_self(value.type))
     if isinstance(constant, DenseElementsAttr):
-        return [ext.to_signed(word, width) for word in constant.words()]
+        return [ext.to_signed(word, width) for word in constant.words]
     return [ext.to_signed(constant.signed, width) if isinstance(constant, IntegerAttr) else 0]
 
 

@@ -10,13 +10,20 @@ import dialect_llvm as llvm
 from dialect_llvm.calls import Bundled, FunctionCall, entries_at
 from dialect_llvm.intrinsics.base import Intrinsic
 from dialect_llvm.intrinsics.numeric import ConstrainedCast
+from dialect_llvm.intrinsics.storage import Lifetime
 from dialect_llvm.translation.attributes import calling_convention, function_attributes, parameter_attributes
-from dialect_llvm.translation.instructions import fastmath, instruction, weights
+from dialect_llvm.translation.instructions import copy_of, fastmath, instruction, weights
 from dialect_llvm.translation.scope import Scope
 from dialect_llvm.translation.text import address_space, alignment, identifier, quoted, words
 from dialecta.ir import Attribute, DictAttr, Operation, TypeAttr, Value
 
 _RENAMED = {llvm.VaStartOp: "llvm.va_start", llvm.VaCopyOp: "llvm.va_copy", llvm.VaEndOp: "llvm.va_end"}
+_VARIADIC = {
+    **{"llvm.localescape": 0, "llvm.fake.use": 0, "llvm.icall.branch.funnel": 0, "llvm.experimental.deoptimize": 0},
+    **{"llvm.experimental.guard": 1, "llvm.experimental.stackmap": 2, "llvm.experimental.patchpoint": 4},
+    "llvm.experimental.gc.statepoint": 5,
+}
+"""How many fixed parameters each of LLVM's variadic intrinsics has."""
 _is_intrinsic_name = re.compile(r"llvm(\.\w+)+", re.ASCII).fullmatch
 
 
@@ -51,8 +58,12 @@ def _tail(kind: Attribute) -> str:
 
 def _call_intrinsic(op: Operation, arguments: Sequence[str], scope: Scope, name: str | None = None) -> str:
     callee = name or _RENAMED.get(type(op)) or op.OPERATION_NAME.replace(".intr.", ".")
+    type = _result_type(op, scope)
+    for family, count in _VARIADIC.items() if name else ():
+        if callee.startswith(family):
+            type += f" ({', '.join([*[scope.types[each] for each in op.operands.types[:count]], '...'])})"
     return words(
-        "call", fastmath(op), _result_type(op, scope), f"@{callee}({', '.join(arguments)})", _bundles(op, scope)
+        "call", fastmath(op), type, f"@{callee}({', '.join(arguments)})", _bundles(op, scope)
     )
 
 
@@ -110,6 +121,10 @@ def _(op: llvm.CallIntrinsicOp, scope: Scope) -> str:
 
 @instruction.register
 def _(op: Intrinsic, scope: Scope) -> str:
+    if isinstance(op, Lifetime) and not isinstance(op.ptr.owner, llvm.AllocaOp | llvm.PoisonOp):
+        raise ValueError("only the result of an alloca has a lifetime")
+    if isinstance(op, llvm.VaStartOp) and (caller := op.parent_of_type(llvm.LLVMFuncOp)) and not caller.type.is_var_arg:
+        raise ValueError("its function is not variadic")
     arguments = _arguments(op, [op.cond] if isinstance(op, llvm.AssumeOp) else op.operands, scope)
     for place, name in op.immediates.items():
         value = op.attributes[name]
@@ -133,7 +148,13 @@ def _(op: llvm.MaskedLoadOp | llvm.MaskedStoreOp | llvm.masked_gather | llvm.mas
 def _(op: ConstrainedCast | llvm.ConstrainedFPExtIntr, scope: Scope) -> str:
     modes = [f"round.{llvm.RoundingMode(op.roundingmode.value)}"] if isinstance(op, ConstrainedCast) else []
     modes.append(f"fpexcept.{llvm.FPExceptionBehavior(op.fpExceptionBehavior.value)}")
-    return _call_intrinsic(op, [scope.typed(op.arg_0), *[f"metadata !{quoted(mode)}" for mode in modes]], scope)
+    arguments = [scope.typed(op.arg_0), *[f"metadata !{quoted(mode)}" for mode in modes]]
+    return _call_intrinsic(op, arguments, scope) + " strictfp"
+
+
+@instruction.register
+def _(op: llvm.SSACopyOp, scope: Scope) -> str:
+    return copy_of(op.operand, scope)
 
 
 @instruction.register

@@ -78,9 +78,9 @@ def _stored_words(value: ElementsAttr) -> Sequence[int]:
     if isinstance(value, DenseResourceElementsAttr):
         if value.resource.data is None:
             raise ValueError("resource does not exist")
-        return DenseElementsAttr.from_bytes(shape, bytes(value.resource.data)).words()
+        return DenseElementsAttr.from_bytes(shape, bytes(value.resource.data)).words
     if isinstance(value, SparseElementsAttr) and not isinstance(shape.element_type, ComplexType):
-        numbers, given, indices = [0] * shape.num_elements, value.values.words(), iter(value.indices)
+        numbers, given, indices = [0] * shape.num_elements, value.values.words, iter(value.indices)
         for count in range(len(value.values)):
             place = 0
             for size in shape.shape:
@@ -89,7 +89,7 @@ def _stored_words(value: ElementsAttr) -> Sequence[int]:
         return numbers
     if not isinstance(value, DenseElementsAttr) or isinstance(value, DenseStringElementsAttr):
         raise ValueError(f"LLVM has no constants of '{shape.element_type}'")
-    return value.words()
+    return value.words
 
 
 class Constants:
@@ -100,6 +100,8 @@ class Constants:
     def text(self, constant: Constant, type: Type) -> str:
         if not isinstance(constant, list):
             return constant if isinstance(constant, str) else integer_text(constant, IntegerType(type).width)
+        if not constant:
+            return ZERO
         self._nesting.enter()
         parts = [
             f"{self._types[of]} {self.text(part, of)}" for part, of in zip(constant, _part_types(type), strict=True)

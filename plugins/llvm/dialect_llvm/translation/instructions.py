@@ -11,7 +11,7 @@ from dialect_llvm.memory import Access, Transfer
 from dialect_llvm.translation.operands import cast_opcode, gep_text
 from dialect_llvm.translation.scope import Scope
 from dialect_llvm.translation.text import address_space, alignment, integer_text, quoted, words
-from dialecta.ir import DenseI32ArrayAttr, IntegerAttr, Operation, Type
+from dialecta.ir import DenseI32ArrayAttr, IntegerAttr, Operation, Type, Value
 
 _FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 
@@ -53,6 +53,10 @@ def _integer_flags(op: Operation) -> str:
 
 def _aligned(size: IntegerAttr | None) -> str:
     return "" if size is None or not size.value else f", {alignment(size.value)}"
+
+
+def copy_of(value: Value, scope: Scope) -> str:
+    return f"select i1 true, {scope.typed(value)}, {scope.typed(value)}"
 
 
 def weights(op: Operation, scope: Scope) -> str:
@@ -105,7 +109,7 @@ def _(op: Cast, scope: Scope) -> str:
 @instruction.register
 def _(op: llvm.ExtractValueOp | llvm.InsertValueOp, scope: Scope) -> str:
     if not len(op.position):
-        return f"select i1 true, {scope.typed(op.operands[-1])}, {scope.typed(op.operands[-1])}"
+        return copy_of(op.operands[-1], scope)
     return f"{_opcode(op)} {scope.all_typed(op)}, {', '.join(map(str, op.position.values))}"
 
 

@@ -246,4 +246,4 @@ def _structors(ops: Sequence[Structors]) -> str:
         for op in ops
         for function, priority, data in zip(*op.columns, strict=True)
     ]
-    return f"@llvm.global_{ops[0].kind} = appending global [{len(rows)} x {entry}] [{', '.join(rows)}]" if ops else ""
+    return f"@llvm.global_{ops[0].kind} = appending global [{len(rows)} x {entry}] [{', '.join(rows)}]" if rows else ""
