@@ -1,15 +1,18 @@
 """Constants."""
 
 import math
+from collections.abc import Mapping
+from typing import ClassVar
 
 from dialect_llvm.constraints import Compatible, is_compatible_float
-from dialect_llvm.dialect import LLVM, UndefAttr, ZeroAttr
+from dialect_llvm.dialect import LLVM, PoisonAttr, UndefAttr, ZeroAttr
 from dialect_llvm.types import ArrayType, StructType, TargetExtType, TokenType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Result
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
+    Context,
     DenseElementsAttr,
     ElementsAttr,
     FloatAttr,
@@ -141,20 +144,32 @@ class ConstantOp(
                 raise self.error("for array with an array attribute must have a struct element type")
 
 
-class Uniform(ext.Operation, dialect=LLVM, traits=[ext.Pure], format="attr-dict `:` type($res)"):
+class Uniform(ext.Operation, dialect=LLVM, traits=[ext.Pure, ext.ConstantLike], format="attr-dict `:` type($res)"):
+    constant_kind: ClassVar[type[ext.Attribute]]
+
     res: Result[Compatible]
+
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+        return cls.constant_kind.get(context=context)
 
 
 class UndefOp(Uniform, name="mlir.undef"):
     """A value whose bits may be anything, at each use."""
 
+    constant_kind = UndefAttr
+
 
 class PoisonOp(Uniform, name="mlir.poison"):
     """A value that stands for deferred undefined behaviour."""
 
+    constant_kind = PoisonAttr
+
 
 class ZeroOp(Uniform, name="mlir.zero"):
     """The value whose bits are all zero, such as the null pointer."""
+
+    constant_kind = ZeroAttr
 
     def verify_signature(self) -> None:
         if TargetExtType.isinstance(self.res.type) and not TargetExtType(self.res.type).has_zero:

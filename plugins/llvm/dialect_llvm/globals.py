@@ -1,9 +1,10 @@
 """Global variables, aliases, and the addresses of symbols."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from dialect_llvm import symbol_syntax
-from dialect_llvm.attributes.basic import BlockAddressAttr, LinkageAttr
+from dialect_llvm.attributes.basic import BlockAddressAttr, DSOLocalEquivalentAttr, LinkageAttr
 from dialect_llvm.constants import string_type
 from dialect_llvm.constraints import Pointer, is_compatible_outer_type
 from dialect_llvm.dialect import LLVM
@@ -16,6 +17,7 @@ from dialecta.dialects.ext import Attr, EnumAttr, Result
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
+    Context,
     DenseElementsAttr,
     FlatSymbolRefAttr,
     FloatAttr,
@@ -266,13 +268,17 @@ class AddressOfOp(
     ext.Operation,
     dialect=LLVM,
     name="mlir.addressof",
-    traits=[ext.Pure],
+    traits=[ext.Pure, ext.ConstantLike],
     format="$global_name attr-dict `:` type($res)",
 ):
     """The address of a global or a function."""
 
     res: Result[Pointer]
     global_name: Attr[FlatSymbolRefAttr]
+
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+        return attributes.get("global_name")
 
     def verify_symbol_uses(self) -> None:
         symbol, type = find_symbol(self, self.global_name), self.res.type
@@ -291,13 +297,18 @@ class DSOLocalEquivalentOp(
     ext.Operation,
     dialect=LLVM,
     name="dso_local_equivalent",
-    traits=[ext.Pure],
+    traits=[ext.Pure, ext.ConstantLike],
     format="$function_name attr-dict `:` type($res)",
 ):
     """The address of a function in this linkage unit that does what the named one does."""
 
     res: Result[Pointer]
     function_name: Attr[FlatSymbolRefAttr]
+
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+        name = attributes.get("function_name")
+        return DSOLocalEquivalentAttr.get(name) if isinstance(name, FlatSymbolRefAttr) else None
 
     def verify_symbol_uses(self) -> None:
         symbol = find_symbol(self, self.function_name)
@@ -312,12 +323,16 @@ class DSOLocalEquivalentOp(
 
 
 class BlockAddressOp(
-    ext.Operation, dialect=LLVM, name="blockaddress", traits=[ext.Pure], format="$block_addr attr-dict `:` type($res)"
+    ext.Operation, dialect=LLVM, name="blockaddress", traits=[ext.Pure, ext.ConstantLike], format="$block_addr attr-dict `:` type($res)"
 ):
     """The address of a tagged block."""
 
     res: Result[Pointer]
     block_addr: Attr[BlockAddressAttr]
+
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+        return attributes.get("block_addr")
 
     def verify_symbol_uses(self) -> None:
         address = BlockAddressAttr(self.block_addr)

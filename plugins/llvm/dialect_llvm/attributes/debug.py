@@ -21,6 +21,22 @@ def _dwarf(prefix: str, noun: str) -> ext.Syntax:
     return ext.Syntax(lambda parser: _parse_dwarf(parser, prefix, noun), lambda printer, name: printer.write(name))
 
 
+def _flags(kind: type[ext.Flags]) -> ext.Syntax:
+    """One flag is a keyword; several are a string, as `"Public|Vector"`."""
+
+    def parse(parser: ext.AttributeParser) -> ext.Flags:
+        start, flags = parser.position, kind(0)
+        for name in parser.parse_keyword_or_string().split("|"):
+            if name.strip() not in kind.__members__:
+                raise parser.error(f"invalid {kind.__name__} specification: {name}", start)
+            flags |= kind[name.strip()]
+        return flags
+
+    return ext.Syntax(parse, lambda printer, flags: printer.print_keyword_or_string(str(flags)))
+
+
+Flags = Annotated[DIFlags, _flags(DIFlags)]
+SubprogramFlags = Annotated[DISubprogramFlags, _flags(DISubprogramFlags)]
 Tag = Annotated[str, _dwarf("DW_TAG_", "tag")]
 Encoding = Annotated[str, _dwarf("DW_ATE_", "encoding")]
 Language = Annotated[str, _dwarf("DW_LANG_", "language")]
@@ -123,7 +139,7 @@ class DICompositeTypeAttr(DITypeAttr, name="di_composite_type"):
     line: Unsigned = 0
     scope: DIScopeAttr | None
     baseType: DITypeAttr | None
-    flags: DIFlags = DIFlags.Zero
+    flags: Flags = DIFlags.Zero
     sizeInBits: Unsigned = 0
     alignInBits: Unsigned = 0
     dataLocation: DIExpressionAttr | None
@@ -179,7 +195,7 @@ class DISubprogramAttr(DIScopeAttr, name="di_subprogram"):
     file: DIFileAttr | None
     line: Unsigned = 0
     scopeLine: Unsigned = 0
-    subprogramFlags: DISubprogramFlags | None
+    subprogramFlags: SubprogramFlags | None
     type_: DISubroutineTypeAttr | None
     retainedNodes: Sequence[DINodeAttr] = ()
     annotations: Sequence[DINodeAttr] = ()
@@ -254,7 +270,7 @@ class DILocalVariableAttr(DIVariableAttr, name="di_local_variable"):
     arg: Unsigned = 0
     alignInBits: Unsigned = 0
     type_: DITypeAttr | None
-    flags: DIFlags = DIFlags.Zero
+    flags: Flags = DIFlags.Zero
 
 
 class DICommonBlockAttr(DIScopeAttr, name="di_common_block"):

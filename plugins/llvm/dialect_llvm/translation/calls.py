@@ -58,12 +58,12 @@ def _tail(kind: Attribute) -> str:
 
 def _call_intrinsic(op: Operation, arguments: Sequence[str], scope: Scope, name: str | None = None) -> str:
     callee = name or _RENAMED.get(type(op)) or op.OPERATION_NAME.replace(".intr.", ".")
-    type = _result_type(op, scope)
+    signature = _result_type(op, scope)
     for family, count in _VARIADIC.items() if name else ():
         if callee.startswith(family):
-            type += f" ({', '.join([*[scope.types[each] for each in op.operands.types[:count]], '...'])})"
+            signature += f" ({', '.join([*[scope.types[each] for each in op.operands.types[:count]], '...'])})"
     return words(
-        "call", fastmath(op), type, f"@{callee}({', '.join(arguments)})", _bundles(op, scope)
+        "call", fastmath(op), signature, f"@{callee}({', '.join(arguments)})", _bundles(op, scope)
     )
 
 
