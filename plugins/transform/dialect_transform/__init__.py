@@ -11,7 +11,6 @@ from dialect_transform.base import (
 from dialect_transform.bodies import FailurePropagationMode, YieldOp
 from dialect_transform.conversion import (
     ApplyConversionPatternsOp,
-    ApplyToLLVMConversionPatternsOp,
     ConversionPatternDescriptorOp,
     TypeConverterBuilderOp,
 )
@@ -81,7 +80,13 @@ from dialect_transform.rewriting import (
 )
 from dialect_transform.sequences import AlternativesOp, ForeachOp, SequenceOp
 from dialect_transform.state import TransformOptions, TransformState
-from dialect_transform.tracking import TrackedList
+from dialect_transform.to_llvm import (
+    ApplyFuncToLLVMConversionPatternsOp,
+    ApplyToLLVMConversionPatternsOp,
+    LLVMTypeConverterBuilderOp,
+    MemrefToLLVMTypeConverterOp,
+)
+from dialect_transform.tracking import FindPayloadReplacementOpInterface, TrackedList
 from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
@@ -96,6 +101,7 @@ __all__ = [
     "ApplyCommonSubexpressionEliminationOp",
     "ApplyConversionPatternsOp",
     "ApplyDeadCodeEliminationOp",
+    "ApplyFuncToLLVMConversionPatternsOp",
     "ApplyLoopInvariantCodeMotionOp",
     "ApplyPatternsOp",
     "ApplyRegisteredPassOp",
@@ -107,6 +113,7 @@ __all__ = [
     "EmitParamAsRemarkOp",
     "EmitRemarkAtOp",
     "FailurePropagationMode",
+    "FindPayloadReplacementOpInterface",
     "ForeachMatchOp",
     "ForeachOp",
     "GetConsumersOfResult",
@@ -118,11 +125,13 @@ __all__ = [
     "GetTypeOp",
     "HandleType",
     "IncludeOp",
+    "LLVMTypeConverterBuilderOp",
     "MatchCmpIPredicate",
     "MatchOp",
     "MatchOperationEmptyOp",
     "MatchOperationNameOp",
     "MatchParamCmpIOp",
+    "MemrefToLLVMTypeConverterOp",
     "MergeHandlesOp",
     "NamedSequenceOp",
     "NumAssociationsOp",

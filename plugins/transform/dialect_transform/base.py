@@ -34,6 +34,8 @@ class TransformOp(ext.Operation, dialect=Transform):
     """Whether a handle that it consumes may list an op twice."""
     reports_tracking_failures: ClassVar[bool] = False
     """Whether it fails when it replaces an op that a live handle stands for with an op of another name."""
+    follows_any_replacement: ClassVar[bool] = False
+    """Whether handles follow its replacements to an op of any name."""
 
     def apply(self, state: TransformState) -> Produced:
         """Reads the operands with `state.ops`, `state.values` and `state.params`, and edits the payload directly.

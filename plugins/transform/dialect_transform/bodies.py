@@ -1,6 +1,6 @@
 """What the transform ops that hold other transform ops share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dialect_transform.base import HANDLES, PAYLOAD, TransformOp
@@ -9,7 +9,7 @@ from dialect_transform.handles import AnyHandle, payload_class
 from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Effect, EffectKind, Operands, RegionSuccessor
-from dialecta.ir import Block, BlockArgument, Operation, Region, Type, Value
+from dialecta.ir import Block, BlockArgument, Location, Operation, Region, Type, Value
 
 
 class FailurePropagationMode(ext.Enum, summary="Silenceable error propagation policy"):
@@ -27,6 +27,15 @@ class YieldOp(
     """Passes handles out of a body."""
 
     operands_: Operands[AnyHandle] = ext.operand(default=None)
+
+    def __init__(
+        self,
+        operands: Iterable[ext.ValueLike] | Operation | None = None,
+        *,
+        loc: Location | None = None,
+        ip: ext.Where = None,
+    ) -> None:
+        self.build(operands, loc=loc, ip=ip)
 
     def effects(self) -> list[Effect]:
         return [Effect(EffectKind.READ, operand, HANDLES) for operand in self.operands]

@@ -1,23 +1,54 @@
-"""Dialect conversion in a script. These ops parse, print and verify; they cannot be run."""
+"""Dialect conversion in a script."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
-from dialect_transform.base import TransformOp
+from dialect_transform.base import TransformOp, check_outside_of
 from dialect_transform.dialect import Transform
 from dialect_transform.handles import OpHandle
 from dialect_transform.rewriting import PATTERN_REGION, ops_in
 from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand
-from dialecta.ir import Region, StringAttr, Value
+from dialecta.ir import ArrayAttr, DiagnosticError, Region, StringAttr, Value
+from dialecta.rewrite import (
+    ConversionConfig,
+    ConversionTarget,
+    DialectConversionFoldingMode,
+    FrozenRewritePatternSet,
+    RewritePatternSet,
+    TypeConverter,
+    convert,
+)
 
 
-class ConversionPatternDescriptorOp(ext.Operation, dialect=Transform):
-    """An op that names conversion patterns."""
+class TypeConverterBuilderOp(ext.Operation, dialect=Transform, format="attr-dict"):
+    """An op after `with type_converter`, which gives the default type converter."""
+
+    def type_converter(self) -> TypeConverter:
+        raise NotImplementedError(f"'{self.OPERATION_NAME}' has no type_converter method")
 
 
-class TypeConverterBuilderOp(ext.Operation, dialect=Transform):
-    """An op that describes a type converter."""
+class ConversionPatternDescriptorOp(ext.Operation, dialect=Transform, format="attr-dict"):
+    """An op in the body of `apply_conversion_patterns`, which names some conversion patterns."""
+
+    allows_folding: ClassVar[bool] = True
+    """Whether the driver may fold an illegal op before it tries the patterns."""
+
+    def populate(self, converter: TypeConverter, target: ConversionTarget, patterns: RewritePatternSet) -> None:
+        """Adds the patterns, and any rules of legality that go with them."""
+        raise NotImplementedError(f"'{self.OPERATION_NAME}' has no populate method")
+
+    def type_converter(self) -> TypeConverter | None:
+        """A converter to use in place of the default one."""
+        return None
+
+    def verify_type_converter(self, builder: TypeConverterBuilderOp) -> None:
+        """Raises `self.error(...)` if the patterns cannot work with this default converter."""
+
+
+def _names(array: ArrayAttr | None) -> list[str]:
+    return [StringAttr(item).value for item in array or ()]
 
 
 class ApplyConversionPatternsOp(
@@ -28,6 +59,9 @@ class ApplyConversionPatternsOp(
     "attr-dict `:` type($target)",
 ):
     """Converts what is inside each target with the patterns that its body names."""
+
+    reports_tracking_failures = True
+    follows_any_replacement = True
 
     target: Operand[OpHandle]
     legal_ops: Attr[ext.StrArrayAttr | None] = ext.attribute(default=None)
@@ -55,20 +89,41 @@ class ApplyConversionPatternsOp(
             if not isinstance(converters[0], TypeConverterBuilderOp):
                 error = self.error("expected default converter child op to implement TypeConverterBuilderOpInterface")
                 raise error.note("op without interface", converters[0].location)
+            for descriptor in self._descriptors():
+                descriptor.verify_type_converter(converters[0])
 
     def apply(self, state: TransformState) -> None:
-        raise self.error(
-            "cannot be run by this interpreter; use 'transform.apply_registered_pass' with a conversion pass"
-        )
+        rules, patterns = self._rules_and_patterns()
+        config = ConversionConfig()
+        if not all(descriptor.allows_folding for descriptor in self._descriptors()):
+            config.folding_mode = DialectConversionFoldingMode.NEVER
+        for target in state.track(state.ops(self.target)):
+            check_outside_of(self, target)
+            location = target.location
+            try:
+                with state.restoring_handles(target):
+                    convert(target, rules, patterns, config, is_full=not self.partial_conversion)
+            except DiagnosticError as error:
+                self.context.emit(error.diagnostic)
+                raise self.silenceable("dialect conversion failed").note("target op", location) from None
 
+    def _descriptors(self) -> list[ConversionPatternDescriptorOp]:
+        return [op for op in ops_in(self.patterns) if isinstance(op, ConversionPatternDescriptorOp)]
 
-class ApplyToLLVMConversionPatternsOp(
-    ConversionPatternDescriptorOp, name="apply_conversion_patterns.dialect_to_llvm", format="$dialect_name attr-dict"
-):
-    """The patterns that convert one dialect to LLVM."""
-
-    dialect_name: Attr[StringAttr]
-
-    def verify_invariants(self) -> None:
-        if self.dialect_name.value not in self.context.available_dialects:
-            raise self.error(f"unknown dialect or dialect not loaded: {self.dialect_name.value}")
+    def _rules_and_patterns(self) -> tuple[ConversionTarget, FrozenRewritePatternSet]:
+        builders = [op for region in self.default_type_converter_region for op in ops_in(region)]
+        default = next((op.type_converter() for op in builders if isinstance(op, TypeConverterBuilderOp)), None)
+        rules, patterns = ConversionTarget(self.context), RewritePatternSet(self.context)
+        rules.add_legal_op(*_names(self.legal_ops))
+        rules.add_illegal_op(*_names(self.illegal_ops))
+        rules.add_legal_dialect(*_names(self.legal_dialects))
+        rules.add_illegal_dialect(*_names(self.illegal_dialects))
+        for descriptor in self._descriptors():
+            converter = descriptor.type_converter() or default
+            if converter is None:
+                raise self.definite(
+                    "pattern descriptor does not specify type converter and apply_conversion_patterns op has no "
+                    "default type converter"
+                ).note("pattern descriptor op", descriptor.location)
+            descriptor.populate(converter, rules, patterns)
+        return rules, patterns.freeze()

@@ -68,6 +68,17 @@ class PDLMatchOp(TransformOp, name="pdl_match", format="$pattern_name `in` $root
     root: Operand[OpHandle]
     pattern_name: Attr[SymbolRefAttr]
 
+    def __init__(
+        self,
+        result_type: Type,
+        target: ext.ValueLike,
+        pattern_name: str | SymbolRefAttr,
+        *,
+        loc: Location | None = None,
+        ip: ext.Where = None,
+    ) -> None:
+        self.build(result_type, target, pattern_name, loc=loc, ip=ip)
+
     def apply(self, state: TransformState) -> Produced:
         pattern = SymbolTable.lookup_nearest(self, self.pattern_name)
         if pattern is None or not _is_pattern(pattern):

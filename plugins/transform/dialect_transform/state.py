@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from dialect_transform.base import Produced, TransformOp
@@ -10,7 +11,7 @@ from dialect_transform.dialect import SILENCE_TRACKING_FAILURES
 from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import HandleType, payload_class
 from dialect_transform.invalidation import Consumption, Invalidation
-from dialect_transform.tracking import TrackedList, Tracker
+from dialect_transform.tracking import Search, TrackedList, Tracker, find_successor
 from dialecta.ir import Attribute, Block, DiagnosticError, Operation, Value
 from dialecta.rewrite import Nesting
 
@@ -46,7 +47,7 @@ class TransformState:
         self.root, self.bindings, self.options = root, bindings, options
         self.cache: dict[Any, Any] = {}
         """For what an op works out once in a run, under a key of its own."""
-        self._tracker = Tracker(self._report_lost)
+        self._tracker = Tracker(self._successor)
         self._payloads: dict[Value, TrackedList] = {}
         self._invalidated: dict[Value, Invalidation] = {}
         self._steps: list[_Step] = []
@@ -75,6 +76,18 @@ class TransformState:
     def replace_payload(self, old: Operation | Value, new: Operation | Value | None) -> None:
         """Points the handles to `old` at `new`. `op.replace_with` does this itself if the two have one name."""
         self._tracker.replace(old, new)
+
+    @contextmanager
+    def restoring_handles(self, root: Operation) -> Iterator[None]:
+        """For work that, when it fails, puts a copy of the old contents back into `root`: handles go back too."""
+        step, restore = self._steps[-1], self._tracker.checkpoint(root)
+        lost = step.lost
+        try:
+            yield
+        except DiagnosticError:
+            restore()
+            step.lost = lost
+            raise
 
     def run(self, entry: TransformOp) -> None:
         """Runs a whole script. Any failure that it does not handle is a `DiagnosticError`."""
@@ -184,22 +197,25 @@ class TransformState:
                 _check_payload(handle, items)
             self._payloads[handle] = TrackedList(self._tracker, items, handle)
 
-    def _report_lost(self, replaced: Operation, values: Sequence[Value], handles: list[Value]) -> None:
+    def _successor(self, replaced: Operation, values: Sequence[Value]) -> Operation | None:
+        search = find_successor(replaced, values, of_any_name=self._steps[-1].op.follows_any_replacement)
+        if search.successor is None:
+            self._report_lost(replaced, values, search)
+        return search.successor
+
+    def _report_lost(self, replaced: Operation, values: Sequence[Value], search: Search) -> None:
         step = self._steps[-1]
         if not step.op.reports_tracking_failures or SILENCE_TRACKING_FAILURES in step.op.attributes:
             return
-        needed = next((handle for handle in handles if self._is_live(handle)), None)
+        needed = next((handle for handle in self._tracker.handles_to(replaced) if self._is_live(handle)), None)
         if needed is None:
             return
         if step.lost is None:
             step.lost = step.op.silenceable(
                 "tracking listener failed to find replacement op during application of this transform op"
             )
-            owners = {value.owner for value in values}
-            has_one_op = len(owners) == 1 and isinstance(owners.pop(), Operation)
-            step.lost.note(
-                "ran out of suitable replacement values" if has_one_op else "replacement values belong to different ops"
-            )
+            for message, location in search.notes:
+                step.lost.note(message, location)
             step.lost.note("replacement is required because this handle must be updated", needed.location)
         label, step.lost_count = f"[{step.lost_count}]", step.lost_count + 1
         step.lost.note(f"{label} replaced op", replaced.location)

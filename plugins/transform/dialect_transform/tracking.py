@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialecta.dialects import ext
-from dialecta.ir import Attribute, Operation, Value
+from dialecta.ir import Attribute, Location, Operation, Value
 from dialecta.rewrite import Listener
 
 
 def values_defined_by(op: Operation) -> list[Value]:
     """Its results, and the arguments of its blocks."""
     return [*op.results, *[argument for region in op.regions for block in region for argument in block.arguments]]
+
+
+def _contents(root: Operation) -> list[Operation | Value]:
+    ops = [op.opview for op in root.walk()]
+    return [*ops, *[value for op in ops for value in values_defined_by(op)]]
 
 
 class TrackedList:
@@ -52,11 +57,11 @@ class TrackedList:
 
 
 class Tracker(Listener):
-    """`on_lost` is called with a replaced op that has no successor, what replaces its results, and its handles."""
+    """`successor` is given a replaced op and what replaces its results, and says which op its handles follow to."""
 
-    def __init__(self, on_lost: Callable[[Operation, Sequence[Value], list[Value]], None]) -> None:
+    def __init__(self, successor: Callable[[Operation, Sequence[Value]], Operation | None]) -> None:
         self.holders: dict[Any, dict[TrackedList, list[int]]] = {}
-        self._on_lost = on_lost
+        self._successor = successor
 
     def handles_to(self, item: Operation | Value) -> list[Value]:
         return [holder.handle for holder in self.holders.get(item, ()) if holder.handle is not None]
@@ -65,6 +70,23 @@ class Tracker(Listener):
         for holder, indices in self.holders.pop(old, {}).items():
             for index in indices:
                 holder.put(index, new)
+
+    def checkpoint(self, root: Operation) -> Callable[[], None]:
+        """A function to call once `root` holds a copy of what it holds now. It points the lists at the copy."""
+        places = [
+            (position, holder, index)
+            for position, item in enumerate(_contents(root))
+            for holder, indices in self.holders.get(item, {}).items()
+            for index in indices
+        ]
+
+        def restore() -> None:
+            items = _contents(root) if places else []
+            for position, holder, index in places:
+                if holder.slots[index] is not items[position]:
+                    holder.put(index, items[position])
+
+        return restore
 
     def inserted(self, op: Operation) -> None:
         if self.outer is not None:
@@ -78,10 +100,7 @@ class Tracker(Listener):
         for result, value in zip(op.results, values, strict=True):
             self.replace(result, value)
         if op in self.holders:
-            successor = _successor(op, values)
-            if successor is None:
-                self._on_lost(op, values, self.handles_to(op))
-            self.replace(op, successor)
+            self.replace(op, self._successor(op, values))
         if self.outer is not None:
             self.outer.replacing(op, values)
 
@@ -93,17 +112,45 @@ class Tracker(Listener):
             self.outer.erasing(op)
 
 
-def _successor(op: Operation, values: Sequence[Value]) -> Operation | None:
+class FindPayloadReplacementOpInterface(ext.OpInterface):
+    """An op that only repackages a value, so that the search for a replaced op's successor goes on behind it.
+
+    Models for the ops of the dialect `x` belong in an `Extension("transform.tracking.x")`.
+    """
+
+    def next_operands(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+
+class Search(NamedTuple):
+    """The op that takes a replaced op's place in its handles, if any, and the notes that tell why there is none."""
+
+    successor: Operation | None
+    notes: Sequence[tuple[str, Location | None]] = ()
+
+
+def find_successor(op: Operation, values: Sequence[Value], *, of_any_name: bool) -> Search:
     """The one op that defines `values`, behind any casts, if it has the name of `op` or is a constant."""
     seen: set[Operation] = {op}
-    while len(owners := {value.owner for value in values}) == 1:
-        owner = owners.pop()
-        if not isinstance(owner, Operation) or owner in seen:
-            break
-        if owner.OPERATION_NAME == op.OPERATION_NAME or owner.has_trait(ext.ConstantLike):
-            return owner
-        if ext.CastOpInterface.of(owner) is None:
+    notes: list[tuple[str, Location | None]] = []
+    while True:
+        owners = {value.owner for value in values}
+        owner = owners.pop() if len(owners) == 1 else None
+        if not isinstance(owner, Operation):
+            return Search(None, [*notes, ("replacement values belong to different ops", None)])
+        if owner in seen:
             break
         seen.add(owner)
-        values = owner.operands
-    return None
+        if ext.CastOpInterface.of(owner) is not None:
+            values, source = owner.operands, "output of 'CastOpInterface' op"
+        elif of_any_name or owner.OPERATION_NAME == op.OPERATION_NAME or owner.has_trait(ext.ConstantLike):
+            return Search(owner)
+        else:
+            op.context.load_extensions("transform.tracking." + owner.OPERATION_NAME.partition(".")[0])
+            if (wrapper := FindPayloadReplacementOpInterface.of(owner)) is None:
+                break
+            values, source = wrapper.next_operands(), "operands provided by 'FindPayloadReplacementOpInterface'"
+        notes.append((f"using {source}", owner.location))
+        if not values:
+            break
+    return Search(None, [*notes, ("ran out of suitable replacement values", None)])

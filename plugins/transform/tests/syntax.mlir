@@ -58,6 +58,10 @@ module attributes {transform.with_named_sequence} {
       transform.apply_patterns.canonicalization
     } {apply_cse, max_iterations = 3} : !op
     transform.apply_conversion_patterns to %op {
+      transform.apply_conversion_patterns.func.func_to_llvm
+    } with type_converter {
+      // CHECK: memref_to_llvm_type_converter {index_bitwidth = 32 : i64}
+      transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter {index_bitwidth = 32}
     } {legal_dialects = ["llvm"], partial_conversion, preserve_handles} : !op
     %0 = transform.apply_registered_pass "cse" to %op : (!op) -> !op
     // CHECK: with options = {"a" = [1 : i64, %arg1], "top-down" = false} to %0

@@ -20,7 +20,9 @@ from dialect_transform import (
     ApplyToLLVMConversionPatternsOp,
     CastOp,
     CollectMatchingOp,
+    ConversionPatternDescriptorOp,
     FailurePropagationMode,
+    FindPayloadReplacementOpInterface,
     ForeachMatchOp,
     ForeachOp,
     GetConsumersOfResult,
@@ -32,6 +34,7 @@ from dialect_transform import (
     GetTypeOp,
     HandleType,
     IncludeOp,
+    LLVMTypeConverterBuilderOp,
     MatchCmpIPredicate,
     MatchOp,
     MatchOperationEmptyOp,
@@ -62,6 +65,7 @@ from dialect_transform import (
     TransformOp,
     TransformOptions,
     TransformState,
+    TypeConverterBuilderOp,
     TypeParamType,
     ValueHandle,
     VerifyOp,
@@ -88,7 +92,9 @@ __all__ = [
     "ApplyToLLVMConversionPatternsOp",
     "CastOp",
     "CollectMatchingOp",
+    "ConversionPatternDescriptorOp",
     "FailurePropagationMode",
+    "FindPayloadReplacementOpInterface",
     "ForeachMatchOp",
     "ForeachOp",
     "GetConsumersOfResult",
@@ -100,6 +106,7 @@ __all__ = [
     "GetTypeOp",
     "HandleType",
     "IncludeOp",
+    "LLVMTypeConverterBuilderOp",
     "MatchCmpIPredicate",
     "MatchOp",
     "MatchOperationEmptyOp",
@@ -130,6 +137,7 @@ __all__ = [
     "TransformOp",
     "TransformOptions",
     "TransformState",
+    "TypeConverterBuilderOp",
     "TypeParamType",
     "ValueHandle",
     "VerifyOp",
@@ -170,6 +178,7 @@ __all__ = [
     "sequence",
     "split_handle",
     "verify",
+    "verify_",
     "yield_",
 ]
 
@@ -199,7 +208,6 @@ apply_conversion_patterns_dialect_to_llvm = function_builder(ApplyToLLVMConversi
 cast = function_builder(CastOp)
 collect_matching = function_builder(CollectMatchingOp)
 foreach_match = function_builder(ForeachMatchOp)
-foreach = function_builder(ForeachOp)
 get_consumers_of_result = function_builder(GetConsumersOfResult)
 get_defining_op = function_builder(GetDefiningOp)
 get_operand = function_builder(GetOperandOp)
@@ -218,7 +226,9 @@ param_constant = function_builder(ParamConstantOp)
 print_ = function_builder(PrintOp)
 replicate = function_builder(ReplicateOp)
 select = function_builder(SelectOp)
-sequence = function_builder(SequenceOp)
 split_handle = function_builder(SplitHandleOp)
-verify = function_builder(VerifyOp)
+verify = verify_ = function_builder(VerifyOp)
 yield_ = function_builder(YieldOp)
+
+# These give the op even if it has results, because its body is still to be filled.
+foreach, sequence = ForeachOp, SequenceOp

@@ -1,10 +1,16 @@
 """The transform ops that match with PDL."""
 
+from typing import Any
+
 from dialect_transform import PDLMatchOp, WithPDLPatternsOp
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
+from dialecta.ir import SymbolRefAttr, Type
 
 __all__ = ["PDLMatchOp", "WithPDLPatternsOp", "pdl_match", "with_pdl_patterns"]
 
 
-pdl_match = function_builder(PDLMatchOp)
+def pdl_match(matched: Type, root: ValueLike, pattern_name: str | SymbolRefAttr, **placement: Any) -> Any:
+    return results_or_op(PDLMatchOp(matched, root, pattern_name, **placement))
+
+
 with_pdl_patterns = function_builder(WithPDLPatternsOp)
