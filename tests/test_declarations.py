@@ -1,3 +1,4 @@
+import inspect
 import re
 from collections.abc import Sequence
 from typing import Annotated, TypeVar
@@ -287,3 +288,37 @@ def test_an_extension_adds_ops_patterns_and_interfaces_whichever_loads_first(ext
         assert [costed and costed.cost() for costed in map(Costed.of, module.body)] == [None, 11]
         PassManager.parse("builtin.module(canonicalize)").run(module.operation)
         assert [op.name for op in module.body] == ["demo.nothing"] * 2
+
+
+def test_a_notebook_cell_may_run_again():
+    for spelling in ("first", "second"):
+
+        class Cell(ext.Dialect, name="cell"):
+            pass
+
+        class AnyOp(Cell.Operation, name="any", format=f"`{spelling}` $x attr-dict"):
+            x: ext.Attribute
+
+        assert str(inspect.signature(AnyOp)) == "(x, *, loc=None, ip=None)"
+        Cell.load()
+        assert isinstance(ir.Module.parse(f"cell.any {spelling} [1]").body.operations[0], AnyOp)
+
+
+def test_upstream_s_defaults_and_parameter_constraints():
+    class Mine(ext.Dialect, name="mine"):
+        pass
+
+    class ArrayType(Mine.Type, name="array"):
+        element: ir.IntegerType[32] | ir.IntegerType[64]
+        length: ir.IntegerAttr
+
+    class MakeOp(Mine.Operation, name="make"):
+        label: ir.StringAttr = ext.attribute(default_factory=lambda: ir.StringAttr.get("none"))
+        free: Result[ir.Type] = ext.result(default_factory=ir.IndexType.get)
+        fixed: Result[ArrayType[ir.IntegerType[32], ir.IntegerAttr[ir.IntegerType[32], 3]]] = ext.infer_result()
+
+    Mine.load(reload=True)
+    assert list(Mine.operations) == [MakeOp]
+    assert '<{label = "none"}> : () -> (index, !mine.array<i32, 3 : i32>)' in str(MakeOp())
+    with pytest.raises(ir.MLIRError, match="failed to verify 'element'"):
+        ir.Type.parse("!mine.array<i8, 3>")

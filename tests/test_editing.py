@@ -127,6 +127,8 @@ def test_pickling_and_copying(function):
     twin = copy.deepcopy(module)
     assert twin.context is module.context and twin != module
     assert twin.operation.get_asm(enable_debug_info=True) == text
+    twin, inner, argument = copy.deepcopy((module, function, function.arguments[0]))
+    assert inner is twin.body.operations[0] and argument is inner.arguments[0] and copy.deepcopy(argument) is argument
     data = pickle.dumps([module, function.type, function.location])
     with ir.Context() as current:
         current.allow_unregistered_dialects = True

@@ -23,7 +23,7 @@ SIMPLIFIED = "module {\n  func.func @f(%arg0: i32) -> i32 {\n    return %arg0 : 
     "flags",
     [
         ["--canonicalize"],
-        ["-canonicalize", "-cse", "-"],
+        ["-canonicalize", "-cse", "-verify-roundtrip", "-"],
         ["--canonicalize=top-down=false max-iterations=0x3"],
         ["--pass-pipeline=builtin.module(func.func(canonicalize{region-simplify=aggressive}))"],
         ["-p", "builtin.module(any(canonicalize))", "--verify-each=false", "--mlir-disable-threading"],
@@ -82,6 +82,7 @@ def test_an_error_shows_its_line_with_a_caret_and_a_suggestion(opt):
         ([], FUNCTION.encode("utf-16"), "is in UTF-16"),
         ([], b"nowhere.op", "no installed plugin provides the dialect 'nowhere'"),
         ([], b'"nowhere.op"() : () -> ()', "-allow-unregistered-dialect"),
+        (["--emit-bytecode"], b"", "writes only text"),
         (["--run-reproducer"], b"", "not a reproducer"),
     ],
 )

@@ -2,7 +2,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from worker_passes import Die, LoadCf, RefuseOdd, Stamp
+from worker_passes import AddResource, Declare, Die, LoadCf, Raise, RefuseOdd, Stamp
 
 from dialecta import ir
 from dialecta.passmanager import PassManager
@@ -54,7 +54,7 @@ def outcome(passes, executor=None, runs=1):
                 manager.run(module.operation)
         except ir.MLIRError as failure:
             error = str(failure)
-        assert first is module.body.operations[0]
+        assert first in module.body.operations
         return module.operation.get_asm(enable_debug_info=True), said, error
 
 
@@ -91,3 +91,17 @@ def test_jobs_on_the_command_line(opt):
         "builtin.module(func.func(canonicalize,cse))",
     )
     assert opt(*flags, "--jobs", "2", input=SOURCE).stdout == opt(*flags, input=SOURCE).stdout != ""
+
+
+@pytest.mark.parametrize("pass_", [Declare, AddResource])
+def test_processes_give_new_siblings_and_resources_as_a_serial_run_does(pass_):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert outcome([pass_()], pool) == outcome([pass_()])
+
+
+def test_a_worker_s_exception_is_the_cause(executor, context):
+    manager = PassManager(executor=executor)
+    manager.nest("func.func").add(Raise())
+    with pytest.raises(ir.MLIRError) as raised:
+        manager.run(ir.Module.parse(SOURCE).operation)
+    assert isinstance(raised.value.__cause__, KeyError)

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 import pytest
 
@@ -74,6 +75,22 @@ def test_pipeline_text_round_trips(label):
     assert (again._items[0].label, list(again._items[0].sizes), again._items[2].name) == (label, [1, 2], "cse")
 
 
+def test_options_of_every_kind_survive_their_text(context):
+    class Odd(Pass, name="odd"):
+        level: Literal[1, 2] = 1
+        sizes: list[int] | None = None
+        names: list[str] = option(default=["d"])
+
+    context._registries[-1].add_pass(Odd)
+    for options in ({"level": 2, "sizes": [1, 2], "names": []}, {"names": [""]}, {}):
+        (again,) = PassManager.parse(f"any({Odd(**options)})")._items
+        assert (again.level, again.sizes, again.names) == tuple(
+            {"level": 1, "sizes": None, "names": ["d"], **options}.values()
+        )
+    Odd().names.append("mine")
+    assert Odd().names == ["d"]
+
+
 def test_options_are_validated():
     assert PassManager.parse("any(tuned{sizes=1,2 is-fast})")._items[0].is_fast is True
     with pytest.raises(ValueError, match=r"invalid value .* for the option 'sizes'"):
@@ -120,6 +137,7 @@ def breaks(op):
     [
         (raises, "the pass 'raises' failed on 'func.func' @a: KeyError: 'oops'"),
         (refuses, "in the pass 'refuses' on 'func.func' @a"),
+        (lambda op: op.erase(), "failed on 'func.func' @a: it erased the op that it runs on"),
         (signals, "the pass 'signals' failed on 'func.func' @a"),
         (breaks, "the pass 'breaks' left invalid IR on 'func.func' @a"),
     ],

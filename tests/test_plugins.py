@@ -196,3 +196,11 @@ def test_run_lines_pass_and_fail(command, tmp_path):
         )
     (tmp_path / "other.mlir").write_text("// RUN: someone-elses-opt %s")
     assert "1 failed, 1 passed" in command("pytest", "-q", "-p", "no:cacheprovider").stdout
+
+
+@pytest.mark.parametrize("hook", ["dialecta_setup_context(context)", "dialecta_instrumentations(manager)"])
+def test_a_failing_hook_is_named_with_its_distribution(install, opt, command, hook):
+    install("dialect-hooked", "hooked", extra=f"@hookimpl\ndef {hook}: raise KeyError('boom')")
+    expected = f"the hook {hook.partition('(')[0]} of dialect-hooked 1.2 failed: KeyError: 'boom'"
+    assert expected in opt(input="hooked.nothing").stderr
+    assert expected in command("dialecta", "doctor").stdout

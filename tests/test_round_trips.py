@@ -80,6 +80,11 @@ def test_the_least_integer_in_an_affine_map(context):
     assert ir.Attribute.parse(str(map)) is map
 
 
+def test_an_integer_beyond_the_limit_of_decimal_digits(context):
+    integer = ir.IntegerAttr.get(ir.IntegerType.get_signless(500_000), -(7**150_000))
+    assert ir.Attribute.parse(str(integer)) is integer
+
+
 def test_a_format_with_no_sign_refuses_a_negative_literal(context):
     with pytest.raises(ir.MLIRError, match="has no negative numbers"):
         ir.Attribute.parse("-1.0 : f8E8M0FNU")

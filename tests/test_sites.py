@@ -83,3 +83,16 @@ def test_an_error_in_an_initializer_is_not_the_end_of_the_list(package, fresh_py
     package("faulty", "", source)
     message = fresh_python("try: import faulty\nexcept Exception as error: print(error)")
     assert message.startswith("the site initializer faulty._site_initialize_1 failed") and cause in message
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def context_init_hook(context): 1 / 0", "the context_init_hook of faulty._site_initialize_0 failed"),
+        ("load_on_create_dialects = ['nope']", "loads the dialect 'nope' on creation, but has not registered it"),
+    ],
+)
+def test_other_faults_of_a_site_are_named(package, fresh_python, source, message):
+    package("faulty", source)
+    code = "from dialecta.plugins import *\ntry: __import__('faulty').site.Context()\nexcept PluginError as error: print(error)"
+    assert message in fresh_python(code)

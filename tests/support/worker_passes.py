@@ -36,3 +36,24 @@ class Die(Pass, name="die"):
     def run(self, op):
         if op.attributes["sym_name"].value == "f3":
             os._exit(9)
+
+
+class Raise(Pass, name="raise"):
+    def run(self, op):
+        raise KeyError("oops")
+
+
+class Declare(Pass, name="declare"):
+    """Breaks the rule that a pass stays inside its op."""
+
+    def run(self, op):
+        name = op.attributes["sym_name"].value + "_helper"
+        type(op)(name, ([], []), visibility="private", ip=ir.InsertionPoint(op))
+
+
+class AddResource(Pass, name="add-resource"):
+    def run(self, op):
+        data = op.attributes["sym_name"].value.encode()
+        op.attributes["my.blob"] = ir.DenseResourceElementsAttr.get_from_buffer(
+            data, "blob", ir.Type.parse("tensor<2xi8>")
+        )

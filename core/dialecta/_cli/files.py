@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,7 +17,8 @@ _BYTECODE_MAGIC = b"ML\xefR"
 def read_source(path: str) -> Source:
     name = "<stdin>" if path == "-" else path
     try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read()
     except OSError as error:
         raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
     if data.startswith(_BYTECODE_MAGIC):
@@ -36,8 +36,8 @@ def write_output(path: str, texts: Iterable[str]) -> None:
     chunks = map(to_bytes, texts)
     try:
         if path == "-":
-            sys.stdout.flush()
-            with open(sys.stdout.fileno(), "wb", closefd=False) as stream:  # an unbuffered one may write only a part
+            print(end="", flush=True)
+            with open(1, "wb", closefd=False) as stream:  # an unbuffered one may write only a part
                 stream.writelines(chunks)
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:

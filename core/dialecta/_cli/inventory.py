@@ -11,7 +11,8 @@ from typing import Any
 from importlib_metadata import EntryPoint
 
 from dialecta._ir.context import Context
-from dialecta._plugins.installed import DIALECTS, EXTENSIONS, NOUNS, distribution_of, installed_registry
+from dialecta._passes.manager import PassManager
+from dialecta._plugins.installed import DIALECTS, EXTENSIONS, NOUNS, PASSES, distribution_of, installed_registry
 from dialecta._support.diagnostics import PluginError
 
 
@@ -45,6 +46,16 @@ def _problem(entry: EntryPoint) -> str | None:
         if entry.group == DIALECTS:
             provided.check()
             Context()._load(provided)
+        elif entry.group == PASSES:
+            manager = PassManager(context=Context())
+            manager.add(entry.name)
+            for namespace in {name for pass_ in manager._passes() for name in pass_.dependent_dialects}:
+                if namespace not in registry.dialect_names():
+                    return (
+                        f"it needs the dialect '{namespace}', which no installed plugin provides. Install one that does"
+                    )
+        if hasattr(entry.load(), "dialecta_instrumentations"):
+            registry._call_hook(entry.load(), "dialecta_instrumentations", manager=PassManager(context=Context()))
     except PluginError as error:
         return str(error)
     except Exception as error:

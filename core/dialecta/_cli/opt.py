@@ -30,6 +30,8 @@ from dialecta._passes.reproducer import RESOURCE, whole_reproducer_text
 from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError
 from dialecta._support.limits import TooDeepError
 from dialecta._support.source import Source
+from dialecta._syntax.options import PrintOptions
+from dialecta._syntax.pickling import context_recipe, new_context_like
 from dialecta._syntax.reading import read_module, read_single_operation
 from dialecta._syntax.resources import ExternalResources
 from dialecta._syntax.writing import file_pieces
@@ -46,6 +48,16 @@ def split_source(source: Source, marker: str | None) -> Iterator[Source]:
         offset += len(text) + len(marker)
 
 
+def _verify_round_trip(op: Operation) -> None:
+    generic = PrintOptions(print_generic_op_form=True, enable_debug_info=True)
+    expected = "".join(file_pieces(op, generic))
+    for form, options in (("custom", PrintOptions(enable_debug_info=True)), ("generic", generic)):
+        context = new_context_like(*context_recipe(op._attrs.context))
+        again = read_single_operation(context, Source("<round trip>", "".join(file_pieces(op, options))))
+        if "".join(file_pieces(again, generic)) != expected:
+            raise DiagnosticError(op._location(), f"the {form} form does not parse to the same IR")
+
+
 class Opt:
     def __init__(self, program: str, arguments: Sequence[str], new_context: Callable[[], Context]) -> None:
         self._program, self._new_context = program, new_context
@@ -58,6 +70,8 @@ class Opt:
         if (listing := self._listing()) is not None:
             write_output("-", [listing])
             return True
+        if arguments["emit-bytecode"]:
+            raise UsageError("Dialecta writes only text. Convert it with `mlir-opt --emit-bytecode`")
         if len(arguments.inputs) > 1:
             raise UsageError("Too many positional arguments specified! Give one input file.")
         if self._pipeline and arguments.passes:
@@ -126,6 +140,8 @@ class Opt:
             op = (read_single_operation if arguments["no-implicit-module"] else read_module)(context, source, external)
             if is_verified:
                 verify(op)
+        if arguments["verify-roundtrip"]:
+            _verify_round_trip(op)
         if arguments["run-reproducer"]:
             manager = self._reproduced(op, external.pop(RESOURCE, {}))
         else:

@@ -30,6 +30,8 @@ FLAGS = [
         "all",
     ),
     Flag("verify-each", "Verify the IR after each pass; on unless given =false", True),
+    Flag("verify-roundtrip", "Check that the input prints to text that parses to the same IR"),
+    Flag("emit-bytecode", "Not supported: Dialecta writes only text"),
     Flag("mlir-very-unsafe-disable-verifier-on-parsing", "Do not verify the input"),
     Flag("mlir-disable-threading", "Run passes on one op at a time"),
     Flag("mlir-print-op-on-diagnostic", "Show the op in a note; on unless given =false", True),

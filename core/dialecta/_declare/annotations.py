@@ -98,6 +98,8 @@ def take_apart(annotation: Any, *, sequences: bool = True) -> Parts:
             bounds = annotation.__constraints__ or [annotation.__bound__ or ir_types.Type]
             annotation = functools.reduce(operator.or_, bounds)
         else:
+            if isinstance(annotation, type):  # `ext.Type` and `ext.Attribute` by themselves mean any
+                annotation = vars(annotation).get("_stands_for", annotation)
             return Parts(annotation, tuple(markers), is_optional, is_sequence)
 
 

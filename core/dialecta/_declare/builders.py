@@ -21,6 +21,8 @@ def is_parameter(field: Field) -> bool:
 
 def is_required(field: Field) -> bool:
     """As upstream, the builder asks for an optional result, as a type or None, unless that has a default."""
+    if field.options.factory is not None:
+        return False
     return field.options.default is REQUIRED and (field.role is Role.RESULT or not field.may_be_absent)
 
 
@@ -46,6 +48,10 @@ def _items(field: Field) -> str:
 
 def _normalized(field: Field) -> list[str]:
     name = field.python_name
+    if field.options.factory is not None:
+        return [
+            f"{name} = _expect(_spec.by_name[{field.name!r}].options.factory() if {name} is None else {name}, _Type)"
+        ]
     if field.role is Role.OPERAND:
         one, many = f"_as_value({name})", f"_as_values({name})"
     elif field.role is Role.RESULT:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import types
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from dialecta._declare import operations, parametric
@@ -32,6 +33,8 @@ class Dialect(dialect.Dialect):
     Operation: ClassVar[Any] = _Base(operations.Operation)
     Type: ClassVar[Any] = _Base(parametric.Type)
     Attribute: ClassVar[Any] = _Base(parametric.Attribute)
+    operations: ClassVar[Collection[type[Any]]]
+    """Its op classes."""
     _canonicalizations: ClassVar[list[Any]]
 
     def __init_subclass__(cls, *, name: str | None = None) -> None:
@@ -41,12 +44,17 @@ class Dialect(dialect.Dialect):
             raise DeclarationError(cls, f"'{name}' cannot be the name of a dialect")
         cls.DIALECT_NAMESPACE = name
         cls._operations, cls._types, cls._attributes, cls._canonicalizations = {}, {}, {}, []
+        cls.operations = cls._operations.values()
 
     @classmethod
-    def load(cls, context: Context | None = None) -> None:
-        """Loads a dialect that is declared in a script or a notebook, and registers its casters."""
+    def load(cls, context: Context | None = None, *, reload: bool = False) -> None:
+        """Loads a dialect that is declared in a script or a notebook, and registers its casters.
+
+        It takes the place of an earlier declaration of the same name, as when a cell runs again, so upstream's
+        `reload` makes no difference.
+        """
         cls.check()
-        resolve_context(context)._load(cls)
+        resolve_context(context)._load_instead(cls)
         cls.register_casters()
 
     @classmethod

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import typing
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, overload
 
 from dialecta._declare import common_constraints
@@ -128,6 +128,7 @@ class Options(NamedTuple):
     stored: bool = True
     sizes: str | None = None
     blocks: int | range | None = None
+    factory: Callable[[], Any] | None = None
 
 
 def operand(
@@ -142,17 +143,32 @@ def result(*, infer_type: Literal[True], name: str | None = None, init: Literal[
 
 
 @overload
-def result(*, default: None = ..., kw_only: bool = False, name: str | None = None) -> Any: ...
+def result(
+    *, default: None = ..., default_factory: Callable[[], Type] = ..., kw_only: bool = False, name: str | None = None
+) -> Any: ...
 
 
-def result(*, init: bool = True, **options: Any) -> Any:
+def result(*, init: bool = True, default_factory: Any = None, **options: Any) -> Any:
     """With `infer_type`, the builder works the type out, and does not ask for it."""
-    return Options(**options)
+    return Options(**options, factory=default_factory)
 
 
-def attribute(*, default: Any = REQUIRED, stored: bool = True, kw_only: bool = False, name: str | None = None) -> Any:
+def infer_result(*, init: Literal[False] = False) -> Any:
+    """Upstream's other name for `result(infer_type=True)`."""
+    return Options(infer_type=True)
+
+
+def attribute(
+    *,
+    default: Any = REQUIRED,
+    default_factory: Callable[[], Any] | None = None,
+    stored: bool = True,
+    kw_only: bool = False,
+    name: str | None = None,
+) -> Any:
     """A `default` other than None is put on each new op, unless `stored` is off. Formats leave it out."""
-    return Options(name, default, kw_only, stored=stored)
+    given = default if default_factory is None else lambda context: default_factory()
+    return Options(name, given, kw_only, stored=stored)
 
 
 def region(*, blocks: int | range | None = None, name: str | None = None, init: Literal[False] = False) -> Any:

@@ -167,6 +167,8 @@ class PrinterCompiler:
                 )
             elif shown := [(key, value) for key, value in op._attrs.items() if key in inherent and key not in elided]:
                 printer.write(f" <{printer.entries_text(shown)}>")
+            else:
+                printer.write(" ")  # as upstream does
 
         return write
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
@@ -59,10 +60,22 @@ class Slotted(type):
 
 @dataclass_transform(
     eq_default=False,
-    field_specifiers=(specifiers.operand, specifiers.result, specifiers.attribute, specifiers.region),
+    field_specifiers=(
+        specifiers.operand,
+        specifiers.result,
+        specifiers.infer_result,
+        specifiers.attribute,
+        specifiers.region,
+    ),
 )
 class _Declaring(Slotted):
-    pass
+    @property
+    def __signature__(cls: Any) -> inspect.Signature | None:
+        """For `help` and notebooks, before the builder has taken the place of `__init__`."""
+        if cls._spec is None or cls.__init__ is not Operation.__init__:
+            return None
+        signature = inspect.signature(cls._spec.builder)
+        return signature.replace(parameters=list(signature.parameters.values())[1:])
 
 
 class _Placed(OpView, metaclass=_Declaring):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import typing
 from typing import Annotated, Any
 
 from dialecta._declare.annotations import constraint_of, take_apart
@@ -15,7 +16,7 @@ from dialecta._ir.attributes import Attribute
 from dialecta._ir.context import Context
 from dialecta._ir.types import Type
 from dialecta._ir.uniqued import Uniqued
-from dialecta._support.integers import to_decimal
+from dialecta._support.integers import to_literal
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.attribute_printer import AttributePrinter
 
@@ -33,7 +34,7 @@ _PLAIN: dict[object, Syntax] = {
     bool: Syntax(_optional_bool, lambda printer, value: printer.write("true" if value else "false"), "true or false"),
     int: Syntax(
         lambda parser: parser.parse_optional_integer(None),
-        lambda printer, value: printer.write(to_decimal(value)),
+        lambda printer, value: printer.write(to_literal(value)),
         "integer value",
     ),
     str: Syntax(lambda parser: parser.parse_optional_string(), AttributePrinter.print_string, "string"),
@@ -125,8 +126,7 @@ def _is_ir_class(kind: Any) -> bool:
 
 
 def _common_base(kind: Any) -> type:
-    first = getattr(kind, "__origin__", None) or kind
-    while not _is_ir_class(first):
-        first = take_apart(kind.__args__[0]).core
-        kind = first
-    return Type if issubclass(first, Type) else Attribute
+    """For a union, or for a class with parameters such as `IntegerType[32]`."""
+    while not _is_ir_class(typing.get_origin(kind) or kind):
+        kind = take_apart(typing.get_args(kind)[0]).core
+    return Type if issubclass(typing.get_origin(kind) or kind, Type) else Attribute

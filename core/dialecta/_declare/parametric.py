@@ -12,11 +12,11 @@ from dialecta._declare.parameter_format import ParameterFormat
 from dialecta._declare.parameters import Parameter
 from dialecta._ir import attributes, types
 from dialecta._ir.ambient import resolve_context
-from dialecta._ir.casters import TYPES
+from dialecta._ir.casters import TYPES, TypeID
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.uniqued import Uniqued, children, intern, set_slot
-from dialecta._support.diagnostics import DeclarationError
+from dialecta._support.diagnostics import DeclarationError, DiagnosticError, describe
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.attribute_printer import AttributePrinter
 
@@ -150,7 +150,13 @@ class _Parametric(Uniqued):
 
     @classmethod
     def _parse(cls, parser: AttributeParser, type: types.Type | None) -> Uniqued:
-        return parser.checked(parser.position, cls.parse_custom, parser, type)._raw
+        start = parser.position
+        try:
+            return parser.checked(start, cls.parse_custom, parser, type)._raw
+        except (DiagnosticError, MemoryError):
+            raise
+        except Exception as error:
+            raise parser._error(f"failed to read {TypeID(cls).name}: {describe(error)}", start) from error
 
     @classmethod
     def _starts_here(cls, parser: AttributeParser) -> bool:
@@ -183,7 +189,7 @@ class Type(_Parametric, types.Type):
     """
 
     __slots__ = ()
-    _raw_class = types.DialectType
+    _raw_class, _stands_for = types.DialectType, types.Type
     element_of: ClassVar[Sequence[str]] = ()
     """Which of "vector" and "memref" may hold it. A tensor always may."""
 
@@ -192,7 +198,7 @@ class Attribute(_Parametric, attributes.Attribute):
     """Declares an attribute, as `Type` does a type."""
 
     __slots__ = ()
-    _raw_class = attributes.DialectAttribute
+    _raw_class, _stands_for = attributes.DialectAttribute, attributes.Attribute
 
     if not TYPE_CHECKING:
         _type = property(lambda self: self._raw._type)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from dialecta._ir import edit
 from dialecta._ir.ambient import thread
@@ -39,7 +39,7 @@ class BlockIndex:
     def __init__(self) -> None:
         self.listing: list[Operation] | None = None
         self.order: dict[Operation, int] | None = None
-        self.symbols: dict[str, Operation] | None = None
+        self.symbols: dict[str, list[Operation]] | None = None  # a name may be repeated until that is mended
 
     def add(self, op: Operation) -> None:
         if self.listing is not None and op._next is None:
@@ -53,9 +53,7 @@ class BlockIndex:
                 )
             else:
                 self._number_between(order, op._prev, op, op._next)
-        if self.symbols is not None and (name := edit.symbol_name(op)) is not None:
-            if self.symbols.setdefault(name, op) is not op:
-                self.symbols = None
+        self.add_symbol(op)
 
     @staticmethod
     def _number_between(order: dict[Operation, int], before: Operation, op: Operation, after: Operation | None) -> None:
@@ -72,9 +70,17 @@ class BlockIndex:
         self.listing = None
         if self.order is not None:
             del self.order[op]
+        self.remove_symbol(op)
+
+    def add_symbol(self, op: Operation) -> None:
         if self.symbols is not None and (name := edit.symbol_name(op)) is not None:
-            if self.symbols.pop(name, None) is not op:
-                self.symbols = None
+            self.symbols.setdefault(name, []).append(op)
+
+    def remove_symbol(self, op: Operation) -> None:
+        if self.symbols is not None and (name := edit.symbol_name(op)) is not None:
+            self.symbols[name].remove(op)
+            if not self.symbols[name]:
+                del self.symbols[name]
 
 
 @hands_out(values=["arguments", "add_argument"], ops=["owner", "__iter__", "terminator", "first_op", "last_op"])
@@ -193,15 +199,15 @@ class Block:
             index.order = {op: position * _ORDER_GAP for position, op in enumerate(self._iterate())}
         return index.order
 
-    def _symbols(self) -> dict[str, Operation]:
+    def _symbols(self) -> dict[str, list[Operation]]:
         index = self._indexed()
-        if index.symbols is not None:
-            return index.symbols
-        named = [(name, op) for op in self._iterate() if (name := edit.symbol_name(op)) is not None]
-        symbols = dict(reversed(named))
-        if len(symbols) == len(named):  # with duplicates, removing one op would hide the other
+        if index.symbols is None:
+            symbols: dict[str, list[Operation]] = {}
+            for op in self._iterate():
+                if (name := edit.symbol_name(op)) is not None:
+                    symbols.setdefault(name, []).append(op)
             index.symbols = symbols
-        return symbols
+        return index.symbols
 
     @property
     def first_op(self) -> Operation | None:
@@ -330,6 +336,13 @@ class Block:
 
     def erase(self) -> None:
         edit.erase_together([], [self])
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It is copied only with the op that holds it."""
+        return self
 
     def __str__(self) -> str:
         return late.block_text(self)

@@ -257,6 +257,17 @@ class Context:
                 raise
             self._generation += 1
 
+    def _load_instead(self, dialect: type[Dialect]) -> None:
+        """Loads a dialect in the place of one that no registry provides. The ops that exist keep their classes."""
+        namespace = dialect.DIALECT_NAMESPACE
+        with self._lock:
+            earlier = self._dialects.get(namespace, dialect)
+            if earlier is not dialect and not any(namespace in known.dialect_names() for known in self._registries):
+                del self._dialects[namespace]
+                for name in earlier._operations:
+                    self._operation_classes.pop(name, None)
+            self._load(dialect)
+
     def _load_for_builder(self, dialect: type[Dialect]) -> None:
         """Building an op, a type or an attribute mentions its dialect, and so loads it."""
         namespace = dialect.DIALECT_NAMESPACE

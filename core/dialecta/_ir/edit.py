@@ -149,7 +149,9 @@ def move(op: Operation, block: Block, before: Operation | None) -> None:
 def set_attributes(op: Operation, attrs: AttributeSet) -> None:
     index = None if op._block is None else op._block._index
     if index is not None and op._attrs.get("sym_name") is not attrs.get("sym_name"):
-        index.symbols = None
+        index.remove_symbol(op)
+        op._attrs = attrs
+        index.add_symbol(op)
     op._attrs, op._signature = attrs, None
     listener = thread.ambient.listener
     if listener:

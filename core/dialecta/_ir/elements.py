@@ -303,14 +303,14 @@ class SparseElementsAttr(ElementsAttr):
 class Resource:
     """A named blob, printed apart from the IR. Its data is None until the resource section gives it."""
 
-    __slots__ = ("alignment", "data", "name")
+    __slots__ = ("alignment", "data", "name", "wanted_name")
 
     def __init__(self, name: str, context: Context) -> None:
         unique, number = name, 0
         while context._resources.setdefault(unique, self) is not self:
             number += 1
             unique = f"{name}_{number}"
-        self.name = unique
+        self.name, self.wanted_name = unique, name
         self.data: memoryview | None = None
         self.alignment = 1
 

@@ -26,6 +26,7 @@ class _Shared(NamedTuple):
 
 class _Blob(NamedTuple):
     name: str
+    wanted_name: str
     data: bytes | None
     alignment: int
 
@@ -36,7 +37,8 @@ class Table:
     Source offsets below `known_offsets` mean the same on both sides.
     """
 
-    def __init__(self, context: Context, known_offsets: int) -> None:
+    def __init__(self, context: Context, known_offsets: int, *, is_copy: bool = False) -> None:
+        self._is_copy = is_copy  # a copy keeps the names of resources; the original makes new ones unique
         self._context, self._known_offsets = context, known_offsets
         self._items: list[Uniqued] = []
         self._numbers: dict[Uniqued, int] = {}
@@ -55,7 +57,7 @@ class Table:
         if not isinstance(param, Resource):
             return param
         self._resources[param.name] = param
-        return _Blob(param.name, None if param.data is None else bytes(param.data), param.alignment)
+        return _Blob(param.name, param.wanted_name, None if param.data is None else bytes(param.data), param.alignment)
 
     def _add(self, item: Uniqued) -> None:
         self._numbers[item] = len(self._items)
@@ -77,7 +79,9 @@ class Table:
             return self._items[param.number]
         if isinstance(param, _Blob):
             if param.name not in self._resources:
-                made = self._resources[param.name] = Resource(param.name, self._context)
+                made = self._resources[param.name] = Resource(
+                    param.name if self._is_copy else param.wanted_name, self._context
+                )
                 made.data, made.alignment = None if param.data is None else memoryview(param.data), param.alignment
             return self._resources[param.name]
         return tuple(map(self._unpacked, param)) if type(param) is tuple else param

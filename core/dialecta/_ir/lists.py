@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dialecta._ir.block import Block
     from dialecta._ir.operation import Operation
 
+_NEAR = 8
 _T_co = TypeVar("_T_co", covariant=True)
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
@@ -151,9 +152,13 @@ class OperationList(LiveList["Operation"]):
     if not TYPE_CHECKING:
 
         def __getitem__(self, index):
-            # The ends are asked for often, in blocks that keep changing.
-            end = self._block._first if index == 0 else self._block._last if index == -1 else None
-            return LiveList.__getitem__(self, index) if end is None else end
+            # Ops near the ends are asked for often, in blocks that keep changing.
+            op = None
+            if type(index) is int and -_NEAR <= index < _NEAR:
+                op = self._block._last if index < 0 else self._block._first
+                for _ in range(~index if index < 0 else index):
+                    op = op and (op._prev if index < 0 else op._next)
+            return LiveList.__getitem__(self, index) if op is None else op
 
     def __iter__(self) -> Iterator[Operation]:
         return self._block._iterate()

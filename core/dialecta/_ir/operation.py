@@ -61,7 +61,7 @@ Where = InsertionPoint | Literal[False] | None
 class Operation:
     """An op. Its class is its op class, and the class holds its name and its traits."""
 
-    __slots__ = SLOTS
+    __slots__ = (*SLOTS, "__weakref__")
     _attrs: AttributeSet
     _block: Block | None
     _loc: RawLocation
@@ -438,8 +438,11 @@ class Operation:
         return self
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """A detached clone in the same context."""
-        return self.clone(False)
+        """A detached clone in the same context. What is inside this op is then deep-copied to what is inside that."""
+        mapping: IRMapping = {}
+        copy = self.clone(False, mapping=mapping)
+        memo.update({id(original): twin for original, twin in mapping.items()})
+        return copy
 
     def _repr_html_(self) -> str:
         return f"<pre>{late.highlighted(late.operation_text(self._raw, large_elements_limit=100))}</pre>"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from dialecta._ir import edit
 from dialecta._ir.block import Block, new_block
@@ -97,6 +97,13 @@ class Region:
         """Moves all blocks into `region`: before one of its blocks, or to its end."""
         for block in self._listing():
             block._move(region, before)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It is copied only with the op that holds it."""
+        return self
 
     def clear(self) -> None:
         edit.erase_together([], self._listing())

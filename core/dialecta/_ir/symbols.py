@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
 
 from dialecta._ir import edit
@@ -24,6 +25,7 @@ class SymbolTable:
         if not operation._is_symbol_table:
             raise TypeError("Operation is not a Symbol Table.")
         self._op = operation._raw
+        self._numbers = itertools.count()  # for names that are taken
 
     def __contains__(self, name: str) -> bool:
         return _lookup(self._op, name) is not None
@@ -46,15 +48,10 @@ class SymbolTable:
         name = SymbolTable.get_symbol_name(symbol).value
         if symbol._block not in (None, body):
             raise ValueError("the symbol is in another op already")
-        if symbol._block is None:
-            taken = name in body._symbols()
-        else:
-            taken = any(edit.symbol_name(op) == name for op in body._iterate() if op is not symbol)
-        if taken:
-            names, number = body._symbols(), 0
-            while f"{name}_{number}" in names:
-                number += 1
-            SymbolTable.set_symbol_name(symbol, f"{name}_{number}")
+        names = body._symbols()
+        if any(op is not symbol for op in names.get(name, ())):
+            unique = next(f"{name}_{number}" for number in self._numbers if f"{name}_{number}" not in names)
+            SymbolTable.set_symbol_name(symbol, unique)
         if symbol._block is None:
             edit.move(symbol, body, body._last if body._last and body._last._is_terminator else None)
         return SymbolTable.get_symbol_name(symbol)
@@ -152,7 +149,10 @@ class SymbolTable:
 
 def _lookup(table: Operation, name: str) -> Operation | None:
     body = table._regions[0]._first if table._regions else None
-    return None if body is None else body._symbols().get(name)
+    found = None if body is None else body._symbols().get(name)
+    if body is None or found is None:
+        return None
+    return found[0] if len(found) == 1 else min(found, key=body._order().__getitem__)
 
 
 def _string(symbol: Operation, name: str, what: str) -> StringAttr:

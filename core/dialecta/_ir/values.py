@@ -169,6 +169,13 @@ class Value(Generic[T_co]):
             return self
         return apply_caster(caster, self)
 
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It is copied only with the op that holds it."""
+        return self
+
     def dump(self) -> None:
         print(late.value_text(self._raw), file=sys.stderr)
 

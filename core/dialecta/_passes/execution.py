@@ -82,18 +82,18 @@ class Run:
             with self._cleanup:
                 analyses = AnalysisManager(op, None, self._watchers)
                 if not self._succeeds(lambda: self._pipeline(manager, op, analyses, manager)):
-                    for watcher in reversed(self._watchers):
+                    for watcher in () if type(op)._is_erased else reversed(self._watchers):
                         watcher.after_failed_run(manager, op)
                     raise ReportedError from self._cause
         finally:
             for watcher in reversed(self._watchers):
                 watcher.after_run(manager, op)
 
-    def execute_as_worker(self, targets: Sequence[Operation]) -> list[Outcome]:
+    def execute_as_worker(self, targets: Sequence[Operation]) -> tuple[list[Outcome], BaseException | None]:
         """Runs the manager's nested pipelines on these children of its op."""
         self._watchers, analyses = [], AnalysisManager(self._op, None, [])
         work = functools.partial(self._on_child, self._manager._items, analyses, self._manager)  # type: ignore[arg-type]
-        return [import_module("dialecta._passes.parallel").buffered(work, op) for op in targets]
+        return [import_module("dialecta._passes.parallel").buffered(work, op) for op in targets], self._cause
 
     def _succeeds(self, work: Callable[[], None]) -> bool:
         """Emits the error with which `work` fails."""
@@ -194,7 +194,7 @@ class Run:
         self, pipelines: Sequence[PassManager], analyses: AnalysisManager, root: PassManager, child: Operation
     ) -> bool:
         def run_all() -> None:
-            for pipeline in pipelines:
+            for pipeline in () if type(child)._is_erased else pipelines:
                 if self._is_for(pipeline, child):
                     self._watched_pipeline(pipeline, child, analyses.child(child), root)
 
@@ -220,7 +220,10 @@ class Run:
         if isinstance(self._executor, parallel.ThreadPoolExecutor):
             outcomes = parallel.in_threads(self._executor, work, targets)
         else:
-            outcomes = parallel.in_processes(self._executor, pipelines, op, targets, self._settings.verify_each)
+            answer = parallel.in_processes(self._executor, pipelines, op, targets, self._settings.verify_each)
+            if answer is None:  # what a pass does to the siblings of its op can only be had in a serial run
+                return [work(child) for child in targets]
+            outcomes, self._cause = answer[0], self._cause or answer[1]
             analyses._invalidate(())
         for _, diagnostics in outcomes:
             for diagnostic in diagnostics:
@@ -239,7 +242,7 @@ class Run:
         for watcher in self._watchers:
             watcher.before_pass(pass_, op)
         if not self._succeeds(lambda: self._run_and_verify(pass_, op, analyses)):
-            for watcher in reversed(self._watchers):
+            for watcher in () if type(op)._is_erased else reversed(self._watchers):
                 watcher.after_pass_failed(pass_, op)
             raise ReportedError
         for watcher in reversed(self._watchers):
@@ -265,6 +268,8 @@ class Run:
             raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: {describe(error)}") from error
         finally:
             running.execution = outer
+        if type(op)._is_erased:
+            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: it erased the op that it runs on")
         if execution.has_failed:
             raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}")
         if execution.preserved is not None:

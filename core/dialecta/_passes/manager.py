@@ -18,6 +18,7 @@ from dialecta._passes.options import parse_options
 from dialecta._passes.passes import FunctionPass, NamedPipeline, Pass
 from dialecta._passes.pipeline_text import MAX_PIPELINE_DEPTH, Step, parse_steps
 from dialecta._passes.reproducer import CrashReproducer
+from dialecta._support.diagnostics import PluginError, describe
 from dialecta._support.strings import did_you_mean
 from dialecta._syntax.options import PrintOptions
 
@@ -134,8 +135,11 @@ class PassManager:
                     self._add_steps(parse_steps(definition.build), depth + 1)
                 else:
                     self._add_steps(parse_steps(definition.build(options)), depth + 1)
-            except ValueError as error:
-                raise ValueError(f"{error}\nfailed to add `{name}` with options `{options}`") from None
+            except PluginError:
+                raise
+            except Exception as error:
+                problem = str(error) if isinstance(error, ValueError) else describe(error)
+                raise ValueError(f"{problem}\nfailed to add `{name}` with options `{options}`") from error
 
     def _passes(self) -> Iterator[Pass]:
         for item in self._items:
@@ -197,7 +201,7 @@ class PassManager:
         with op._attrs.context._capturing("Failure while executing pass pipeline"):
             Run(self, op).execute()
 
-    def _run_as_worker(self, parent: Operation, targets: Sequence[Operation]) -> list[Any]:
+    def _run_as_worker(self, parent: Operation, targets: Sequence[Operation]) -> tuple[list[Any], BaseException | None]:
         return Run(self, parent).execute_as_worker(targets)
 
     def _indented_text(self, indent: str = "") -> str:

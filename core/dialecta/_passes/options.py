@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import collections.abc
 import enum
-import re
-import typing
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from dialecta._declare.annotations import take_apart
 from dialecta._support.strings import did_you_mean
 
 _CLOSERS = {"{": "}", "(": ")", "[": "]"}
@@ -35,22 +33,27 @@ class Option(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        return typing.get_origin(self.annotation) in (list, tuple, collections.abc.Sequence)
+        return take_apart(self.annotation).is_sequence
 
     def validate(self, value: Any) -> Any:
         pydantic = import_module("pydantic")  # slow to import, so only when an option is given
         config = pydantic.ConfigDict(arbitrary_types_allowed=True)
+        adapter = pydantic.TypeAdapter(self.annotation, config=config)
         try:
-            return pydantic.TypeAdapter(self.annotation, config=config).validate_python(value)
+            return adapter.validate_python(value)
         except pydantic.ValidationError as error:
-            raise ValueError(
-                f"invalid value {value!r} for the option '{self.name}': {error.errors()[0]['msg']}"
-            ) from None
+            problem = error.errors()[0]["msg"]
+        try:  # text does not say whether it is a number, and pydantic does not guess for a literal or in hexadecimal
+            return adapter.validate_python([int(item, 0) for item in value] if self.is_list else int(value, 0))
+        except (TypeError, ValueError):
+            raise ValueError(f"invalid value {value!r} for the option '{self.name}': {problem}") from None
 
     def text(self, value: Any) -> str:
+        if value is None or (self.is_list and not value and not self.default):
+            return ""
         if self.is_list:
-            return f"{self.name}={{{','.join(map(_value_text, value))}}}" if value else ""
-        return "" if value is None else f"{self.name}={_value_text(value)}"
+            return f"{self.name}={{{','.join([_value_text(item) or '{}' for item in value])}}}"
+        return f"{self.name}={_value_text(value)}"
 
 
 def _value_text(value: Any) -> str:
@@ -104,8 +107,6 @@ def parse_options(options: Mapping[str, Option], text: str) -> dict[str, Any]:
         field, value = options[name].field, _unwrapped(value)
         if options[name].is_list:
             values.setdefault(field, []).extend(map(_unwrapped, _split(value, ",") if value else []))
-        elif options[name].annotation is int and re.fullmatch("-?0x[0-9a-fA-F]+", value):
-            values[field] = int(value, 16)
         else:
             values[field] = value if has_value else True
     return values

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import copy
 import os
+import pickle
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,10 +17,10 @@ from dialecta._ir.context import Context
 from dialecta._ir.flat import Table
 from dialecta._ir.locations import materialize
 from dialecta._ir.operation import Operation
-from dialecta._ir.walk import children
+from dialecta._ir.walk import children, pre_order
 from dialecta._passes.passes import Pass
 from dialecta._rewrite.regions import contents
-from dialecta._support.diagnostics import Diagnostic, DiagnosticError
+from dialecta._support.diagnostics import Diagnostic, DiagnosticError, describe
 from dialecta._support.limits import PausedCollector
 from dialecta._support.source import Source
 from dialecta._syntax.pickling import context_recipe, new_context_like
@@ -72,6 +74,13 @@ class _Job(NamedTuple):
     positions: list[int]  # of the ops to work on, among the parent's children
 
 
+class _Answer(NamedTuple):
+    dialects: list[str]
+    results: list[Any]
+    statistics: list[Any]
+    cause: BaseException | None
+
+
 def _described(pipeline: PassManager) -> tuple[str, list[Any]]:
     return pipeline.anchor_op, [item if isinstance(item, Pass) else _described(item) for item in pipeline._items]
 
@@ -84,7 +93,8 @@ def _batches(targets: Sequence[Operation], count: int) -> list[list[Operation]]:
         lightest = loads.index(min(loads))
         batches[lightest].append(op)
         loads[lightest] += sizes[op]
-    return batches
+    order = {op: position for position, op in enumerate(targets)}
+    return [sorted(batch, key=order.__getitem__) for batch in batches]
 
 
 def in_processes(
@@ -93,10 +103,11 @@ def in_processes(
     parent: Operation,
     targets: Sequence[Operation],
     verify_each: bool,
-) -> list[Outcome]:
-    """Each worker gets a copy of `parent`, without the insides of the other workers' ops.
+) -> tuple[list[Outcome], BaseException | None] | None:
+    """The outcomes, and the first exception behind a failure. None if a pass has edited outside its own op.
 
-    Nothing changes here until every worker has answered.
+    Each worker gets a copy of `parent`, without the insides of the other workers' ops. Nothing changes here until
+    every worker has answered.
     """
     context, positions = parent._attrs.context, {op: position for position, op in enumerate(children(parent))}
     sources = [(source.name, source.text, source.first_line, source.first_column) for source in context._sources]
@@ -122,20 +133,23 @@ def in_processes(
     finally:
         for _, _, future in sent:
             future.cancel()
-    outcomes: dict[Operation, Outcome] = {}
+    if None in answers:
+        return None
     passes = [pass_ for pipeline in pipelines for pass_ in pipeline._passes()]
+    results, outcomes = {}, []
+    for (batch, table, _), answer in zip(sent, answers, strict=True):
+        results.update({op: (table, *result) for op, result in zip(batch, answer.results, strict=True)})
+        for namespace in answer.dialects:
+            context._dialect(namespace)
+        for pass_, counts in zip(passes, answer.statistics, strict=True):
+            pass_.statistics.update(counts)
     with PausedCollector():
-        for (batch, table, _), (loaded, news, results, statistics) in zip(sent, answers, strict=True):
-            for namespace in loaded:
-                context._dialect(namespace)
+        for op in targets:  # in order, since new resources are numbered as they come
+            table, packed, is_successful, diagnostics, news = results[op]
             table.learn(news)
-            for op, (packed, is_successful, diagnostics) in zip(batch, results, strict=True):
-                edit.take_over(op, table.unpack(packed))
-                outcomes[op] = is_successful, [_unpack_diagnostic(table, context, item) for item in diagnostics]
-            for pass_, counts in zip(passes, statistics, strict=True):
-                for name, amount in counts.items():
-                    pass_.count(name, amount)
-    return [outcomes[op] for op in targets]
+            edit.take_over(op, table.unpack(packed))
+            outcomes.append((is_successful, [_unpack_diagnostic(table, context, item) for item in diagnostics]))
+    return outcomes, next((answer.cause for answer in answers if answer.cause is not None), None)
 
 
 def _pack_diagnostic(table: Table, diagnostic: Diagnostic) -> tuple[Any, ...]:
@@ -149,7 +163,7 @@ def _unpack_diagnostic(table: Table, context: Context, packed: tuple[Any, ...]) 
     return Diagnostic(severity, materialize(table.unpack_location(location), context), message, notes)
 
 
-def _work(manager_class: type[PassManager], job: _Job) -> tuple[Any, ...]:
+def _work(manager_class: type[PassManager], job: _Job) -> Any:
     """In a worker: a context, passes and a generation of its own."""
     context = new_context_like(*job.recipe)
     context.print_op_on_diagnostic = job.shows_ops
@@ -163,16 +177,38 @@ def _work(manager_class: type[PassManager], job: _Job) -> tuple[Any, ...]:
         return manager
 
     with PausedCollector():
-        table = Table(context, context._source_starts[-1])
+        table = Table(context, context._source_starts[-1], is_copy=True)
         table.learn(job.news)
         parent = table.unpack(job.parent)
     manager, siblings = rebuilt(parent.OPERATION_NAME, job.pipelines), children(parent)
     manager.enable_verifier(job.verify_each)
     targets = [siblings[position] for position in job.positions]
-    outcomes = manager._run_as_worker(parent, targets)
+    surroundings = _surroundings(parent, targets)
+    outcomes, cause = manager._run_as_worker(parent, targets)
+    if _surroundings(parent, targets) != surroundings:
+        return None
     with PausedCollector():
         results = [
-            (table.pack(op), is_successful, [_pack_diagnostic(table, item) for item in diagnostics])
-            for op, (is_successful, diagnostics) in zip(targets, outcomes, strict=True)
+            (table.pack(op), succeeded, [_pack_diagnostic(table, item) for item in diagnostics], table.take_news())
+            for op, (succeeded, diagnostics) in zip(targets, outcomes, strict=True)
         ]
-    return context.loaded_dialects, table.take_news(), results, [pass_.statistics for pass_ in manager._passes()]
+    return _Answer(
+        context.loaded_dialects, results, [pass_.statistics for pass_ in manager._passes()], _portable(cause)
+    )
+
+
+def _surroundings(parent: Operation, targets: Sequence[Operation]) -> list[object]:
+    own = set(targets)
+    return [(op, None if op in own else op._attrs) for op in pre_order(parent, lambda op: op not in own)]
+
+
+def _portable(error: BaseException | None) -> BaseException | None:
+    """A copy that can be pickled, with its traceback as a note."""
+    if error is None:
+        return None
+    try:
+        copied: BaseException = pickle.loads(pickle.dumps(error))
+    except Exception:
+        copied = RuntimeError(describe(error))
+    copied.add_note("In a worker:\n" + "".join(traceback.format_exception(error)))
+    return copied

@@ -72,6 +72,12 @@ class Pass:
 
     if not TYPE_CHECKING:
 
+        def __new__(cls, *arguments, **keywords):
+            made = super().__new__(cls)
+            lists = [option.field for option in cls._options.values() if isinstance(option.default, list)]
+            vars(made).update({field: list(getattr(cls, field)) for field in lists})
+            return made
+
         def __init__(self, **options):
             known = {option.field: option for option in self._options.values()}
             for field, value in options.items():

@@ -106,6 +106,11 @@ class InstalledRegistry(PluginRegistry):
             f"Upgrade, reinstall or uninstall {distribution_of(entry)[0]}"
         )
 
+    def _origin_of(self, plugin: object) -> str:
+        module = super()._origin_of(plugin)
+        entries = [entry for group in self.entries.values() for claims in group.values() for entry in claims]
+        return next((_describe(entry) for entry in entries if entry.module == module), module)
+
     def find_dialect(self, namespace: str) -> type[Dialect] | None:
         if namespace not in self._dialects and (entry := self.chosen_entry(DIALECTS, namespace)):
             self._dialects[namespace] = self.load(entry)

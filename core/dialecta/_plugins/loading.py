@@ -13,7 +13,7 @@ import pluggy
 from dialecta._ir.context import Context
 from dialecta._ir.registry import DialectRegistry
 from dialecta._plugins.hooks import Hooks
-from dialecta._support.diagnostics import PluginError
+from dialecta._support.diagnostics import PluginError, describe
 
 API_VERSION = 1
 
@@ -44,7 +44,6 @@ class PluginRegistry(DialectRegistry):
     def __init__(self) -> None:
         super().__init__()
         self._lock = threading.RLock()
-        self._hooks = _hook_manager()
         self._offered: dict[object, DialectRegistry] = {}
         self._plugins: dict[str, object] = {}  # the module behind each dialect
 
@@ -58,7 +57,6 @@ class PluginRegistry(DialectRegistry):
                 alone.hook.dialecta_register_dialects(registry=offered)
                 alone.hook.dialecta_register_passes(registry=offered)
                 alone.hook.dialecta_register_extensions(registry=offered)
-                self._hooks.register(plugin, str(len(self._offered)))
                 self._offered[plugin] = offered
             return self._offered[plugin]
 
@@ -76,7 +74,18 @@ class PluginRegistry(DialectRegistry):
         plugin = self._plugins.get(namespace)
         if self._dialects.get(namespace) is context._dialects[namespace] and hasattr(plugin, "dialecta_setup_context"):
             if context._caches.setdefault(plugin, namespace) == namespace:  # once, however many dialects it has
-                _hook_manager(plugin).hook.dialecta_setup_context(context=context)
+                self._call_hook(plugin, "dialecta_setup_context", context=context)
 
     def _instrumentations(self, manager: Any) -> Sequence[Any]:
-        return [item for items in self._hooks.hook.dialecta_instrumentations(manager=manager) for item in items]
+        plugins = [plugin for plugin in list(self._offered) if hasattr(plugin, "dialecta_instrumentations")]
+        answers = [self._call_hook(plugin, "dialecta_instrumentations", manager=manager) for plugin in plugins]
+        return [item for answer in answers for items in answer for item in items]
+
+    def _call_hook(self, plugin: object, hook: str, **arguments: object) -> Any:
+        try:
+            return getattr(_hook_manager(plugin).hook, hook)(**arguments)
+        except Exception as error:
+            raise PluginError(f"the hook {hook} of {self._origin_of(plugin)} failed: {describe(error)}") from error
+
+    def _origin_of(self, plugin: object) -> str:
+        return str(getattr(plugin, "__name__", plugin))

@@ -14,7 +14,7 @@ from dialecta._ir.context import Context
 from dialecta._ir.defaults import Defaults, initializing
 from dialecta._ir.late import late
 from dialecta._plugins.loading import PluginRegistry
-from dialecta._support.diagnostics import PluginError
+from dialecta._support.diagnostics import PluginError, describe
 
 _SETTINGS = ("disable_multithreading", "casters", "allow_unregistered_dialects", "load_on_create_dialects")
 _BUILTIN = "dialect_builtin"
@@ -39,6 +39,10 @@ class Site:
             for number in itertools.count():
                 if not self._initialize(f"{package}._site_initialize_{number}"):
                     break
+        for namespace in set(self._defaults.load_on_create) - set(self.registry.dialect_names()):
+            raise PluginError(
+                f"the site {package} loads the dialect '{namespace}' on creation, but has not registered it"
+            )
         site = self
 
         class SiteContext(Context):
@@ -50,7 +54,12 @@ class Site:
                 self.allow_unregistered_dialects = site._settings.get("allow_unregistered_dialects", False)
                 self._multithreading = not site._settings.get("disable_multithreading", False)
                 for hook in site._hooks:
-                    hook(self)
+                    try:
+                        hook(self)
+                    except Exception as error:
+                        raise PluginError(
+                            f"the context_init_hook of {hook.__module__} failed: {describe(error)}"
+                        ) from error
 
             def _maker(self) -> Callable[..., Context]:
                 return functools.partial(_new_context, package)
@@ -74,7 +83,7 @@ class Site:
                 self._defaults.load_on_create += settings.pop("load_on_create_dialects", [])
                 settings["disable_multithreading"] |= self._settings.get("disable_multithreading", False)
                 self._settings.update(settings)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"the site initializer {name} failed: {type(error).__name__}: {error}") from error
         return True
 

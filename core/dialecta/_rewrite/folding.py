@@ -23,7 +23,9 @@ def outcome(op: Operation, folded: Any) -> Sequence[Value | Attribute] | None:
     """What a `fold` returned, as one item for each result, or `IN_PLACE`, or None."""
     if folded is None or folded is False:
         return None
-    items = [folded] if isinstance(folded, Value | Attribute) else [] if folded is True else list(folded)
+    items = [] if folded is True else list(folded) if isinstance(folded, Sequence) else [folded]
+    if not all(isinstance(item, Value | Attribute) for item in items):
+        raise op.error(f"folded to {folded!r}, which is neither a value nor an attribute")
     if not items or (len(items) == 1 and op._results and items[0] is op._results[0]):
         return IN_PLACE
     if len(items) != len(op._results):

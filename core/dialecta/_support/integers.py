@@ -1,5 +1,7 @@
 """Integers of any width."""
 
+from dialecta._support.limits import MAX_LITERAL_DIGITS
+
 # `int` and `str` refuse more decimal digits than a setting allows, which is never below 640.
 _SAFE_DIGITS = 600
 _SAFE_BITS = 1990
@@ -34,6 +36,11 @@ def to_decimal(value: int) -> str:
     low = value.bit_length() * 3 // 20
     high, rest = divmod(value, 10**low)
     return to_decimal(high) + to_decimal(rest).zfill(low)
+
+
+def to_literal(value: int) -> str:
+    """In decimal, unless that would have more digits than may be read."""
+    return to_decimal(value) if value.bit_length() < MAX_LITERAL_DIGITS * 3.32 else hex(value)
 
 
 def divide_toward_zero(dividend: int, divisor: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -37,6 +38,7 @@ class OpPrinter(AttributePrinter):
         self._indent = ""
         self._default_dialect = "builtin"
         self._templates: dict[str, dict[Signature, _Template | None]] = {}  # by default dialect
+        self._edge_counts: dict[Operation, Counter[Block]] = {}
         self._comments = UserComments(names) if options.print_value_users else None
 
     def name(self, value: Value) -> str:
@@ -121,7 +123,12 @@ class OpPrinter(AttributePrinter):
         self.write(self._indent + self._block_name(block))
         if block._arguments:
             self.write(f"({self.capture(self.print_list, block._arguments, self.print_argument)})")
-        predecessors = sorted(block.predecessors, key=lambda source: self._names.block_numbers.get(source, -1))
+        for branch in block._uses:
+            if branch not in self._edge_counts:  # counted once, since a switch may have thousands of targets
+                self._edge_counts[branch] = Counter(branch._successors)
+        edges = [(branch._block, self._edge_counts[branch][block]) for branch in block._uses]
+        predecessors = [source for source, count in edges if source is not None for _ in range(count)]
+        predecessors.sort(key=lambda source: self._names.block_numbers.get(source, -1))
         names = ", ".join([self._block_name(source) for source in predecessors])
         if predecessors:
             self.write(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir import edit
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 class OperationState:
     """The parts of an op, which its parser fills in. `position` is that of the op's name."""
 
-    __slots__ = ("attributes", "location", "operands", "position", "regions", "successors", "types")
+    __slots__ = ("attributes", "implied", "location", "operands", "position", "regions", "successors", "types")
 
     def __init__(self, position: int, location: RawLocation) -> None:
         self.position = position
@@ -35,6 +36,8 @@ class OperationState:
         self.attributes: dict[str, Attribute] = {}
         self.successors: list[Block] = []
         self.regions: list[Region] = []
+        self.implied: Sequence[Operation | Value] = ()
+        """Ops and block arguments that the syntax leaves out. They share the location written after the op."""
 
 
 def read_operation(parser: OpParser, block: Block) -> Operation:
@@ -50,7 +53,9 @@ def read_operation(parser: OpParser, block: Block) -> Operation:
     attrs, types = attribute_set(parser.context, attributes), [type._raw for type in state.types]
     edit.initialize(op, state.operands, types, attrs, state.location, state.successors, tuple(state.regions))
     edit.link(op, block, None)
-    parser._locate(op, parser._optional_trailing_location())
+    location = parser._optional_trailing_location()
+    for holder in (op, *state.implied):
+        parser._locate(holder, location)
     if names:
         _bind(parser, op, names, start)
     return op

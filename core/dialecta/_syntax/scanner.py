@@ -182,8 +182,8 @@ class Scanner:
         match = _number(self._text, self.position)
         if match is None:
             return None
-        if len(match[0]) > MAX_LITERAL_DIGITS:
-            raise self._error(f"a literal may have at most {MAX_LITERAL_DIGITS} digits")
+        if len(match[0]) > MAX_LITERAL_DIGITS and not match[0].startswith("0x"):
+            raise self._error(f"a decimal literal may have at most {MAX_LITERAL_DIGITS} digits")
         self._advance(match.end())
         return match[0], match[1] is not None
 

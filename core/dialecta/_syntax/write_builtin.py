@@ -11,7 +11,7 @@ from dialecta._ir.affine_map import AffineMap, AffineMapAttr, IntegerSet, Intege
 from dialecta._ir.dense_arrays import DenseArrayAttr
 from dialecta._ir.uniqued import Uniqued
 from dialecta._support.float_text import format_float
-from dialecta._support.integers import to_decimal
+from dialecta._support.integers import to_literal
 from dialecta._support.strings import quote, quote_if_needed
 from dialecta._syntax import write_affine, write_elements
 
@@ -74,7 +74,7 @@ def _brief(printer: AttributePrinter, attribute: attributes.Attribute) -> str:
 
 
 def _integer(printer: AttributePrinter, attribute: attributes.IntegerAttr) -> str:
-    return to_decimal(attribute.value)
+    return to_literal(attribute.value)
 
 
 def _strided(printer: AttributePrinter, layout: shaped.StridedLayoutAttr) -> str:

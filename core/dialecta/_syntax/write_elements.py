@@ -15,7 +15,7 @@ from dialecta._ir.elements import (
 )
 from dialecta._ir.types import FloatType, IntegerType
 from dialecta._support.float_text import format_float
-from dialecta._support.integers import to_decimal, to_signed, to_unsigned
+from dialecta._support.integers import to_literal, to_signed, to_unsigned
 from dialecta._support.strings import quote, quote_if_needed
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def _number_texts(scalar: Scalar, words: Sequence[int]) -> list[str]:
     if scalar.width == 1:
         return ["true" if word else "false" for word in words]
     read = to_unsigned if isinstance(scalar, IntegerType) and scalar.is_unsigned else to_signed
-    return [to_decimal(read(word, scalar.width)) for word in words]
+    return [to_literal(read(word, scalar.width)) for word in words]
 
 
 def _is_elided(printer: AttributePrinter, attribute: DenseElementsAttr) -> bool:
