@@ -109,7 +109,7 @@ done:
 """
 
 _ROUND_TO_BFLOAT = """
-define bfloat @__truncsfbf2(float %x) {
+define private bfloat @narrow(float %x) {
   %bits = bitcast float %x to i32
   %high = lshr i32 %bits, 16
   %odd = and i32 %high, 1
@@ -125,7 +125,38 @@ define bfloat @__truncsfbf2(float %x) {
 }
 """
 
-FALLBACKS = {"memrefCopy": _COPY, "__truncsfbf2": _ROUND_TO_BFLOAT}
+_FLOAT_TO_BFLOAT = """
+define bfloat @__truncsfbf2(float %x) {
+  %result = call bfloat @narrow(float %x)
+  ret bfloat %result
+}
+"""
+
+# An inexact float is made odd, so that rounding twice gives what rounding once would.
+_DOUBLE_TO_BFLOAT = """
+define bfloat @__truncdfbf2(double %x) {
+  %near = fptrunc double %x to float
+  %back = fpext float %near to double
+  %size = call double @llvm.fabs.f64(double %x)
+  %back.size = call double @llvm.fabs.f64(double %back)
+  %has.grown = fcmp ogt double %back.size, %size
+  %is.inexact = fcmp one double %back, %x
+  %step = zext i1 %has.grown to i32
+  %sticky = zext i1 %is.inexact to i32
+  %bits = bitcast float %near to i32
+  %truncated = sub i32 %bits, %step
+  %odd.bits = or i32 %truncated, %sticky
+  %odd = bitcast i32 %odd.bits to float
+  %result = call bfloat @narrow(float %odd)
+  ret bfloat %result
+}
+"""
+
+FALLBACKS = {
+    "memrefCopy": _COPY,
+    "__truncsfbf2": _ROUND_TO_BFLOAT + _FLOAT_TO_BFLOAT,
+    "__truncdfbf2": _ROUND_TO_BFLOAT + _DOUBLE_TO_BFLOAT,
+}
 """Functions that lowered code calls and that a machine without LLVM lacks, as LLVM IR."""
 
 

@@ -207,6 +207,17 @@ def test_scalar_ops(op, types, result, arguments, expected):
     assert function_of(op, types, result)(*arguments) == expected
 
 
+@pytest.mark.parametrize("exponent", ["i8", "i32", "i64"])
+def test_float_powers(exponent):
+    power = function_of("math.fpowi", ["f64", exponent], "f64", f": f64, {exponent}")
+    assert [power(-2, 3), power(-2, -2), power(0, 0)] == [-8, 0.25, 1]
+
+
+def test_double_is_rounded_to_bfloat_once():
+    narrow = function_of("arith.truncf", ["f64"], "bf16", ": f64 to bf16")
+    assert [narrow(x) for x in (257, 257 + 1e-9, -259 + 1e-9, 1e300)] == [256, 258, -258, math.inf]
+
+
 def test_improved_complex_division_does_not_overflow():
     pipeline = "convert-complex-to-llvm{complex-range=improved}"
     divide = function_of("complex.div", ["complex<f64>"] * 2, "complex<f64>", pipeline=pipeline)

@@ -1,5 +1,8 @@
-// RUN: dialecta-opt %s --convert-to-llvm --reconcile-unrealized-casts | FileCheck %s --implicit-check-not=memref. --implicit-check-not=unrealized
+// RUN: dialecta-opt %s --convert-to-llvm --reconcile-unrealized-casts | FileCheck %s
+// RUN: dialecta-opt %s --convert-to-llvm --reconcile-unrealized-casts | FileCheck %s --check-prefix=ALL
 // DIFFERS: static sizes are computed at compile time, and views need no expansion first
+
+// ALL-NOT: {{memref|unrealized|func\.func}}
 
 // CHECK: llvm.mlir.global private constant @table(dense<[1, 2]> : tensor<2xi32>) {addr_space = 0 : i32, alignment = 64 : i64} : !llvm.array<2 x i32>
 memref.global "private" constant @table : memref<2xi32> = dense<[1, 2]> {alignment = 64}

@@ -4,8 +4,9 @@ import dialect_math as math
 from dialect_to_llvm import emit
 from dialect_to_llvm.blocks import split_before
 from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, require_native_floats
+from dialect_to_llvm.lowerings.integers import resize
 from dialect_to_llvm.type_converter import converter_of
-from dialecta.ir import BoolAttr, InsertionPoint, Operation, Type, Value, VectorType
+from dialecta.ir import BoolAttr, InsertionPoint, IntegerType, Operation, Type, Value, VectorType
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, conversion
 
 PATTERNS = counterparts(
@@ -24,7 +25,6 @@ PATTERNS = counterparts(
         math.ExpOp: "intr.exp",
         math.FloorOp: "intr.floor",
         math.FmaOp: "intr.fma",
-        math.FPowIOp: "intr.powi",
         math.Log10Op: "intr.log10",
         math.Log2Op: "intr.log2",
         math.LogOp: "intr.log",
@@ -91,6 +91,22 @@ def lower_composite(
         if isinstance(op, math.Log1pOp):
             return apply("intr.log", apply("fadd", one, x))
         return apply("fdiv", one, apply("intr.sqrt", x))
+
+    return elementwise(op, adaptor, rewriter, build)
+
+
+@conversion(PATTERNS)
+def lower_float_power(op: math.FPowIOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
+    """LLVM compiles `powi` only for one exponent of 32 bits. Otherwise: ±pow(|x|, n), with x's sign if n is odd."""
+    require_native_floats(op)
+    flags = flags_of(op)
+
+    def build(type: Type, x: Value, n: Value) -> Value:
+        if isinstance(n.type, IntegerType) and n.type.width <= 32:
+            return emit.value("intr.powi", type, x, resize(n, IntegerType.get_signless(32), is_signed=True), **flags)
+        size = emit.binary("intr.pow", emit.value("intr.fabs", type, x), emit.value("sitofp", type, n), **flags)
+        is_odd = emit.compare("ne", emit.binary("and", n, emit.number(n.type, 1)), emit.number(n.type, 0))
+        return emit.select(is_odd, emit.binary("intr.copysign", size, x), size)
 
     return elementwise(op, adaptor, rewriter, build)
 
