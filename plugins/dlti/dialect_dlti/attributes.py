@@ -44,7 +44,7 @@ class DLTI(ext.Dialect, name="dlti"):
         if name == "dlti.dl_spec" and op.has_trait(ext.IsSymbolTable):
             for entry in DataLayoutSpecAttr(value).items:
                 if problem := _layout_problem(entry.key, entry.value):
-                    raise op.error(problem, prefix=False)
+                    raise op.error(problem + f" {entry}" * problem.endswith("layout entry"), prefix=False)
 
 
 def _layout_problem(key: Type | str, value: Attribute) -> str | None:
@@ -133,7 +133,7 @@ class Table(ext.Attribute, dialect=DLTI):
             return found
 
         entries = parser.parse_list(entry, "<>")
-        if not entries and cls is not DataLayoutSpecAttr:
+        if not entries and cls not in (DataLayoutSpecAttr, MapAttr):
             raise parser.error("no DLTI entries provided")
         return cls.get(entries, context=parser.context)
 

@@ -8,7 +8,21 @@ from dialect_llvm.dialect import LLVM, PoisonAttr, UndefAttr, ZeroAttr
 from dialect_llvm.types import ArrayType, StructType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Folded, Operand, Result
-from dialecta.ir import Attribute, DenseI32ArrayAttr, DenseI64ArrayAttr, Type, VectorType
+from dialecta.ir import (
+    ArrayAttr,
+    Attribute,
+    DenseElementsAttr,
+    DenseI32ArrayAttr,
+    DenseI64ArrayAttr,
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    ShapedType,
+    SparseElementsAttr,
+    Type,
+    VectorType,
+)
 
 
 def type_at(container: Type, position: Sequence[int]) -> Type:
@@ -32,7 +46,10 @@ class PartType(ext.Directive):
 
     @staticmethod
     def parse(parser: ext.OpParser, container: Type, position: DenseI64ArrayAttr) -> Type:
-        return parser.checked(parser.position, type_at, container, position.values)
+        try:
+            return type_at(container, position.values)
+        except ValueError as error:
+            raise parser.error(str(error)) from None
 
     @staticmethod
     def print(*unused: object) -> None:
@@ -44,6 +61,39 @@ def _part_type(op: "ExtractValueOp | InsertValueOp") -> Type:
         return type_at(op.container.type, op.position.values)
     except ValueError as error:
         raise op.error(str(error)) from None
+
+
+def _constant_part(whole: Attribute | None, container: Type, position: Sequence[int]) -> Attribute | None:
+    type = type_at(container, position)
+    for index in position:
+        if isinstance(whole, ArrayAttr) and index < len(whole):
+            whole = whole[index]
+        elif isinstance(whole, DenseElementsAttr | SparseElementsAttr):
+            whole = _element(whole, index) if _is_flat(whole, container) else None
+        elif not _is_uniform(whole):
+            return None
+    return whole if _is_uniform(whole) or (isinstance(whole, IntegerAttr | FloatAttr) and whole.type is type) else None
+
+
+def _is_flat(elements: Attribute, container: Type) -> bool:
+    """Whether the constant has one element for each of the array's."""
+    shape = ShapedType(elements.type).shape
+    return ArrayType.isinstance(container) and list(shape) == [ArrayType(container).num_elements]
+
+
+def _is_uniform(constant: Attribute | None) -> bool:
+    return any(kind.isinstance(constant) for kind in (UndefAttr, PoisonAttr, ZeroAttr))
+
+
+def _element(elements: DenseElementsAttr | SparseElementsAttr, index: int) -> Attribute | None:
+    if isinstance(elements, DenseElementsAttr):
+        return elements.element(index)
+    places, type = list(elements.indices), ShapedType(elements.type).element_type
+    if index in places:
+        return elements.values.element(places.index(index))
+    if isinstance(type, FloatType):
+        return FloatAttr.get(type, 0)
+    return IntegerAttr.get(type, 0) if isinstance(type, IntegerType) else None
 
 
 class ExtractValueOp(
@@ -87,8 +137,8 @@ class ExtractValueOp(
                 break
             else:
                 container = source.container
-        if any(kind.isinstance(container.constant) for kind in (UndefAttr, PoisonAttr, ZeroAttr)):
-            return container.constant
+        if (part := _constant_part(container.constant, container.type, position)) is not None:
+            return part
         if container is self.container:
             return None
         self.container, self.position = container, position

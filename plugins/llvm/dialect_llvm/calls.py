@@ -132,7 +132,7 @@ class CallLike(Bundled, WithParameters):
         self._print_bundles(printer)
         flags = self.attributes.get("fastmathFlags")
         is_strict = FastmathFlagsAttr.isinstance(flags) and not FastmathFlagsAttr(flags).value
-        printer.print_attribute_dict(self.attributes, (*_IN_SYNTAX, "fastmathFlags" * is_strict))
+        printer.print_attribute_dict(dict(self.attributes.items()), (*_IN_SYNTAX, "fastmathFlags" * is_strict))
         printer.write(" : (" if pointer is None else f" : {printer.text(pointer.type)}, (")
         typed(arguments, self.arg_attrs)
         is_bare = len(self.results) == 1 and not entries_at(self.res_attrs, 0)
@@ -144,7 +144,7 @@ class CallLike(Bundled, WithParameters):
 class FunctionCall(CallLike, ext.CallOpInterface, ext.Inlinable):
     """With no `callee`, the first of the `callee_operands` is the address of the function."""
 
-    result: OptionalResult[Compatible]
+    result: OptionalResult[Compatible]  # type: ignore[assignment]
     callee_operands: Operands[Compatible]
     var_callee_type: Attr[FunctionTypeAttr | None] = ext.attribute(default=None, kw_only=True)
     callee: Attr[FlatSymbolRefAttr | None] = ext.attribute(default=None, kw_only=True)

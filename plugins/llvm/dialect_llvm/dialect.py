@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialecta.dialects import ext
-from dialecta.ir import Attribute, Block, FlatSymbolRefAttr, FloatAttr, IntegerAttr, Operation, Type, Value
+from dialecta.ir import (
+    Attribute,
+    Block,
+    ElementsAttr,
+    FlatSymbolRefAttr,
+    FloatAttr,
+    IntegerAttr,
+    Operation,
+    Type,
+    Value,
+)
 
 
 class LLVM(ext.Dialect, name="llvm"):
@@ -20,7 +30,7 @@ class LLVM(ext.Dialect, name="llvm"):
         for kind, name in ((UndefAttr, "undef"), (PoisonAttr, "poison"), (ZeroAttr, "zero")):
             if kind.isinstance(value):
                 return Operation.create(f"llvm.mlir.{name}", [type])
-        if isinstance(value, IntegerAttr | FloatAttr) and value.type is type:
+        if isinstance(value, IntegerAttr | FloatAttr | ElementsAttr) and value.type is type:
             return Operation.create("llvm.mlir.constant", [type], attributes={"value": value})
         return None
 

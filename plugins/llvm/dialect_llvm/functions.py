@@ -146,7 +146,10 @@ class LLVMFuncOp(
         start = parser.position
         symbol_syntax.parse_name(parser, state)
         arguments, results, is_variadic = ext.parse_signature(parser, state, allow_variadic=True)
-        type = parser.checked(start, _function_type, [each.type for each in arguments], results, is_variadic, context)
+        try:
+            type = _function_type([each.type for each in arguments], results, is_variadic, context)
+        except ValueError as error:
+            raise parser.error(str(error), start) from None
         state.attributes["function_type"] = TypeAttr.get(type)
         if parser.accept("vscale_range"):
             i32, bounds = IntegerType.get_signless(32, context), parser.parse_list(parser.parse_integer, "()")
@@ -168,7 +171,7 @@ class LLVMFuncOp(
             bounds = VScaleRangeAttr(self.vscale_range)
             printer.write(f" vscale_range({bounds.minRange.value}, {bounds.maxRange.value})")
         symbol_syntax.print_comdat(printer, self.comdat)
-        printer.print_attribute_dict(self.attributes, _IN_SYNTAX, keyword=True)
+        printer.print_attribute_dict(dict(self.attributes.items()), _IN_SYNTAX, keyword=True)
         if not self.is_declaration:
             printer.write(" ")
             printer.print_region(self.body, entry_arguments=False)
@@ -212,16 +215,23 @@ class ReturnOp(
         function = self.parent_of_type(LLVMFuncOp)
         if function is None:
             return
-        expected = function.result_types
-        if len(expected) != len(self.operands):
-            raise self.error("expected 1 operand" if expected else "expected no operands")
-        if self.arg is not None and self.arg.type is not expected[0]:
-            raise self.error("mismatching result types")
+        expected, given = list(function.result_types), self.operands.types
+        if expected != given:
+            problem = (
+                ("mismatching result types" if given else "expected 1 operand") if expected else "expected no operands"
+            )
+            raise self.error(problem).note("when returning from function", function.location)
 
 
 class TiedToFunction(ext.Operation, ext.Inlinable, dialect=LLVM):
     def may_be_inlined(self, into: Region) -> bool:
         return False
+
+    def _verify_exception_type(self, type: Type, role: str) -> None:
+        function = self.parent_of_type(LLVMFuncOp)
+        if function is not None and not _agrees_in_function(self, "exception", type):
+            message = f"'{self.OPERATION_NAME}' should have a consistent {role} type inside a function"
+            raise function.error(message, prefix=False)
 
 
 class ResumeOp(TiedToFunction, name="resume", traits=[ext.IsTerminator], format="$value attr-dict `:` type($value)"):
@@ -230,8 +240,7 @@ class ResumeOp(TiedToFunction, name="resume", traits=[ext.IsTerminator], format=
     value: Operand[Compatible]
 
     def verify_invariants(self) -> None:
-        if not _agrees_in_function(self, "exception", self.value.type):
-            raise self.error("should have a consistent input type with the landingpads and resumes of its function")
+        self._verify_exception_type(self.value.type, "input")
 
 
 class LandingpadOp(TiedToFunction, name="landingpad"):
@@ -256,7 +265,7 @@ class LandingpadOp(TiedToFunction, name="landingpad"):
         printer.write(" cleanup " if self.cleanup else " ")
         for clause in self.clauses:
             printer.print(f"({self.clause_kind(clause)} ", clause, " : ", clause.type, ") ")
-        printer.print_attribute_dict(self.attributes, ["cleanup"])
+        printer.print_attribute_dict(dict(self.attributes.items()), ["cleanup"])
         printer.print(": ", self.res.type)
 
     @staticmethod
@@ -274,8 +283,7 @@ class LandingpadOp(TiedToFunction, name="landingpad"):
             if self.clause_kind(clause) == "catch" and source not in _CAUGHT:
                 message = f"clause #{index} is not a known constant - null, addressof, bitcast"
                 raise self.error(message, prefix=False)
-        if not _agrees_in_function(self, "exception", self.res.type):
-            raise self.error("should have a consistent result type inside a function")
+        self._verify_exception_type(self.res.type, "result")
 
 
 _CAUGHT = ("llvm.mlir.zero", "llvm.mlir.addressof", "llvm.bitcast")

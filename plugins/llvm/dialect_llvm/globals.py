@@ -122,7 +122,7 @@ class GlobalOp(Initialized, name="mlir.global"):
         printer.print("(", "" if self.value is None else self.value, ")")
         symbol_syntax.print_comdat(printer, self.comdat)
         elided = (*symbol_syntax.PREFIX_ATTRIBUTES, "global_type", "constant", "value")
-        printer.print_attribute_dict(self.attributes, elided)
+        printer.print_attribute_dict(dict(self.attributes.items()), elided)
         if not isinstance(self.value, StringAttr):
             printer.print(" : ", self.global_type.value)
         if not self.initializer.is_empty:
@@ -186,7 +186,9 @@ class AliasOp(Initialized, name="mlir.alias"):
         self._print_prefix(printer)
         printer.write(" ")
         printer.print_symbol_name(self.sym_name.value)
-        printer.print_attribute_dict(self.attributes, (*symbol_syntax.PREFIX_ATTRIBUTES[:-1], "alias_type"))
+        printer.print_attribute_dict(
+            dict(self.attributes.items()), (*symbol_syntax.PREFIX_ATTRIBUTES[:-1], "alias_type")
+        )
         printer.print(" : ", self.alias_type.value, " ")
         printer.print_region(self.initializer, entry_arguments=False)
 
@@ -241,7 +243,7 @@ class IFuncOp(
     resolver_type: Attr[TypeAttr]
     linkage: Attr[LinkageAttr]
     address_space: Attr[AddressSpace] = ext.attribute(default=0)
-    unnamed_addr: EnumAttr[UnnamedAddr] = ext.attribute(default=UnnamedAddr.None_, kw_only=True)  # type: ignore[assignment]
+    unnamed_addr: EnumAttr[UnnamedAddr] = ext.attribute(default=UnnamedAddr.None_, kw_only=True)
 
     def verify_signature(self) -> None:
         if self.linkage_kind not in _DEFINING:
@@ -323,7 +325,11 @@ class DSOLocalEquivalentOp(
 
 
 class BlockAddressOp(
-    ext.Operation, dialect=LLVM, name="blockaddress", traits=[ext.Pure, ext.ConstantLike], format="$block_addr attr-dict `:` type($res)"
+    ext.Operation,
+    dialect=LLVM,
+    name="blockaddress",
+    traits=[ext.Pure, ext.ConstantLike],
+    format="$block_addr attr-dict `:` type($res)",
 ):
     """The address of a tagged block."""
 

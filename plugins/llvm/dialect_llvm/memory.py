@@ -73,7 +73,9 @@ class AllocaOp(ext.Operation, ext.PromotableAllocationOpInterface, dialect=LLVM,
     def print_custom(self, printer: ext.OpPrinter) -> None:
         printer.print(" inalloca " if self.inalloca else " ", self.arraySize, " x ", self.elem_type.value)
         is_aligned = self.alignment is not None and self.alignment.value
-        printer.print_attribute_dict(self.attributes, ("elem_type", "inalloca", "" if is_aligned else "alignment"))
+        printer.print_attribute_dict(
+            dict(self.attributes.items()), ("elem_type", "inalloca", "" if is_aligned else "alignment")
+        )
         printer.write(" : ")
         printer.print_functional_type(self)
 

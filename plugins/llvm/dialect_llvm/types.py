@@ -35,7 +35,9 @@ def parse_inner(parser: ext.AttributeParser) -> Type:
 
 
 def inner_text(printer: ext.AttributePrinter, *types: Type) -> str:
-    return ", ".join([printer.text(type).removeprefix("" if PPCFP128Type.isinstance(type) else "!llvm.") for type in types])
+    return ", ".join(
+        [printer.text(type).removeprefix("" if PPCFP128Type.isinstance(type) else "!llvm.") for type in types]
+    )
 
 
 def _is_one_of(type: Type, *kinds: type[Type]) -> bool:

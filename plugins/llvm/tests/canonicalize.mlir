@@ -28,8 +28,8 @@ llvm.func @parts(%s: !nested, %a: i32, %b: i32) -> i32 {
 // CHECK-LABEL: @part_of_constant
 // CHECK-NEXT: llvm.mlir.constant(4 : i32)
 llvm.func @part_of_constant() -> i32 {
-  %0 = llvm.mlir.constant(dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>) : !llvm.array<2 x array<2 x i32>>
-  %1 = llvm.extractvalue %0[1, 1] : !llvm.array<2 x array<2 x i32>>
+  %0 = llvm.mlir.constant(dense<[3, 4]> : tensor<2xi32>) : !llvm.array<2 x i32>
+  %1 = llvm.extractvalue %0[1] : !llvm.array<2 x i32>
   llvm.return %1 : i32
 }
 

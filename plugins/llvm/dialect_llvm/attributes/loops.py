@@ -8,7 +8,14 @@ from dialect_llvm.attributes.basic import Node
 from dialecta.dialects import ext
 from dialecta.ir import Attribute, BoolAttr, FusedLoc, IntegerAttr, LocationAttr
 
-Followup = Annotated[Attribute, ext.Constraint("a loop annotation", lambda item: LoopAnnotationAttr.isinstance(item))]
+Followup = Annotated[
+    Attribute,
+    ext.Constraint("a loop annotation", lambda item: LoopAnnotationAttr.isinstance(item)),
+    ext.Syntax(
+        lambda parser: parser.parse_attribute_of(LoopAnnotationAttr),
+        lambda printer, annotation: printer.write(printer.stripped_text(annotation)),
+    ),
+]
 Fused = Annotated[LocationAttr, ext.Constraint("a fused location", lambda item: isinstance(item.value, FusedLoc))]
 
 

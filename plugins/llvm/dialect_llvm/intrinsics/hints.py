@@ -27,7 +27,7 @@ class AssumeOp(Intrinsic, Bundled, name="intr.assume"):
         printer.print(" ", self.cond)
         self._print_bundles(printer)
         printer.print(" : ", self.cond.type)
-        printer.print_attribute_dict(self.attributes, ("op_bundle_sizes", "op_bundle_tags"))
+        printer.print_attribute_dict(dict(self.attributes.items()), ("op_bundle_sizes", "op_bundle_tags"))
 
 
 class SSACopyOp(Intrinsic, name="intr.ssa.copy", traits=[ext.Pure], format="$operand attr-dict `:` type($operand)"):

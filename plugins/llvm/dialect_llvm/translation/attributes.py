@@ -9,9 +9,15 @@ from dialecta.dialects import ext
 from dialecta.ir import ArrayAttr, Attribute, BoolAttr, IntegerAttr, Operation, StringAttr, TypeAttr
 
 _KEYWORDS = {
-    "convergent": "convergent", "no_unwind": "nounwind", "will_return": "willreturn", "no_inline": "noinline",
-    "always_inline": "alwaysinline", "inline_hint": "inlinehint", "optimize_none": "optnone",
-    "arm_streaming": '"aarch64_pstate_sm_enabled"', "arm_locally_streaming": '"aarch64_pstate_sm_body"',
+    "convergent": "convergent",
+    "no_unwind": "nounwind",
+    "will_return": "willreturn",
+    "no_inline": "noinline",
+    "always_inline": "alwaysinline",
+    "inline_hint": "inlinehint",
+    "optimize_none": "optnone",
+    "arm_streaming": '"aarch64_pstate_sm_enabled"',
+    "arm_locally_streaming": '"aarch64_pstate_sm_body"',
     "arm_streaming_compatible": '"aarch64_pstate_sm_compatible"',
     **{f"arm_{use}_za": f'"aarch64_{use}_za"' for use in ("new", "in", "out", "inout", "preserves")},
 }

@@ -63,7 +63,7 @@ class Body:
                 text, results = instruction(op, scope), op.operation.results
             except ValueError as error:
                 raise untranslatable(op, error) from None
-            if results and not llvm.VoidType.isinstance(results[0].type):
+            if results and results[0].has_uses:
                 lines.append(f"  {scope.values[results[0]]} = {text}")
             elif text:
                 lines.append(f"  {text}")

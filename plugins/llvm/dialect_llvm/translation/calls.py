@@ -17,10 +17,19 @@ from dialect_llvm.translation.scope import Scope
 from dialect_llvm.translation.text import address_space, alignment, identifier, quoted, words
 from dialecta.ir import Attribute, DictAttr, Operation, TypeAttr, Value
 
-_RENAMED = {llvm.VaStartOp: "llvm.va_start", llvm.VaCopyOp: "llvm.va_copy", llvm.VaEndOp: "llvm.va_end"}
+_RENAMED: dict[type, str] = {
+    llvm.VaStartOp: "llvm.va_start",
+    llvm.VaCopyOp: "llvm.va_copy",
+    llvm.VaEndOp: "llvm.va_end",
+}
 _VARIADIC = {
-    **{"llvm.localescape": 0, "llvm.fake.use": 0, "llvm.icall.branch.funnel": 0, "llvm.experimental.deoptimize": 0},
-    **{"llvm.experimental.guard": 1, "llvm.experimental.stackmap": 2, "llvm.experimental.patchpoint": 4},
+    "llvm.localescape": 0,
+    "llvm.fake.use": 0,
+    "llvm.icall.branch.funnel": 0,
+    "llvm.experimental.deoptimize": 0,
+    "llvm.experimental.guard": 1,
+    "llvm.experimental.stackmap": 2,
+    "llvm.experimental.patchpoint": 4,
     "llvm.experimental.gc.statepoint": 5,
 }
 """How many fixed parameters each of LLVM's variadic intrinsics has."""
@@ -62,9 +71,7 @@ def _call_intrinsic(op: Operation, arguments: Sequence[str], scope: Scope, name:
     for family, count in _VARIADIC.items() if name else ():
         if callee.startswith(family):
             signature += f" ({', '.join([*[scope.types[each] for each in op.operands.types[:count]], '...'])})"
-    return words(
-        "call", fastmath(op), signature, f"@{callee}({', '.join(arguments)})", _bundles(op, scope)
-    )
+    return words("call", fastmath(op), signature, f"@{callee}({', '.join(arguments)})", _bundles(op, scope))
 
 
 def _function_call(op: FunctionCall, scope: Scope) -> str:
@@ -150,6 +157,13 @@ def _(op: ConstrainedCast | llvm.ConstrainedFPExtIntr, scope: Scope) -> str:
     modes.append(f"fpexcept.{llvm.FPExceptionBehavior(op.fpExceptionBehavior.value)}")
     arguments = [scope.typed(op.arg_0), *[f"metadata !{quoted(mode)}" for mode in modes]]
     return _call_intrinsic(op, arguments, scope) + " strictfp"
+
+
+@instruction.register
+def _(op: llvm.CoroEndOp, scope: Scope) -> str:
+    if op.res.has_uses:
+        raise ValueError("LLVM's intrinsic has no result to use")
+    return f"call void @llvm.coro.end({scope.all_typed(op)})"
 
 
 @instruction.register

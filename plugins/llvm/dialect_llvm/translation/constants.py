@@ -41,11 +41,20 @@ Constant: TypeAlias = str | int | list["Constant"]
 """Text, an integer, or the parts of an aggregate or a vector. A list may be shared."""
 
 ZERO = "zeroinitializer"
-_UNIFORM = {llvm.UndefOp: "undef", llvm.PoisonOp: "poison", llvm.ZeroOp: ZERO, llvm.NoneTokenOp: "none"}
+_UNIFORM: dict[type, str] = {
+    llvm.UndefOp: "undef",
+    llvm.PoisonOp: "poison",
+    llvm.ZeroOp: ZERO,
+    llvm.NoneTokenOp: "none",
+}
 _UNIFORM_ATTRIBUTES = {llvm.UndefAttr: "undef", llvm.PoisonAttr: "poison", llvm.ZeroAttr: ZERO}
 _ON_INTEGERS: dict[type, Callable[[int, int], int]] = {
-    llvm.AddOp: operator.add, llvm.SubOp: operator.sub, llvm.MulOp: operator.mul,
-    llvm.AndOp: operator.and_, llvm.OrOp: operator.or_, llvm.XOrOp: operator.xor,
+    llvm.AddOp: operator.add,
+    llvm.SubOp: operator.sub,
+    llvm.MulOp: operator.mul,
+    llvm.AndOp: operator.and_,
+    llvm.OrOp: operator.or_,
+    llvm.XOrOp: operator.xor,
 }
 _CONSTANT_CASTS = (llvm.TruncOp, llvm.PtrToIntOp, llvm.IntToPtrOp, llvm.BitcastOp, llvm.AddrSpaceCastOp)
 

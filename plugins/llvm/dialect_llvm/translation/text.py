@@ -20,7 +20,12 @@ _MAX_INTEGER_WIDTH = 1 << 23
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 32 <= byte < 127 or chr(byte) in '"\\'}
 _is_plain_name = re.compile(r"[A-Za-z_.][\w.$]*", re.ASCII).fullmatch
 _SIMPLE_TYPES = {
-    "f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double", "f80": "x86_fp80", "f128": "fp128",
+    "f16": "half",
+    "bf16": "bfloat",
+    "f32": "float",
+    "f64": "double",
+    "f80": "x86_fp80",
+    "f128": "fp128",
     **{f"!llvm.{name}": name for name in ("void", "token", "label", "metadata", "x86_amx", "ppc_fp128")},
 }
 
