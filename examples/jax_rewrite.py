@@ -10,7 +10,7 @@ import numpy as np
 from dialecta.dialects import stablehlo
 from dialecta.dialects.ext import pattern
 from dialecta.ir import Context, Module, Value
-from dialecta.rewrite import RewritePatternSet, apply_patterns_and_fold_greedily
+from dialecta.rewrite import FrozenRewritePatternSet, PatternGroup, apply_patterns_and_fold_greedily
 
 random = np.random.default_rng(0)
 WEIGHTS = random.standard_normal((16, 16), np.float32)
@@ -22,7 +22,10 @@ def model(x: jax.Array) -> jax.Array:
     return jax.nn.softmax(jnp.where(jnp.tri(16, dtype=bool), normalized @ WEIGHTS, -jnp.inf))
 
 
-@pattern
+PATTERNS = PatternGroup()
+
+
+@pattern(group=PATTERNS)
 def divide_by_root(op: stablehlo.DivOp, rhs: stablehlo.SqrtOp) -> Value:
     """x / √y → x · rsqrt(y)"""
     return stablehlo.MulOp(op.lhs, stablehlo.RsqrtOp(rhs.operand)).result
@@ -43,9 +46,7 @@ with Context():
     module = Module.parse(jax.jit(model).lower(INPUT).as_text())
     before = count_ops(module)
 
-    patterns = RewritePatternSet()
-    patterns.add(divide_by_root)
-    apply_patterns_and_fold_greedily(module, patterns.freeze())
+    apply_patterns_and_fold_greedily(module, FrozenRewritePatternSet.of(PATTERNS, module.context))
     after = count_ops(module)
     for name in ("stablehlo.divide", "stablehlo.sqrt", "stablehlo.rsqrt"):
         print(f"{name}: {before[name]} → {after[name]}")

@@ -9,6 +9,7 @@ class CHLO(ext.Dialect, name="chlo"):
     """What front ends want beyond StableHLO: special functions, and implicit broadcasting."""
 
     allows_inlining = True
+    packs_booleans = False
 
 
 class ComparisonDirectionAttr(Keyword, dialect=CHLO, name="comparison_direction"):

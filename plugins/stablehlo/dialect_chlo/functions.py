@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dialect_chlo.attributes import CHLO
 from dialect_stablehlo.base import TensorOp
 from dialect_stablehlo.constraints import MaybeUnrankedTensor, complex_
-from dialect_stablehlo.elementwise import FLOATS, INEXACT, INTEGERS, NUMBERS, Takes
+from dialect_stablehlo.elementwise import FLOATS, INEXACT, INTEGERS, Takes
 from dialect_stablehlo.shapes import require, types_fit
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Operand, Result
@@ -86,7 +86,7 @@ class TanOp(_Unary, name="tan"):
     """The tangent."""
 
 
-class SquareOp(_Unary, name="square", traits=[NUMBERS]):
+class SquareOp(_Unary, name="square"):
     """x²"""
 
 

@@ -14,7 +14,7 @@ from dialect_sdy.dialect import (
     verify_shardings,
 )
 from dialect_stablehlo.base import SIGNATURE, reported
-from dialect_stablehlo.shapes import Dim, all_types_fit, require, shape_of, tensor, types_text
+from dialect_stablehlo.shapes import require, types_text
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operands, OpParser, OpPrinter, Region, Results
 from dialecta.ir import Attribute, Operation, RankedTensorType, StringAttr, Type
@@ -70,7 +70,7 @@ class _Computation(
             ("take", arguments, block.arguments.types),
             ("return", results, block.last_op.operands.types),
         ):
-            if not all_types_fit(expected, actual):
+            if list(expected) != list(actual):
                 raise ValueError(f"body must {verb} ({types_text(expected)}), but has ({types_text(actual)})")
 
 
@@ -94,17 +94,17 @@ class ManualComputationOp(
         require(manual <= mesh.sizes.keys(), f"unknown manual axis: {', '.join(sorted(manual - mesh.sizes.keys()))}")
         if not isinstance(type, RankedTensorType):
             return type
-        shape = shape_of(type)
+        shape = type.shape
         for index, dimension in enumerate(sharding.dimension_shardings):
             for axis in map(AxisRefAttr, DimensionShardingAttr(dimension).axes):
                 start, end = axis.span(mesh)
-                parts, size = end // start if axis.name in manual else 1, shape[index].size
-                if size is not None:
+                parts, size = end // start if axis.name in manual else 1, shape[index]
+                if not type.is_dynamic_dim(index):
                     require(
                         not size % parts, f'dimension size {size} is not divisible by the manual axis "{axis.name}"'
                     )
-                    shape[index] = Dim(size // parts)
-        return tensor(shape, type.element_type)
+                    shape[index] = size // parts
+        return RankedTensorType.get(shape, type.element_type, type.encoding)
 
     def _local_types(self, noun: str, attribute: Attribute, types: Sequence[Type]) -> list[Type]:
         verify_shardings(self, noun, attribute, types)

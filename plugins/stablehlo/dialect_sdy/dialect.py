@@ -16,6 +16,7 @@ class Sdy(ext.Dialect, name="sdy"):
     """Shardy: how tensors are spread over a mesh of devices."""
 
     allows_inlining = True
+    packs_booleans = False
 
     @classmethod
     def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:

@@ -1,7 +1,7 @@
 """Ops in which a group of processes takes part."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from dialect_stablehlo.attributes import ChannelHandle, ReplicaGroupMeshAxesAttr
 from dialect_stablehlo.base import HloOp, PureOp, reported
@@ -70,18 +70,23 @@ class _OnChannel(HloOp):
 
 
 class _AcrossDevices(_OnChannel):
+    least_global_channel: ClassVar[int] = 1
     use_global_device_ids: bool = ext.attribute(default=False, kw_only=True)
 
     def check_groups(self, groups: Attribute, *, may_be_ragged: bool = False) -> int | None:
         channel = 0 if self.channel_handle is None else ChannelHandle(self.channel_handle).handle
         is_global = bool(self.use_global_device_ids)
-        require(channel > 0 or not is_global, f"channel_id must be positive when useGlobalDeviceIds is set: {channel}")
+        require(
+            channel >= self.least_global_channel or not is_global,
+            f"channel_id must be at least {self.least_global_channel} when useGlobalDeviceIds is set: {channel}",
+        )
         return _check_groups(groups, may_be_ragged=may_be_ragged, needs_some=is_global)
 
 
 class AllGatherOp(_AcrossDevices, name="all_gather"):
     """Joins the tensors of all processes in a group along a dimension."""
 
+    least_global_channel: ClassVar[int] = 0
     results_: Results[Tensor]
     operands_: Operands[Tensor]
     all_gather_dim: Attr[ext.I64Attr]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dialect_stablehlo.base import SIGNATURE, HloOp, PureOp, ShapeFromOperandOp, reported
-from dialect_stablehlo.constraints import ShapeTensor, SizedTensor, Tensor
+from dialect_stablehlo.constraints import ShapeTensor, SizedTensor, Tensor, boolean
 from dialect_stablehlo.shapes import (
     Dim,
     bit_width,
@@ -88,6 +88,7 @@ class IotaOp(PureOp, name="iota", format="`dim` `=` $iota_dimension attr-dict `:
 
     @reported
     def verify_signature(self) -> None:
+        require(not boolean(element_of(self.output)), "does not support booleans.")
         require(self.output.type.rank, "does not support scalars.")
         check_axis("iota dimension", self.iota_dimension.value, self.output.type.rank)
 

@@ -83,6 +83,7 @@ _static = Constraint(
     "statically shaped or bounded",
     lambda type: _tensor(type) and all(dim.size is not None or dim.bound is not None for dim in shape_of(type)),
 )
+static_shape = Constraint("of static shape", lambda type: type.has_static_shape)
 
 Tensor = Annotated[RankedTensorType, _tensor]
 SizedTensor = Annotated[RankedTensorType, _static & _tensor]
@@ -93,10 +94,7 @@ IndexTensor = Annotated[RankedTensorType, tensor_of(integer | ext.index)]
 FloatTensor = Annotated[RankedTensorType, tensor_of(floating | quantized)]
 FloatVector = Annotated[RankedTensorType, tensor_of(floating | quantized, 1)]
 InexactTensor = Annotated[RankedTensorType, tensor_of(floating | complex_ | quantized)]
-ShapeTensor = Annotated[
-    RankedTensorType,
-    Constraint("statically shaped", lambda type: type.has_static_shape) & tensor_of(ext.index | integer, 1),
-]
+ShapeTensor = Annotated[RankedTensorType, tensor_of(ext.index | integer, 1), static_shape]
 MaybeUnrankedTensor = Annotated[TensorType, ext.tensor_of(element)]
 TensorOrToken = Annotated[Type, _tensor | _token]
 AnyValue = Annotated[Type, _or_tuples_of(ext.tensor_of(element) | _token | _buffer | _future)]

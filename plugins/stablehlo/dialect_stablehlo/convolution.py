@@ -7,7 +7,17 @@ from dialect_stablehlo.attributes import ConvDimensionNumbers
 from dialect_stablehlo.base import SIGNATURE, PureOp, reported
 from dialect_stablehlo.constraints import I64Table, IntTensor, Tensor
 from dialect_stablehlo.products import PrecisionConfig, check_precision_config
-from dialect_stablehlo.shapes import Dim, Shape, check_axes, check_length, check_shape, require, shape_of
+from dialect_stablehlo.shapes import (
+    Dim,
+    Shape,
+    check_axes,
+    check_length,
+    check_shape,
+    element_of,
+    expressed,
+    require,
+    shape_of,
+)
 from dialect_stablehlo.windows import pairs_in, window_positions
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, OpParser, OpPrinter, Result
@@ -77,6 +87,8 @@ class _Windowed(PureOp):
         for name, layout in zip(("input", "kernel", "output"), layouts, strict=True):
             check_length(f"the {name} dimension-numbers", layout, rank)
             check_axes(f"the {name} dimension-numbers", layout, rank)
+        left, right = [expressed(element_of(operand)) for operand in self.operands[:2]]
+        require(left is right, f"expects lhs and rhs to have compatible element type. Got: '{left}' and '{right}'")
         check_precision_config(self.precision_config)
         if self.window_reversal:
             check_length("window-reversal", self.window_reversal.values, rank - 2)

@@ -14,6 +14,7 @@ class StableHLO(ext.Dialect, name="stablehlo"):
     """The operations of machine-learning models, on tensors."""
 
     allows_inlining = True
+    packs_booleans = False
 
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:

@@ -12,9 +12,12 @@ from dialect_stablehlo.constraints import (
     InexactTensor,
     ScalarTensor,
     ShapeTensor,
-    SizedTensor,
     Tensor,
     f32_or_f64,
+    floating,
+    integer,
+    static_shape,
+    tensor_of,
 )
 from dialect_stablehlo.reshaping import check_same_elements
 from dialect_stablehlo.shapes import (
@@ -32,7 +35,9 @@ from dialect_stablehlo.shapes import (
 )
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Result
-from dialecta.ir import BoolAttr, ComplexType, DenseI64ArrayAttr, Type, Value
+from dialecta.ir import BoolAttr, ComplexType, DenseI64ArrayAttr, RankedTensorType, Type, Value
+
+_Bits = Annotated[RankedTensorType, tensor_of(integer | floating)]
 
 
 def _check_square(a: Value) -> None:
@@ -209,10 +214,10 @@ class RngBitGeneratorOp(
 ):
     """Random bits from a given state, and the state after them."""
 
-    output_state: Result[Tensor]
-    output: Result[SizedTensor]
+    output_state: Result[_Bits]
+    output: Result[Annotated[_Bits, static_shape]]
     rng_algorithm: Attr[Annotated[RngAlgorithmAttr, RngAlgorithmAttr.bare()]]
-    initial_state: Operand[Tensor]
+    initial_state: Operand[_Bits]
 
     def verify_signature(self) -> None:
         if not shapes_fit(shape_of(self.initial_state), shape_of(self.output_state)):

@@ -102,7 +102,14 @@ class ReduceOp(_Reduction, name="reduce"):
 
     def reduced_shape(self, shape: Shape) -> Shape:
         check_axes("dimensions", self.dimensions.values, len(shape))
-        return without(shape, self.dimensions)
+        kept = without(shape, self.dimensions)
+        for initial in self.init_values:
+            remaining = iter(kept)
+            require(
+                all(any(map(dim.fits, remaining)) for dim in shape_of(initial)),
+                "The shape of an init value must be made of dimensions of the result, in order",
+            )
+        return kept
 
     def applied_op_name(self) -> str | None:
         """If the body is just one commutative op on its arguments, the name of that op."""
@@ -186,8 +193,8 @@ def _add_applying_body(parser: OpParser, state: OperationState, name: str, scala
     block = body.blocks.append(scalar, scalar, arg_locs=[location, location])
     with InsertionPoint(block):
         op = _APPLICABLE[name](block.arguments[0], block.arguments[1], loc=location)
-        ReturnOp([op.result], loc=location)
-    state.regions = [body]
+        end = ReturnOp([op.result], loc=location)
+    state.regions, state.implied = [body], [*block.arguments, op, end]
 
 
 class ReduceWindowOp(_Reduction, name="reduce_window"):

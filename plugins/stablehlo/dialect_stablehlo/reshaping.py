@@ -105,7 +105,7 @@ def _check_broadcast(operand: Value, axes: Sequence[int], result: Value) -> None
     check_axes("broadcast_dimensions", axes, len(after))
     for index, (dim, axis) in enumerate(zip(before, axes, strict=True)):
         require(
-            dim.size == 1 or dim.fits(after[axis]),
+            dim.size in (None, 1) or dim.fits(after[axis]),
             f"size of operand dimension {index} ({dim}) is not equal to 1 "
             f"or size of result dimension {axis} ({after[axis]})",
         )

@@ -9,7 +9,7 @@ from dialect_stablehlo.dialect import TokenType
 from dialect_stablehlo.shapes import require
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, OpParser, OpPrinter, Result, Results
-from dialecta.ir import ArrayAttr, BoolAttr, IntegerAttr, Operation, StringAttr, Type
+from dialecta.ir import ArrayAttr, BoolAttr, IntegerAttr, Operation, ShapedType, StringAttr, Type
 
 _BETWEEN_DEVICES, _TO_HOST, _FROM_HOST = 1, 2, 3
 
@@ -52,6 +52,7 @@ def _check_received(types: Sequence[Type]) -> None:
         not any(map(TokenType.isinstance, types[:-1])),
         "all elements of result types, except the last element, are expected to be of tensor type",
     )
+    require(all(ShapedType(type).has_static_shape for type in types[:-1]), "results must be statically shaped")
 
 
 class InfeedOp(HloOp, name="infeed"):

@@ -73,6 +73,16 @@ def convolutions(x, w):
     return jax.grad(loss, (0, 1))(x, w), jnp.convolve(x.ravel(), w.ravel())
 
 
+@program(MATRIX)
+def corner_cases(m):
+    tiny = m[None].astype(jnp.float8_e4m3fn)
+    filters = jax.vmap(jax.grad(lambda a, b: lax.conv(a[None, None], b[None, None, :3], (1,), "SAME").sum(), 1))(m, m)
+    images = jax.image.resize(m, (3, 5), "cubic"), lax.conv_transpose(m[None], m[None], (2,), "SAME")
+    empty = jnp.zeros((0, 3)).sum(0), lax.reduce_window(m[:1], 0.0, lax.add, (2, 2), (1, 1), "VALID")
+    narrow = lax.conv(tiny, tiny, (1,), "SAME", preferred_element_type=m.dtype), (m > 0) @ (m > 0)
+    return filters, images, empty, narrow, jnp.square(m.astype(int)), m.astype(jnp.float4_e2m1fn)
+
+
 @program(shaped(2, 8, 4, 8), MATRIX, INDICES)
 def products(q, m, sizes):
     presets = lax.DotAlgorithmPreset.BF16_BF16_F32, lax.DotAlgorithmPreset.F32_F32_F32, "highest"

@@ -95,6 +95,8 @@ func.func @shapes(%v: !v, %m: !m, %f: !f, %i: !i, %s: !s) {
   stablehlo.get_dimension_size %m, dim = 1 : (!m) -> !i
   // CHECK: -> tensor<4x?xf32, #stablehlo.bounds<?, 4>>
   stablehlo.set_dimension_size %m, %i, dim = 1 : (!m, !i) -> tensor<4x?xf32, #stablehlo.type_extensions<bounds = [?, 4]>>
+  %one = stablehlo.convert %v : (!v) -> tensor<?xf32, #stablehlo.bounds<4>>
+  stablehlo.broadcast_in_dim %one, dims = [0] : (tensor<?xf32, #stablehlo.bounds<4>>) -> tensor<8xf32>
   // CHECK: stablehlo.slice %arg1 [0:4, 1:4:2]
   stablehlo.slice %m [0:4:1, 1:4:2] : (!m) -> tensor<4x2xf32>
   %part = stablehlo.dynamic_slice %m, %i, %i, sizes = [1, 2] : (!m, !i, !i) -> tensor<1x2xf32>
@@ -252,7 +254,7 @@ func.func @transfers(%v: !v) {
 // CHECK-LABEL: func @calls
 func.func @calls(%v: !v) -> !v {
   // CHECK: stablehlo.custom_call @"my kernel"(%arg0) {api_version = 4 : i32, backend_config = {n = 1 : i64}, operand_layouts
-  stablehlo.custom_call @"my kernel"(%v) {api_version = 4 : i32, backend_config = {n = 1}, has_side_effect = false, operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>], output_operand_aliases = [#stablehlo.output_operand_alias<output_tuple_indices = [], operand_index = 0, operand_tuple_indices = []>]} : (!v) -> !v
+  stablehlo.custom_call @"my kernel"(%v) {api_version = 4 : i32, backend_config = {n = 1}, operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>], output_operand_aliases = [#stablehlo.output_operand_alias<output_tuple_indices = [], operand_index = 0, operand_tuple_indices = []>]} : (!v) -> !v
   stablehlo.composite "my.op" %v {decomposition = @calls, composite_attributes = {n = 1}, version = 2 : i32} : (!v) -> !v
   stablehlo.composite "my.op" %v ({
     stablehlo.return
