@@ -26,7 +26,8 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: requirements.txt $(PROJECTS) | $(BIN)/pip
-	$(BIN)/pip install -q $(addprefix -e ,$(shell grep -v '^\#' requirements.txt))
+	$(BIN)/pip install -q hatchling editables
+	$(BIN)/pip install -q --no-build-isolation $(addprefix -e ,$(shell grep -v '^\#' requirements.txt))
 	$(BIN)/python -m compileall -q core plugins
 	touch $@
 

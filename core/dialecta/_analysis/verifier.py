@@ -58,19 +58,18 @@ class _Verifier:
 
     def _check(self, op: Any) -> None:
         spec, context = op._spec, op._attrs.context
-        hooks = [
-            (dialect, name, value)
-            for name, value in op._attrs.items()
-            if "." in name and (dialect := context._dialects.get(name.partition(".")[0]))
-        ]
-        for dialect, name, value in hooks:
-            dialect.verify_attribute(op, name, value)
+        has_dialect_attributes = False
+        for name in op._attrs:
+            if "." in name:
+                has_dialect_attributes = True
+                if dialect := context._dialects.get(name.partition(".")[0]):
+                    dialect.verify_attribute(op, name, op._attrs[name])
         signature = op._signature or signature_of(op)
         if spec is not None:
             if not signature.is_verified:
                 spec.verify_signature(op)
                 signature.is_verified = True
-                has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or hooks
+                has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or has_dialect_attributes
                 signature.is_settled = not (has_more or op._regions or op._successors)
             for check in spec.checks:
                 check(op)
@@ -133,7 +132,7 @@ class _Verifier:
                 elif not (signature or signature_of(op)).is_settled:
                     self._operation(op)
             op = op._next
-        if any(successor._region is not block._region for successor in last._successors):
+        if last._successors and any(successor._region is not block._region for successor in last._successors):
             raise last.error("branching to block of a different region")
         if needs_terminator and not last._may_be_terminator:
             raise last.error(f"block with no terminator, has {late.operation_summary(last, True)}", prefix=False)

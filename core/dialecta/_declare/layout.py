@@ -34,6 +34,15 @@ class Layout:
         each = (len(getattr(op, self.slot)) - self.fixed_count) // max(len(self.variable), 1)
         return [1 if field.arity is Arity.ONE else each for field in self.fields]
 
+    def constant_span(self, index: int) -> slice | None:
+        """Where a field lies in every op, if at most one field has a variable length. Its ends may count back."""
+        if len(self.variable) > 1:
+            return None
+        middle, count = self.fields.index(self.variable[0]) if self.variable else len(self.fields), len(self.fields)
+        return slice(
+            index if index <= middle else index - count, index + 1 if index < middle else index + 1 - count or None
+        )
+
     def span(self, op: Operation, index: int) -> slice:
         sizes = self.sizes(op)
         start = sum(sizes[:index])
@@ -42,6 +51,8 @@ class Layout:
     def split(self, op: Operation) -> dict[str, Sequence[Any]]:
         """The items of each field."""
         items, start, found = getattr(op, self.slot), 0, {}
+        if len(self.fields) < 2:
+            return {field.name: items[:] for field in self.fields}
         for field, size in zip(self.fields, self.sizes(op), strict=True):
             found[field.name] = items[start : start + size]
             start += size
@@ -57,6 +68,8 @@ class Layout:
         count, noun = len(getattr(op, self.slot)), self.role.value
         if count < self.fixed_count or (count > self.fixed_count and not self.variable):
             raise op.error(self._count_problem(count))
+        if not self.variable:
+            return
         if self.sizes_name is not None:
             stored = op._attrs.get(self.sizes_name)
             if not isinstance(stored, DenseI32ArrayAttr):

@@ -84,6 +84,8 @@ class PrinterCompiler:
         field = self._spec.by_name[element.name]
         layout = self._spec.layouts[field.role]
         index = layout.fields.index(field)
+        if (span := layout.constant_span(index)) is not None:
+            return lambda op: getattr(op, layout.slot)[span]
         return lambda op: getattr(op, layout.slot)[layout.span(op, index)]
 
     def _field(self, element: Any) -> Field | None:
@@ -160,6 +162,8 @@ class PrinterCompiler:
         inherent, has_properties = self._spec.owner._inherent, self._has_properties
 
         def write(printer: OpPrinter, op: Operation) -> None:
+            if name != "prop-dict" and op._attrs.keys() <= self._elided:
+                return
             elided = self._elided | {field.name for field in defaulted if not field.is_set(op)}
             if name != "prop-dict":
                 printer.print_attribute_dict(

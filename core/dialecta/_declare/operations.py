@@ -297,6 +297,7 @@ def _declare_traits(cls: type[Operation], declared: Sequence[type[OpTrait] | OpT
     for trait in (*inherited, *declared):
         add(trait)
     cls._traits = tuple(traits.values())
+    cls._trait_classes = frozenset([base for trait in cls._traits for base in type(trait).__mro__])
 
 
 def _declare_fields(cls: type[Operation]) -> None:

@@ -73,8 +73,9 @@ class _Parametric(Uniqued):
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         if cls is not cls._kind:
             return object.__new__(cls)
-        (original,) = (*arguments, *keywords.values())
-        view: Self = cls._checked(original)._view
+        (original,) = arguments or keywords.values()
+        is_exact = getattr(original, "_definition", None) is cls
+        view: Self = (original._raw if is_exact else cls._checked(original))._view
         return view
 
     def __init__(self, cast_from: Uniqued, /) -> None:

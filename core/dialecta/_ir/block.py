@@ -241,12 +241,13 @@ class Block:
     @property
     def incoming_edges(self) -> list[tuple[Operation, int]]:
         """Each branch to this block, with the number of the successor, newest first."""
-        return [
-            (op, index)
-            for op in reversed(self._uses)
-            for index in reversed(range(len(op._successors)))
-            if op._successors[index] is self
-        ]
+        edges = []
+        for op in reversed(self._uses):
+            successors, indices = op._successors, [-1]
+            for _ in range(successors.count(self)):
+                indices.append(successors.index(self, indices[-1] + 1))
+            edges += [(op, index) for index in reversed(indices[1:])]
+        return edges
 
     def append(self, operation: Operation) -> None:
         """Moves `operation` to the end of this block."""

@@ -77,6 +77,7 @@ class Operation:
     _dialect: ClassVar[type[Dialect] | None] = None  # None for an unregistered op
     _spec: ClassVar[Any] = None
     _traits: ClassVar[tuple[Any, ...]] = ()
+    _trait_classes: ClassVar[frozenset[type]] = frozenset()  # with their bases
     _inherent: ClassVar[frozenset[str]] = frozenset()
     _hides_generic_names: ClassVar[bool] = False
 
@@ -270,7 +271,7 @@ class Operation:
 
     @classmethod
     def has_trait(cls, trait: type, context: Context | None = None) -> bool:
-        return any(isinstance(own, trait) for own in cls._traits)
+        return trait in cls._trait_classes
 
     @property
     def attached(self) -> bool:

@@ -63,7 +63,9 @@ class Uniqued:
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         if cls._is_view:
             return _new(cls)
-        (original,) = (*arguments, *keywords.values())
+        (original,) = arguments or keywords.values()
+        if isinstance(original, cls):
+            return original._raw
         raw: Self = cls._checked(original)
         return raw
 

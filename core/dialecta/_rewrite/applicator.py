@@ -62,7 +62,10 @@ class Applicator(edit.Listener):
             if result is None or result is False:
                 continue
             if result is not True:
-                values = [result._raw] if isinstance(result, Value) else as_values(result)
+                if isinstance(result, Operation):
+                    values: Sequence[Value] = result._results
+                else:
+                    values = [result._raw] if isinstance(result, Value) else as_values(result)
                 if len(values) == 1:
                     self.replace(op, values[0])
                 else:

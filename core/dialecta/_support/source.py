@@ -1,5 +1,6 @@
 """A text being parsed, and the way from an offset in it to a line and a column."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 
@@ -22,10 +23,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        starts, find = [0], self.text.find
-        while position := find("\n", starts[-1]) + 1:
-            starts.append(position)
-        return starts
+        return [0, *[match.end() for match in re.finditer("\n", self.text)]]
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Both count from 1, and the column counts bytes."""

@@ -32,6 +32,7 @@ _escape = re.compile(rb'\\(["\\nt]|..)')
 _prefixed = matcher(f"[#!%^]{SUFFIX_ID}")
 _token_start = matcher(r'[\w"#%^!@:,(){}\[\]<>=+*?|/-]|\.\.\.|\Z')
 _ESCAPED = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+_UNAMBIGUOUS = frozenset([*",:=()[]<>}?*+|", "->"])  # not the start of a longer token
 _LONGER = {"-": "->", "{": "{-#"}
 _PREFIX_ERRORS = {
     "#": "invalid attribute name",
@@ -91,16 +92,20 @@ class Scanner:
         text, position = self._text, self.position
         if not text.startswith(token, position):
             return False
+        if token in _UNAMBIGUOUS:
+            return True
         if token[0].isalpha() or token[0] == "_":
             return _word(text, position).end() == position + len(token)  # type: ignore[union-attr]
         return token not in _LONGER or not text.startswith(_LONGER[token], position)
 
     def accept(self, token: str) -> bool:
         """Consumes this keyword or punctuation if it is next."""
-        if self._text.startswith(token, self.position) and self.peek(token):
-            self._advance(self.position + len(token))
-            return True
-        return False
+        text = self._text
+        if not text.startswith(token, self.position) or not (token in _UNAMBIGUOUS or self.peek(token)):
+            return False
+        end = self._previous_end = self.position + len(token)
+        self.position = _space(text, end).end()  # type: ignore[union-attr]
+        return True
 
     def expect(self, token: str, where: str = "") -> None:
         if not self.accept(token):

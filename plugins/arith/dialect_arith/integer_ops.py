@@ -38,7 +38,10 @@ class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
         # Tuned: nearly every op has an operand that is not constant, and another that is at most a plain integer.
         if simpler is not None or (a is None and (b is None or type(b) is IntegerAttr)):
             return simpler
-        return fold_elementwise(x.type, self.compute, a, b)
+        if type(a) is not IntegerAttr or type(b) is not IntegerAttr:
+            return None if b is None and type(a) is IntegerAttr else fold_elementwise(x.type, self.compute, a, b)
+        number = self.compute(a, b)
+        return None if number is None else IntegerAttr.get(x.type, number)
 
 
 class OverflowingOp(
