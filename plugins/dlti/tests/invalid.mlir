@@ -55,5 +55,15 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<index = "wide">} {}
 
 // -----
 
+// expected-error @below {{expected a dense i64 elements attribute in the data layout entry #dlti.dl_entry<i32, 32 : i64>}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = 32>} {}
+
+// -----
+
+// expected-error @below {{preferred alignment is expected to be greater than or equal to the abi alignment in data layout entry #dlti.dl_entry<i32, dense<[64, 32]> : vector<2xi64>>}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = dense<[64, 32]> : vector<2xi64>>} {}
+
+// -----
+
 // expected-error @below {{unexpected data layout for a built-in type}}
 module attributes {dlti.dl_spec = #dlti.dl_spec<tuple<> = 1>} {}

@@ -17,7 +17,7 @@ class GlobalValue(ext.Operation, dialect=LLVM, traits=[ext.IsolatedFromAbove, ex
 
     @property
     def linkage_kind(self) -> Linkage:
-        return LinkageAttr(self.attributes["linkage"]).value
+        return LinkageAttr(getattr(self, "linkage")).value  # noqa: B009 (each op declares it in its own place)
 
     @property
     def visibility_kind(self) -> Visibility:

@@ -28,6 +28,7 @@ from dialecta.ir import (
     DenseI32ArrayAttr,
     IntegerAttr,
     IntegerType,
+    Region,
     StringAttr,
     Type,
     TypeAttr,
@@ -43,7 +44,7 @@ DYNAMIC_INDEX = -(1 << 31)
 _INDEX_BITS = 29
 
 
-class AllocaOp(ext.Operation, ext.PromotableAllocationOpInterface, dialect=LLVM, name="alloca"):
+class AllocaOp(ext.Operation, ext.PromotableAllocationOpInterface, ext.Inlinable, dialect=LLVM, name="alloca"):
     """Room on the stack for `arraySize` elements, until the function returns."""
 
     prints_from_signature = True
@@ -83,6 +84,10 @@ class AllocaOp(ext.Operation, ext.PromotableAllocationOpInterface, dialect=LLVM,
         type = self.elem_type.value
         if TargetExtType.isinstance(type) and not TargetExtType(type).supports_memory_ops:
             raise self.error("this target extension type cannot be used in alloca")
+
+    def may_be_inlined(self, into: Region) -> bool:
+        """The room would last as long as the caller, and grow with each call in a loop."""
+        return False
 
     def promotable_slots(self) -> Sequence[ext.MemorySlot]:
         return [ext.MemorySlot(self.res, self.elem_type.value)] if self.block.is_entry else []

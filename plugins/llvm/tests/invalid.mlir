@@ -200,6 +200,15 @@ llvm.func @f() {
 
 // -----
 
+llvm.func @f() {
+  %0 = llvm.mlir.undef : !llvm.array<2 x i32>
+  %1 = llvm.extractvalue %0[2] : !llvm.array<2 x i32>
+  // expected-error @below {{custom op 'llvm.extractvalue' position out of bounds: 2}}
+  llvm.return
+}
+
+// -----
+
 llvm.func @f(%x: f32) {
   %0 = llvm.mlir.undef : !llvm.array<2 x i32>
   // expected-error @below {{'llvm.insertvalue' op Type mismatch: cannot insert 'f32' into '!llvm.array<2 x i32>'}}
@@ -446,6 +455,16 @@ llvm.func @f(%a: i32) {
 
 // -----
 
+// expected-note @below {{when returning from function}}
+llvm.func @f(%a: i32) {
+  // expected-error @below {{'llvm.return' op expected no operands}}
+  llvm.return %a : i32
+^next:
+  llvm.return
+}
+
+// -----
+
 llvm.func @f(%x: f32) {
   // expected-error @below {{'llvm.intr.sincos' op expected result type to be an homogeneous struct with two elements matching the operand type, but got 'f32'}}
   %0 = llvm.intr.sincos(%x) : (f32) -> f32
@@ -512,6 +531,35 @@ llvm.func @f() {
   llvm.call @g() : () -> ()
   llvm.return
 }
+
+// -----
+
+// expected-error @below {{'llvm.landingpad' should have a consistent result type inside a function}}
+llvm.func @f() attributes {personality = @f} {
+  %0 = llvm.landingpad cleanup : i32
+  %1 = llvm.landingpad cleanup : i8
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{'llvm.resume' should have a consistent input type inside a function}}
+llvm.func @f(%x: f32) attributes {personality = @f} {
+  %0 = llvm.landingpad cleanup : i32
+  llvm.resume %x : f32
+^next:
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{custom op 'llvm.func' failed to construct function type: expected LLVM type for function arguments}}
+llvm.func @f(index)
+
+// -----
+
+// expected-error @below {{custom op 'llvm.func' failed to construct function type: expected zero or one function result}}
+llvm.func @f() -> (i32, i32)
 
 // -----
 

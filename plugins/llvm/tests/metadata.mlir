@@ -3,7 +3,7 @@
 // RUN: dialecta-opt --mlir-print-local-scope %s | dialecta-opt | FileCheck %s
 
 // CHECK: #di_file = #llvm.di_file<"a.c" in "/src">
-// CHECK: #tbaa_type_desc = #llvm.tbaa_type_desc<id = "int", members = {<#tbaa_root, 0>}>
+// CHECK: #tbaa_type_desc = #llvm.tbaa_type_desc<id = "int", members = {<#tbaa_root1, 0>}>
 #file = #llvm.di_file<"a.c" in "/src">
 #unit = #llvm.di_compile_unit<id = distinct[0]<>, sourceLanguage = DW_LANG_C, file = #file, isOptimized = false, emissionKind = Full, nameTableKind = None>
 #int = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", sizeInBits = 32, encoding = DW_ATE_signed>

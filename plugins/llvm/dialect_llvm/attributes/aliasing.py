@@ -6,7 +6,7 @@ from typing import Annotated
 from dialect_llvm.attributes.basic import Node
 from dialect_llvm.dialect import LLVM
 from dialecta.dialects import ext
-from dialecta.ir import ArrayAttr, Attribute, DistinctAttr, StringAttr
+from dialecta.ir import ArrayAttr, Attribute, DistinctAttr, Region, StringAttr
 
 
 class AliasScopeDomainAttr(Node, name="alias_scope_domain"):
@@ -97,10 +97,14 @@ AliasScopes = Annotated[ArrayAttr, _array_of(AliasScopeAttr)]
 TBAATags = Annotated[ArrayAttr, _array_of(TBAATagAttr)]
 
 
-class MemoryAccess(ext.Operation, dialect=LLVM):
+class MemoryAccess(ext.Operation, ext.Inlinable, dialect=LLVM):
     """An op that carries facts about aliasing."""
 
     access_groups: ext.Attr[AccessGroups | None] = ext.attribute(default=None, kw_only=True)
     alias_scopes: ext.Attr[AliasScopes | None] = ext.attribute(default=None, kw_only=True)
     noalias_scopes: ext.Attr[AliasScopes | None] = ext.attribute(default=None, kw_only=True)
     tbaa: ext.Attr[TBAATags | None] = ext.attribute(default=None, kw_only=True)
+
+    def may_be_inlined(self, into: Region) -> bool:
+        """A scope holds within one call, and would come to span several."""
+        return self.alias_scopes is None and self.noalias_scopes is None

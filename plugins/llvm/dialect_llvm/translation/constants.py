@@ -31,6 +31,7 @@ from dialecta.ir import (
     ShapedType,
     SparseElementsAttr,
     StringAttr,
+    SymbolTable,
     Type,
     Value,
     VectorType,
@@ -102,8 +103,8 @@ def _stored_words(value: ElementsAttr) -> Sequence[int]:
 
 
 class Constants:
-    def __init__(self, types: TypeTexts, nesting: Nesting) -> None:
-        self._types, self._nesting = types, nesting
+    def __init__(self, module: Operation, types: TypeTexts, nesting: Nesting) -> None:
+        self._module, self._types, self._nesting = module, types, nesting
         self._tagged: dict[Operation, dict[Attribute, str | None]] = {}
 
     def text(self, constant: Constant, type: Type) -> str:
@@ -127,7 +128,7 @@ class Constants:
             return self._number(value.bits, value.type, type)
         if isinstance(value, StringAttr) and type == string_type(value):
             return "c" + quoted(value.value)
-        if isinstance(value, FlatSymbolRefAttr) and llvm.PointerType.isinstance(type):
+        if isinstance(value, FlatSymbolRefAttr) and llvm.PointerType.isinstance(type) and self._defines(value):
             return identifier("@", value.value)
         if isinstance(value, ElementsAttr):
             return self._elements(value, type)
@@ -140,6 +141,9 @@ class Constants:
             if kind.isinstance(value):
                 return text
         raise ValueError(f"its value is not a constant of type '{type}'")
+
+    def _defines(self, name: FlatSymbolRefAttr) -> bool:
+        return SymbolTable.lookup(self._module, name) is not None
 
     def _number(self, bits: int, given: Type, type: Type) -> Constant:
         if isinstance(type, IntegerType):

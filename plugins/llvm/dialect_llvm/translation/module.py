@@ -48,7 +48,7 @@ def translate_to_llvm_ir(module_op: Operation | Module) -> str:
         with module.context, Nesting() as nesting, blaming(module):
             if not module.has_trait(ext.IsSymbolTable) or len(module.regions) != 1:
                 raise ValueError("it is not a module")
-            return _module_text(module, Scope(nesting))
+            return _module_text(module, Scope(module, nesting))
     except DiagnosticError as error:
         raise MLIRError("Translation to LLVM IR failed", [error.diagnostic]) from None
 

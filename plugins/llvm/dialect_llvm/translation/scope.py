@@ -23,9 +23,9 @@ def blaming(op: Operation) -> Iterator[None]:
 
 
 class Scope:
-    def __init__(self, nesting: Nesting) -> None:
+    def __init__(self, module: Operation, nesting: Nesting) -> None:
         self.types = TypeTexts()
-        self.constants = Constants(self.types, nesting)
+        self.constants = Constants(module, self.types, nesting)
         self.values: dict[Value, str] = {}
         self.targets: list[str] = []
         """Where the terminator that is being written jumps, as `label %name`."""
