@@ -20,7 +20,8 @@ def _host() -> tuple[Any, str, str]:
 
 def _machine(opt_level: int) -> Any:
     target, cpu, features = _host()
-    return target.create_target_machine(cpu, features, opt_level, reloc="pic", codemodel="small")
+    # The instruction selector of level 0 ends the process on some valid IR, such as a checked addition of vectors.
+    return target.create_target_machine(cpu, features, max(opt_level, 1), reloc="pic", codemodel="small")
 
 
 def new_linker() -> Any:

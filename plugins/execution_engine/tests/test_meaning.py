@@ -218,6 +218,14 @@ def test_double_is_rounded_to_bfloat_once():
     assert [narrow(x) for x in (257, 257 + 1e-9, -259 + 1e-9, 1e300)] == [256, 258, -258, math.inf]
 
 
+def test_vector_addition_with_carry_compiles_unoptimised():
+    source = """func.func @f(%x: vector<8xi64>) -> vector<8xi1> {
+      %sum, %carry = arith.addui_extended %x, %x : vector<8xi64>, vector<8xi1>
+      return %carry : vector<8xi1>
+    }"""
+    assert list(compile_module(source, opt_level=0)) == ["f"]
+
+
 def test_improved_complex_division_does_not_overflow():
     pipeline = "convert-complex-to-llvm{complex-range=improved}"
     divide = function_of("complex.div", ["complex<f64>"] * 2, "complex<f64>", pipeline=pipeline)
