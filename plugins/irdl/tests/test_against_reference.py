@@ -4,13 +4,13 @@ import random
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from dialecta.dialects import irdl
+from dialecta.ir import Context, MLIRError, Module
+
 REFERENCE = shutil.which("mlir-opt-22")
-OURS = shutil.which("dialecta-opt", path=Path(sys.executable).parent) or "dialecta-opt"
 
 TYPES = ["i32", "i32", "i64", "f32", "!d.unit", "!d.box<i32>", "!d.box<i64>", "!d.box<!d.box<i32>>", "tensor<2xi32>"]
 ATTRIBUTES = [*TYPES, "1 : i32", "true", '"a"', "#d.pair<i32, i32>", "#d.pair<i32, 1>", "array<i8: 1>", "@f"]
@@ -86,10 +86,25 @@ def random_type(rng, name):
     return f"irdl.type @{name} {{\n{random_constraints(rng)}\n{parameters}\n}}", uses
 
 
-def outcome(tool, folder):
-    flags = ["--irdl-file=d.mlir", "--split-input-file", "--mlir-print-op-on-diagnostic=false", "uses.mlir"]
-    done = subprocess.run([tool, *flags], cwd=folder, capture_output=True, text=True, check=False)
-    return done.stdout, re.findall(r"^.*: (?:error|note): .*", done.stderr, re.MULTILINE)
+def their_outcomes(definitions, uses, folder):
+    (folder / "d.mlir").write_text(definitions)
+    command = [REFERENCE, "--irdl-file=d.mlir", "--split-input-file"]
+    done = subprocess.run(command, input="\n// -----\n".join(uses), cwd=folder, capture_output=True, text=True)
+    errors = done.stderr.replace("'pair.d'", "'d.pair'")  # mlir-opt swaps the two names in one message
+    return [text.strip() for text in done.stdout.split("// -----")], re.findall(r":(\d+): error: (.*)", errors)
+
+
+def our_outcomes(definitions, uses):
+    outputs, errors = [], []
+    with Context():
+        irdl.load_dialects(Module.parse(definitions))
+        for use in uses:
+            try:
+                outputs.append(str(Module.parse(use)).strip())
+            except MLIRError as error:
+                outputs.append("")
+                errors += [(str(each.location.start_col), each.message) for each in error.error_diagnostics]
+    return outputs, errors
 
 
 @pytest.mark.skipif(REFERENCE is None, reason="mlir-opt-22 is not installed")
@@ -97,12 +112,9 @@ def outcome(tool, folder):
 def test_random_dialect(seed, tmp_path):
     rng = random.Random(seed)
     made = [make(rng, f"{make.__name__}{index}") for make in (random_op, random_type) for index in range(30)]
-    (tmp_path / "d.mlir").write_text("irdl.dialect @d {" + PRELUDE + "\n".join(text for text, _ in made) + "}")
-    (tmp_path / "uses.mlir").write_text("\n// -----\n".join(use for _, uses in made for use in uses))
-    output, errors = outcome(REFERENCE, tmp_path)
-    assert '"d.random_op' in output
+    definitions = "irdl.dialect @d {" + PRELUDE + "\n".join(text for text, _ in made) + "}"
+    uses = [use for _, uses in made for use in uses]
+    outputs, errors = their_outcomes(definitions, uses, tmp_path)
+    assert any(outputs)
     assert errors
-    our_output, our_errors = outcome(OURS, tmp_path)
-    # mlir-opt swaps the dialect and the mnemonic in one message.
-    assert our_errors == [error.replace("'pair.d'", "'d.pair'") for error in errors]
-    assert our_output == output
+    assert our_outcomes(definitions, uses) == (outputs, errors)
