@@ -147,7 +147,8 @@ class LLVMFuncOp(
         symbol_syntax.parse_name(parser, state)
         arguments, results, is_variadic = ext.parse_signature(parser, state, allow_variadic=True)
         try:
-            type = _function_type([each.type for each in arguments], results, is_variadic, context)
+            inputs = [each.type for each in arguments if each.type is not None]
+            type = _function_type(inputs, results, is_variadic, context)
         except ValueError as error:
             raise parser.error(str(error), start) from None
         state.attributes["function_type"] = TypeAttr.get(type)
