@@ -111,6 +111,10 @@ class Catalog:
     def owns(self, definition: Record) -> bool:
         return definition.optional("dialect") is self.dialect
 
+    def global_names(self) -> set[str]:
+        """Those of classes and constraints, which a field must not hide from the annotations beside it."""
+        return {name for name in self.names.taken if name[0].isupper()} | set(self.class_names.values())
+
     def note(self, kind: Missing, place: str, detail: str) -> None:
         self.gaps[Gap(kind, place, " ".join(detail.split()))] = None
 

@@ -30,7 +30,7 @@ _SHAPED = {
     "hasStaticShape": "has_static_shape",
 }
 _AGAINST_ZERO = {"isNegative": "<", "isNonNegative": ">=", "isStrictlyPositive": ">", "isZero": "=="}
-_CONTAINERS = ("ir.VectorType", "ir.RankedTensorType", "ir.MemRefType")
+_OF_TWO = ("ir.VectorType", "ir.RankedTensorType", "ir.MemRefType", "ir.IntegerAttr")
 _HAVE_VALUES = ("ir.IntegerAttr", "ir.FloatAttr", "ir.StringAttr", "ir.TypeAttr", "ir.BoolAttr", "ir.AffineMapAttr")
 
 
@@ -154,6 +154,9 @@ class _Reader:
             return TRUE if token == "true" else FALSE
         if name == "kDynamic":
             return Code("ir.DYNAMIC")
+        if name == "static_cast" and self._accept("<") and re.fullmatch(r"u?int[0-9]+_t|int|unsigned", self._take()):
+            self.expect(">")
+            return self._primary()
         if name in ("isa", "cast") and self._accept("<"):
             classes = [self._take()]
             while self._accept(","):
@@ -237,8 +240,10 @@ class _Reader:
                 return Code(f"{kind}.get({', '.join([*given, f'context={self._context}'])})")
         elif kind and not given and re.fullmatch(r"ir\.(Index|None|B?F\d+|Float\w+)Type", kind):
             return Code(f"{kind}.get({self._context})")
-        elif (kind in _CONTAINERS and len(given) == 2) or (kind == "ir.ComplexType" and len(given) == 1):
+        elif (kind in _OF_TWO and len(given) == 2) or (kind == "ir.ComplexType" and len(given) == 1):
             return Code(f"{kind}.get({', '.join(given)})")
+        elif kind in ("ir.BoolAttr", "ir.StringAttr") and len(given) == 1:
+            return Code(f"{kind}.get({given[0]}, {self._context})")
         elif foreign and foreign[0] == "!" and all(each.isdigit() for each in given):
             given = [] if (foreign, given) == ("!llvm.ptr", ["0"]) else given
             return Code(f"support.foreign_type({', '.join([literal(foreign), self._context, *given])})")

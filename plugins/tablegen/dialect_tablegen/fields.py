@@ -9,12 +9,11 @@ from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class, without_wrappers
 from dialect_tablegen.cpp import translate
 from dialect_tablegen.records import ImportFailure, Record
-from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, literal
+from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, indented, literal
 from dialecta.dialects import ext
 
 EFFECTS = {name: f"ext.EffectKind.{name.upper()}" for name in ("Read", "Write", "Allocate", "Free")}
-_RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format"} - {"result"}
-_OPTION_FUNCTIONS = {"operand": "operand", "result": "result", "region": "region"}
+_RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format", "ir", "ext", "support"}
 
 
 @dataclass
@@ -49,19 +48,32 @@ class Field:
         options = dict(self.options)
         if self.python_name.removesuffix("_") != self.name:
             options["name"] = literal(self.name)
-        inner = bracketed("Annotated[", [self.annotation, *self.markers], "]", WIDTH - 9)
-        inner = inner if self.markers else self.annotation
-        value = f"ext.{_OPTION_FUNCTIONS.get(self.role, 'attribute')}("
-        value += ", ".join([f"{key}={given}" for key, given in options.items()]) + ")"
-        if options in ({"default": "None"}, {"default": "False"}) and not self.is_approximate and self.is_optional:
-            value = options["default"]
-        ending = f" = {value}" * bool(options)
+        inner = self.annotation
+        if self.markers:
+            inner = bracketed("Annotated[", [inner, *self.markers], "]", WIDTH - 8)
+        inner += " | None" * (self.wrapper == "Attr" and self.is_optional)
+        given = ", ".join([f"{key}={value}" for key, value in options.items()])
+        function = "operand" if self.role == "successor" else self.role
+        ending = f" = ext.{function}({given})" if options or self.role == "region" else ""
         if not self.wrapper:
-            return f"{self.python_name}: {inner}{ending}"
-        ending = "]" + " | None" * (self.wrapper == "Attr" and self.is_optional) + ending
-        return bracketed(f"{self.python_name}: {self.wrapper}[", [inner], ending, WIDTH - 4).replace(
-            ",\n" + ending, "\n" + ending
-        )
+            return f"{self.python_name}: {inner}{' = False' if given == 'default=False' else ending}"
+        opening = f"{self.python_name}: {self.wrapper}["
+        if "\n" in inner or len(opening + inner + ending) > WIDTH - 5:
+            inner = f"\n{indented(inner)}\n"
+        return f"{opening}{inner}]{ending}"
+
+
+def _foreign_case(attribute: Record, cpp: str) -> str | None:
+    """Reads a case of another dialect's enumeration from its text, so that its plugin is not imported."""
+    symbol, format = cpp.rpartition("::")[2].strip(), re.sub(r"[`\s]", "", attribute.text("assemblyFormat"))
+    cases = [
+        case.text("str") for case in attribute.record("enum").records("enumerants") if case.text("symbol") == symbol
+    ]
+    if not cases or format not in ("$value", "<$value>"):
+        return None
+    body = f"{attribute.text('mnemonic')} {format.replace('$value', cases[0])}"
+    text = f"#{attribute.record('dialect').text('name')}<{body}>"
+    return f"lambda context: ir.Attribute.parse({literal(text)}, context)"
 
 
 class Fields:
@@ -70,8 +82,7 @@ class Fields:
     def __init__(self, catalog: Catalog, constraints: Constraints, op: Record) -> None:
         self._catalog, self._constraints, self._op = catalog, constraints, op
         self._class_name = catalog.class_names[op]
-        shadowed = {name for name in catalog.names.taken if name[0].isupper()} | {"ir", "ext", "support"}
-        self._names = Names([*_RESERVED, *shadowed])
+        self._names = Names([*_RESERVED, *["range"] * bool(op.arguments("regions"))])
         self.all: list[Field] = []
         for dag in ("results", "arguments", "regions", "successors"):
             for constraint, name in op.arguments(dag):
@@ -80,6 +91,17 @@ class Fields:
                 self._add(dag, constraint, name)
         sizes = {field.constraint.text("segmentAttrName") for field in self.all} - {""}
         self.all = [field for field in self.all if field.name not in sizes]
+        classes = catalog.global_names()
+        self._names.taken |= classes
+        for field in self.all:
+            if field.python_name in classes:  # it would hide that class from the annotations
+                field.python_name = self._names.claim(field.python_name)
+        required = [
+            index for index, each in enumerate(self.all) if "default" not in each.options and each.role != "region"
+        ]
+        for field in self.all[: max(required, default=0)]:
+            if "default" in field.options:
+                field.options["kw_only"] = "True"
         self.by_name = {field.name: field for field in self.all}
         if len(self.by_name) != len(self.all):
             raise ImportFailure(f"{op.name!r} has two fields of one name")
@@ -90,10 +112,11 @@ class Fields:
     def _add(self, dag: str, given: Record, name: str) -> None:
         constraint = given.record("constraint") if given.is_a("OpVariable") else given
         role = dag[:-1] if dag != "arguments" else "operand" if constraint.is_a("TypeConstraint") else "attribute"
-        if name in ("operands", "results", "regions", "successors", "result") and name.rstrip("s") != role:
-            python_name = self._names.claim(f"{name}_{role}")
+        is_sole_result = role == "result" and len(self._op.arguments(dag)) == 1
+        if is_sole_result and name in ("", "result") and not constraint.is_a("Variadic", "Optional"):
+            python_name = "result"
         else:
-            python_name = self._names.claim(name, role)
+            python_name = self._names.claim(name, f"{role}_{len(self.of_role(role))}")
         field = Field(role, name or python_name, python_name, constraint, bool(name))
         self.all.append(field)
         unnamed = self._class_name.removesuffix("Op") + camel_case(python_name)
@@ -151,6 +174,8 @@ class Fields:
 
     def _default(self, attribute: Record, cpp: str) -> str | None:
         """A value that the field's builder converts, so only for the kinds of attribute that have one."""
+        if attribute.is_a("EnumAttr") and not self._catalog.owns(attribute):
+            return _foreign_case(attribute, cpp)
         kind, code = self._catalog.python_class(cpp_class(attribute)), translate(self._catalog, cpp, {})
         if kind == "ir.StringAttr" and not cpp.lstrip().startswith('"'):
             return None
@@ -163,6 +188,8 @@ class Fields:
             return code.text if type and self._constraints.builder(type) and code.text[0] != "[" else None
         if kind in ("ir.BoolAttr", "ir.StringAttr"):
             return code.text
+        if (kind, code.text) == ("ir.DictAttr", "[]"):
+            return "lambda context: {}"
         is_list = re.fullmatch(r"ir\.Dense\w+ArrayAttr", kind or "") or attribute.name in (
             "I32ArrayAttr",
             "I64ArrayAttr",

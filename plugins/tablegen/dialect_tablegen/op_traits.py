@@ -32,9 +32,10 @@ _EQUIVALENTS = {
     "SymbolTable": "IsSymbolTable",
 }
 _NOTHING_TO_ADD = (
-    *("AttrSizedOperandSegments", "AttrSizedResultSegments", "ConditionallySpeculatable", "OpAsmOpInterface"),
+    *("ConditionallySpeculatable", "OpAsmOpInterface"),
     *("FirstAttrDerivedResultType", "Scalarizable", "Vectorizable", "Tensorizable", "InferTypeOpAdaptor"),
 )
+_SIZED_ROLES = {"AttrSizedOperandSegments": "operand", "AttrSizedResultSegments": "result"}
 _ALIKE_FIELDS = {"AllElementTypesMatch": "element type", "AllRanksMatch": "rank", "AllShapesMatch": "shape"}
 _ALIKE_ROLES = {
     "SameOperandsElementType": ("element type", ["operand"]),
@@ -82,6 +83,8 @@ class OpTraits:
                 self._catalog.note(Missing.VERIFIER, f"{self._class_name}.verify_signature", name)
         elif name in _EQUIVALENTS:
             self.sources.append(f"ext.{_EQUIVALENTS[name]}")
+        elif name in _SIZED_ROLES:
+            return sum(not field.is_single for field in fields.of_role(_SIZED_ROLES[name])) > 1  # then it is implied
         elif name == "MemoryEffectOpInterface":
             return self._add_effects(trait)
         elif name == "ReturnLike" and "IsTerminator" in self.names:

@@ -21,7 +21,10 @@ _PLAIN = {
 }
 _sequence = re.compile(r"(?:llvm::)?(?:ArrayRef|SmallVector)<(.*)>").fullmatch
 _CONTAINERS = {"VectorElementTypeInterface": "vector", "MemRefElementTypeInterface": "memref"}
-_RESERVED = (*dir(ext.Type), *dir(ext.Attribute), "mnemonic", "type_name", "attr_name", "format", "cls", "self")
+_RESERVED = (
+    *(*dir(ext.Type), *dir(ext.Attribute), "mnemonic", "type_name", "attr_name", "cls", "self"),
+    *("bool", "int", "str", "ir", "ext", "support"),
+)
 
 
 class _NeedsText(Exception):
@@ -102,13 +105,13 @@ class Parametric:
             raise _NeedsText("Its parser is in C++")
         if refusal := self._catalog.refused.get(self._catalog.class_names[definition]):
             raise _NeedsText(refusal)
-        names, python_names, fields = Names([*self._catalog.names.taken, *_RESERVED]), {}, []
-        names.taken -= {"id", "min", "max", "range", "map", "input", "format"}
-        for parameter, key in definition.arguments("parameters"):
+        parameters = [(key, *self._parameter(parameter)) for parameter, key in definition.arguments("parameters")]
+        names, python_names, fields = Names([*self._catalog.global_names(), *_RESERVED]), {}, []
+        for key, annotation, default in parameters:
             name = python_names[key] = names.claim(key, "parameter")
-            annotation, default = self._parameter(parameter)
-            if name.removesuffix("_") != key:
-                options = [f"default={default}"] * bool(default) + [f"name={literal(key)}"]
+            renaming = [f"name={literal(key)}"] * (name.removesuffix("_") != key)
+            if renaming or default.startswith("lambda "):
+                options = [f"default={default}"] * bool(default) + renaming
                 default = f"ext.attribute({', '.join(options)})"
             fields.append(f"{name}: {annotation}" + f" = {default}" * bool(default))
         self._catalog.parameters[definition] = python_names
@@ -142,7 +145,7 @@ class Parametric:
         code = translate(self._catalog, default, {})
         if code is None:
             raise _NeedsText(f"The default value {default} is C++")
-        return annotation, f"ext.attribute(default=lambda context: {code.text})" if "(" in code.text else code.text
+        return annotation, f"lambda context: {code.text}" if "(" in code.text else code.text
 
     def _annotation(self, cpp_type: str) -> str:
         cpp_type = cpp_type.strip().removeprefix("::")
@@ -160,4 +163,8 @@ class Parametric:
                 raise _NeedsText("It contains itself")
         if kind := self._catalog.python_class(cpp_type):
             return kind
+        for base, kind in (("TypeInterface", "ir.Type"), ("AttrInterface", "ir.Attribute")):
+            interfaces = [each.text("cppInterfaceName") for each in self._catalog.records.of_class(base)]
+            if cpp_type.rpartition("::")[2] in interfaces:
+                return kind
         raise _NeedsText(f"The type {cpp_type} is known only to C++")

@@ -44,5 +44,7 @@ def working_project(records: Records, dialect: str | None, file_name: str) -> Pr
             if owner in refused or not problem.startswith("in its format"):
                 raise ImportFailure(f"cannot declare {owner}: {problem}") from None
             refused[owner] = problem[0].upper() + problem[1:]
+        except (TypeError, ValueError) as error:  # as for an enumeration that Python's cannot hold
+            raise ImportFailure(f"cannot declare the dialect: {error}") from None
         else:
             return project

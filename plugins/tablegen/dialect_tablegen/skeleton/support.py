@@ -21,8 +21,10 @@ def _written(path: str) -> Any:
 def _adopt(cls: type, keywords: dict[str, Any]) -> None:
     """Gives a class the members and the class keywords of its namesake in `custom.py`."""
     namesake = _written(cls.__name__)
-    if not isinstance(namesake, type) or issubclass(namesake, ext.Directive) or cls.__module__ == __name__:
+    if not isinstance(namesake, type) or cls.__module__ == __name__:
         return
+    if issubclass(namesake, ext.Directive | ir.Type | ir.Attribute | ir.Operation | ir.Dialect):
+        return  # only imported there, as `ir.OpaqueType` may be
     for base in reversed(namesake.__mro__[:-1]):
         for name, member in vars(base).items():
             if name in ("traits", "directives"):
