@@ -86,6 +86,8 @@ SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
     "growth": growth,
     "parallel": parallel,
     "pdl": _script("pdl"),
+    "matmul": _script("matmul"),
+    "weights": _script("weights"),
 }
 
 

@@ -118,3 +118,10 @@ def test_the_main_job_from_a_git_url(fresh):
         *[f"{url}#subdirectory=plugins/{name}" for name in ("arith", "cf", "func", "ub")],
     )
     assert "1048576" in fresh("dialecta-opt", "--canonicalize", ROOT / "examples" / "simplify.mlir")
+
+
+def test_several_wheels_share_the_transform_package(fresh):
+    names = "ub arith cf func math index complex shaping memref tensor scf affine vector bufferization linalg transform"
+    fresh.install("dialecta", *[f"dialect-{name}" for name in names.split()])
+    code = "from dialecta.dialects.transform import loop, structured; print(loop.LoopUnrollOp, structured.MatchOp)"
+    assert "LoopUnrollOp" in fresh("python", "-c", code)

@@ -15,13 +15,16 @@ _SLOTS = {Role.OPERAND: "_operands", Role.RESULT: "_results", Role.REGION: "_reg
 class Layout:
     """With several fields of variable length, an attribute holds the sizes, unless they are declared equal."""
 
-    def __init__(self, role: Role, fields: Sequence[Field], has_equal_sizes: bool = False) -> None:
+    def __init__(
+        self, role: Role, fields: Sequence[Field], has_equal_sizes: bool = False, always_has_sizes: bool = False
+    ) -> None:
         self.role = role
         self.slot = _SLOTS[role]
         self.fields = [field for field in fields if field.role is role]
         self.variable = [field for field in self.fields if field.arity is not Arity.ONE]
         self.fixed_count = len(self.fields) - len(self.variable)
-        self.sizes_name = f"{role.value}SegmentSizes" if len(self.variable) > 1 and not has_equal_sizes else None
+        has_sizes = always_has_sizes or (len(self.variable) > 1 and not has_equal_sizes)
+        self.sizes_name = f"{role.value}SegmentSizes" if has_sizes else None
         if self.sizes_name and role not in (Role.OPERAND, Role.RESULT):
             raise TypeError(f"only one {role.value} field may be a sequence")
 

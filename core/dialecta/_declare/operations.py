@@ -188,8 +188,8 @@ class Operation(_Placed):
         return OpOperandList(self._raw, slice(start, start + sizes[index]))
 
     @classmethod
-    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
-        """The result of a `ConstantLike` op that has these attributes, which may not have been verified."""
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
+        """The result of a `ConstantLike` op that has these attributes and this type, which may not have been verified."""
         return attributes.get("value")
 
     def fold(self) -> Folded:
@@ -329,7 +329,7 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     if cls._format is None and overrides("print_custom") != overrides("parse_custom"):
         raise TypeError("parse_custom and print_custom go together")
     if overrides("constant_for"):
-        cls._constant_of = staticmethod(lambda attrs: getattr(cls.constant_for(attrs, attrs.context), "_raw", None))
+        cls._constant_of = staticmethod(lambda attrs, type: getattr(cls.constant_for(attrs, type), "_raw", None))
     if cls._is_constant and (not ("value" in spec.by_name or overrides("constant_for")) or spec.operands.fields):
         raise TypeError("a ConstantLike op has an attribute 'value', and no operands")
     cls._inherent = frozenset([field.name for field in spec.attributes] + spec.size_attributes)

@@ -152,7 +152,9 @@ class ParameterFormat:
 
     def _write_step(self, element: Any) -> WriteStep:
         if isinstance(element, Literal | Space):
-            text = self._spacing.fixed_text(element)
+            after_punctuation, text = self._spacing.after_punctuation, self._spacing.fixed_text(element)
+            if text == " ":  # unlike in an op's format, it does not end a run of punctuation
+                self._spacing.after_punctuation = after_punctuation
             return lambda printer, values, context: printer.write(text)
         if isinstance(element, Group):
             present, absent = self._writer(element.present), self._writer(element.absent)

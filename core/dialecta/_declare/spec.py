@@ -12,7 +12,14 @@ from dialecta._declare.effects import EffectKind
 from dialecta._declare.fields import Arity, Field, Role, of_role
 from dialecta._declare.layout import Layout
 from dialecta._declare.op_format import OpFormat
-from dialecta._declare.traits import OpTrait, SameVariadicOperandSize, SameVariadicResultSize, SingleBlock
+from dialecta._declare.traits import (
+    AttrSizedOperandSegments,
+    AttrSizedResultSegments,
+    OpTrait,
+    SameVariadicOperandSize,
+    SameVariadicResultSize,
+    SingleBlock,
+)
 from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
@@ -34,8 +41,9 @@ class OpSpec:
         self.fields = fields
         self.by_name = {field.name: field for field in fields}
         self.attributes = of_role(fields, Role.ATTRIBUTE)
-        self.operands = Layout(Role.OPERAND, fields, owner.has_trait(SameVariadicOperandSize))
-        self.results = Layout(Role.RESULT, fields, owner.has_trait(SameVariadicResultSize))
+        has = owner.has_trait
+        self.operands = Layout(Role.OPERAND, fields, has(SameVariadicOperandSize), has(AttrSizedOperandSegments))
+        self.results = Layout(Role.RESULT, fields, has(SameVariadicResultSize), has(AttrSizedResultSegments))
         self.regions = Layout(Role.REGION, fields)
         self.successors = Layout(Role.SUCCESSOR, fields)
         self.layouts = {layout.role: layout for layout in (self.regions, self.results, self.successors, self.operands)}

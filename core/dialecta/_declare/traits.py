@@ -148,6 +148,14 @@ class SameVariadicResultSize(OpTrait):
     """The same, for results."""
 
 
+class AttrSizedOperandSegments(OpTrait):
+    """The op has `operandSegmentSizes` even if only one operand field varies in length."""
+
+
+class AttrSizedResultSegments(OpTrait):
+    """The same, for results."""
+
+
 class AutomaticAllocationScope(OpTrait):
     """Stack allocations inside the op end when control leaves it."""
 

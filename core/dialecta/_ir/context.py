@@ -97,6 +97,8 @@ class Context:
         self.allow_unregistered_dialects = False
         self.emit_error_diagnostics = False
         self.print_op_on_diagnostic = True
+        self.definition_modules: list[Operation] = []
+        """Copies of the IRDL modules that have been loaded, in order."""
         self._casters = casters
         self._multithreading = True
         self._registries = [defaults.registry]

@@ -29,6 +29,10 @@ class Dialect:
     allows_unknown_operations: ClassVar[bool] = False
     allows_inlining: ClassVar[bool] = False
     """Whether its ops may be inlined, and may have calls inside them inlined. `Inlinable` refines this for an op."""
+    packs_booleans: ClassVar[bool] = True
+    """Whether hexadecimal `i1` data on its ops has eight elements to a byte, as in MLIR 22, or one, as later."""
+    is_defined_in_ir: ClassVar[bool] = False
+    """Whether `load_definitions` made it. Another process gets it from `Context.definition_modules`."""
     top_level_op: ClassVar[type[Operation] | None] = None
     """Set by the builtin dialect alone: the op that wraps the contents of a file."""
     conversion_cast_op: ClassVar[type[Operation] | None] = None

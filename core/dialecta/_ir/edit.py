@@ -85,7 +85,7 @@ def initialize(
     if len(result_types) == 1:
         result: OpResult = _new(OpResult)
         result._owner, result._index, result._type, result._uses = op, 0, result_types[0], {}
-        result.constant = op._constant_of(attrs) if op._is_constant else None
+        result.constant = op._constant_of(attrs, result._type) if op._is_constant else None
         op._results = (result,)
     else:
         op._results = tuple([new_result(op, index, type) for index, type in enumerate(result_types)])
@@ -157,7 +157,7 @@ def set_attributes(op: Operation, attrs: AttributeSet) -> None:
     if listener:
         listener.modified(op)
     if op._is_constant and len(op._results) == 1:
-        op._results[0].constant = op._constant_of(attrs)
+        op._results[0].constant = op._constant_of(attrs, op._results[0]._type)
 
 
 def symbol_name(op: Operation) -> str | None:

@@ -24,6 +24,21 @@ class _Shared(NamedTuple):
     number: int
 
 
+class _Named(NamedTuple):
+    """Stands for a class of types or attributes that each context makes for itself."""
+
+    namespace: str
+    mnemonic: str
+    is_type: bool
+
+
+def _reference(definition: Any) -> type | _Named:
+    dialect = getattr(definition, "_dialect", None)
+    if dialect is None or not dialect.is_defined_in_ir:
+        return definition  # type: ignore[no-any-return]
+    return _Named(dialect.DIALECT_NAMESPACE, definition.mnemonic, definition in dialect._types.values())
+
+
 class _Blob(NamedTuple):
     name: str
     wanted_name: str
@@ -43,13 +58,13 @@ class Table:
         self._items: list[Uniqued] = []
         self._numbers: dict[Uniqued, int] = {}
         self._seen: set[Uniqued] = set()
-        self._news: list[tuple[type, tuple[Any, ...]]] = []
+        self._news: list[tuple[type | _Named, tuple[Any, ...]]] = []
         self._resources: dict[str, Resource] = {}
 
     def number(self, item: Uniqued) -> int:
         for node in () if item in self._numbers else descendants(item, self._seen):
             params = with_children(node._params, lambda child: _Shared(self._numbers[child]))
-            self._news.append((node._definition, tuple(map(self._packed, params))))
+            self._news.append((_reference(node._definition), tuple(map(self._packed, params))))
             self._add(node)
         return self._numbers[item]
 
@@ -70,6 +85,9 @@ class Table:
 
     def learn(self, news: Sequence[Any]) -> None:
         for definition, packed in news:
+            if isinstance(definition, _Named):
+                dialect = self._context._dialects[definition.namespace]
+                definition = (dialect._types if definition.is_type else dialect._attributes)[definition.mnemonic]
             params = self._unpacked(packed)
             is_integer = issubclass(definition, IntegerAttr)
             self._add(IntegerAttr.get(*params) if is_integer else intern(definition, self._context, *params))

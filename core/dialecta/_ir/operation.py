@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
@@ -84,7 +83,7 @@ class Operation:
     # The traits that hot paths ask about.
     _is_erased: ClassVar[bool] = False
     _is_constant: ClassVar[bool] = False
-    _constant_of: ClassVar[Any] = operator.methodcaller("get", "value")  # from the attributes of a constant op
+    _constant_of: ClassVar[Any] = staticmethod(lambda attrs, type: attrs.get("value"))
     _is_commutative: ClassVar[bool] = False
     _is_effect_free: ClassVar[bool] = False
     _has_recursive_effects: ClassVar[bool] = False

@@ -37,7 +37,7 @@ def fold(op: Operation) -> Sequence[Value | Attribute] | None:
     """One value or constant for each result; nothing if the op changed in place; None if it does not fold."""
     op = op._raw
     if op._is_constant:
-        return [op._constant_of(op._attrs)]
+        return [op._constant_of(op._attrs, op._results[0]._type)]
     with DefinitionScope(op._attrs.context):
         for hook in () if op._spec is None else op._spec.folds:
             if (folded := outcome(op, hook(op))) is not None:
@@ -105,7 +105,7 @@ class ConstantPool:
             home = constant_region(block).entry
             self._by_block[block] = home, self._by_home.setdefault(home, {})
         home, known = self._by_block[block]
-        key = (op._dialect, result.constant, result._type)
+        key = (op._dialect, op._attrs.get("value", result.constant), result._type)
         kept = known.get(key)
         if kept is not None and kept is not op and not type(kept)._is_erased:
             kept._loc = ()

@@ -36,6 +36,8 @@ class AttributePrinter:
         self.write: Callable[[str], None] = self._pieces.append
         self._aliases = aliases  # None while it is not known whether there are any
         self._texts: dict[Uniqued, str] = {}
+        self._packs_booleans = True
+        self._other_texts: dict[Uniqued, str] = {}  # for the other setting of `_packs_booleans`
         self._distinct_numbers: dict[DistinctAttr, int] = {}
         self._resources: dict[Resource, None] = {}
         self._nesting = Nesting()
@@ -47,6 +49,10 @@ class AttributePrinter:
             return data.hex().upper()
         self._blobs.append(data)
         return f"{_BLOB}{len(self._blobs) - 1}{_BLOB}"
+
+    def _switch_packing(self) -> None:
+        self._packs_booleans = not self._packs_booleans
+        self._texts, self._other_texts = self._other_texts, self._texts
 
     def _chunks(self) -> Iterator[str]:
         """All that has been written."""

@@ -212,6 +212,9 @@ class OpPrinter(AttributePrinter):
 
     def _print_form(self, op: Any) -> None:
         name = op.OPERATION_NAME
+        switches = op._dialect is not None and op._dialect.packs_booleans != self._packs_booleans
+        if switches:
+            self._switch_packing()
         if self._is_generic(op):
             self.write(quote(name))
             self.print_generic_form(op)
@@ -224,6 +227,8 @@ class OpPrinter(AttributePrinter):
                 raise
             except Exception as error:  # from a plugin, or from IR that was assumed to be valid
                 raise op.error(f"failed to print: {describe(error)}") from error
+        if switches:
+            self._switch_packing()
 
     def print_generic_form(self, op: Operation) -> None:
         """What follows the name in the generic form."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialecta._ir import edit
 from dialecta._ir.affine import AffineDimExpr, AffineExpr, AffineSymbolExpr
@@ -29,6 +29,10 @@ _EXACT = PrintOptions(enable_debug_info=True, print_generic_op_form=True)
 Reduced = tuple[Any, tuple[Any, ...]]
 
 
+class _Definitions(NamedTuple):
+    text: str
+
+
 def exact_text(op: Operation) -> str:
     """Text from which `read_exact_text` gives the same op, valid or not."""
     inside = set(pre_order(op))
@@ -47,7 +51,9 @@ def read_exact_text(context: Context, text: str) -> Operation:
 def context_recipe(context: Context) -> tuple[Any, ...]:
     """What `new_context_like` takes. Dialects that no registry provides travel as references to their classes."""
     provided = {name for registry in context._registries[:1] for name in registry.dialect_names()}
-    loaded = [name if name in provided else dialect for name, dialect in context._dialects.items()]
+    declared = {name: dialect for name, dialect in context._dialects.items() if not dialect.is_defined_in_ir}
+    loaded: list[Any] = [name if name in provided else dialect for name, dialect in declared.items()]
+    loaded += [_Definitions(exact_text(module)) for module in context.definition_modules]
     return context._maker(), context.allow_unregistered_dialects, context._casters, loaded
 
 
@@ -58,9 +64,15 @@ def new_context_like(maker: Any, allows_unregistered: bool, casters: bool, loade
     return context
 
 
-def _load(context: Context, loaded: Sequence[str | type[Dialect]]) -> None:
-    for dialect in loaded:
-        context._dialect(dialect) if isinstance(dialect, str) else context._load(dialect)
+def _load(context: Context, loaded: Sequence[str | type[Dialect] | _Definitions]) -> None:
+    for item in loaded:
+        if isinstance(item, str):
+            context._dialect(item)
+        elif not isinstance(item, _Definitions):
+            context._load(item)
+        elif item.text not in map(exact_text, context.definition_modules):
+            with context.running_definitions("Unable to unpickle"):
+                context.dialects["irdl"].load_definitions(read_exact_text(context, item.text))
 
 
 def _unpickle_context(*recipe: Any) -> Context:

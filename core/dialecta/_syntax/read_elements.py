@@ -155,6 +155,8 @@ class _Literal:
 def _unpack_bits(data: bytes, count: int) -> bytes:
     if data in (b"\x00", b"\xff"):
         return bytes([data[0] & 1])
+    if len(data) == count > 1:  # as MLIR writes it after version 22
+        return data.translate(b"\0" + b"\1" * 255)
     if len(data) != (count + 7) // 8:
         raise ValueError
     bits = f"{int.from_bytes(data, 'little'):0{count}b}"[::-1][:count]

@@ -41,7 +41,7 @@ def _is_elided(printer: AttributePrinter, attribute: DenseElementsAttr) -> bool:
 
 def _hex_text(printer: AttributePrinter, attribute: DenseElementsAttr) -> str:
     data = attribute.raw_data
-    if attribute._scalar.width == 1 and attribute._scalar is attribute._type._element_type:
+    if printer._packs_booleans and attribute._scalar.width == 1 and attribute._scalar is attribute._type._element_type:
         bits = int(data.translate(bytes.maketrans(b"\0\1", b"01"))[::-1], 2)
         data = bits.to_bytes((len(data) + 7) // 8, "little")
     return f'"0x{printer._hex_text(data)}"'

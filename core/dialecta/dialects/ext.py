@@ -114,6 +114,8 @@ from dialecta._declare.parametric import Attribute, Type
 from dialecta._declare.traits import (
     AffineScope,
     AlwaysSpeculatable,
+    AttrSizedOperandSegments,
+    AttrSizedResultSegments,
     AutomaticAllocationScope,
     Commutative,
     ConstantLike,
@@ -164,6 +166,8 @@ __all__ = [
     "AlwaysSpeculatable",
     "Argument",
     "Attr",
+    "AttrSizedOperandSegments",
+    "AttrSizedResultSegments",
     "Attribute",
     "AttributeParser",
     "AttributePrinter",

@@ -10,6 +10,8 @@ ParameterCheck = Callable[[Sequence[Attribute]], None]
 
 
 class DynamicDialect(ext.Dialect):
+    is_defined_in_ir = True
+
     @classmethod
     def parse_type(cls, parser: ext.AttributeParser) -> Type:
         raise parser.error("expected dynamic type")

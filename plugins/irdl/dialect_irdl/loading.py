@@ -55,6 +55,7 @@ def load(module: Operation) -> None:
             base = {"operation": DynamicOp, "type": DynamicType, "attribute": DynamicAttr}[member.noun]
             _subclass(base, namespaces[member], dialect=loaded[op.mnemonic], name=member.mnemonic)
         context.dialects[op.mnemonic]
+    context.definition_modules.append(module.clone(ip=False))
 
 
 def _dialects_in(module: Operation) -> list[DialectOp]:

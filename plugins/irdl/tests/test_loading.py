@@ -1,4 +1,5 @@
 import gc
+import pickle
 import weakref
 from pathlib import Path
 
@@ -108,6 +109,15 @@ def test_a_failure_loads_nothing(text, problem):
     with pytest.raises(MLIRError, match=problem):
         load("irdl.dialect @fine\n" + text, context)
     assert not {"d", "fine"} & set(context.available_dialects)
+
+
+def test_definitions_travel_with_pickled_ir():
+    context = load(GEO)
+    module = Module.parse('%0 = "geo.length"(%1) : (!geo.point<f32>) -> f32\n%1 = ub.poison : !geo.point<f32>', context)
+    data = pickle.dumps(module)
+    assert str(pickle.loads(data)) == str(module)
+    with context:
+        assert pickle.loads(data).context is context
 
 
 def test_names_are_only_data():

@@ -1,7 +1,7 @@
 """Constants."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from dialect_llvm.constraints import Compatible, is_compatible_float
@@ -12,8 +12,9 @@ from dialecta.dialects.ext import Attr, Result
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
-    Context,
     DenseElementsAttr,
+    DenseFPElementsAttr,
+    DenseIntElementsAttr,
     ElementsAttr,
     FloatAttr,
     FloatType,
@@ -46,6 +47,29 @@ def string_type(text: StringAttr) -> Type:
     return ArrayType.get(IntegerType.get_signless(8, text.context), len(text.value_bytes))
 
 
+def integer_value(bits: int, type: Type) -> int:
+    """What the bits of a number stand for in an integer of any width."""
+    if isinstance(type, IndexType) or (isinstance(type, IntegerType) and type.width > 1 and not type.is_unsigned):
+        return ext.to_signed(bits, type.width)
+    return bits
+
+
+def _converted(value: Attribute, type: Type) -> Attribute:
+    words: Sequence[int]
+    if isinstance(value, IntegerAttr | FloatAttr):
+        given, words = value.type, [value.unsigned if isinstance(value, IntegerAttr) else value.bits]
+    elif isinstance(value, DenseIntElementsAttr | DenseFPElementsAttr) and isinstance(type, VectorType):
+        given, words = ShapedType(value.type).element_type, value.words
+    else:
+        return value
+    if isinstance(type, IntegerType):
+        return IntegerAttr.get(type, integer_value(words[0], given))
+    if isinstance(type, VectorType) and len(words) in (1, type.num_elements):
+        if isinstance(type.element_type, IntegerType) or type.element_type is given:
+            return DenseElementsAttr.from_words(type, [integer_value(bits, given) for bits in words])
+    return value
+
+
 class ConstantOp(
     ext.Operation,
     dialect=LLVM,
@@ -57,6 +81,12 @@ class ConstantOp(
 
     res: Result[Compatible]
     value: Attr[Attribute]
+
+    @classmethod
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
+        """The attribute may have another type than the result, which folds do not expect."""
+        value = attributes.get("value")
+        return value if value is None or value.type is type else _converted(value, type)
 
     def verify_signature(self) -> None:
         value, type = self.value, self.res.type
@@ -150,8 +180,8 @@ class Uniform(ext.Operation, dialect=LLVM, traits=[ext.Pure, ext.ConstantLike], 
     res: Result[Compatible]
 
     @classmethod
-    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
-        return cls.constant_kind.get(context=context)
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
+        return cls.constant_kind.get(context=type.context)
 
 
 class UndefOp(Uniform, name="mlir.undef"):

@@ -17,7 +17,6 @@ from dialecta.dialects.ext import Attr, EnumAttr, Result
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
-    Context,
     DenseElementsAttr,
     FlatSymbolRefAttr,
     FloatAttr,
@@ -279,7 +278,7 @@ class AddressOfOp(
     global_name: Attr[FlatSymbolRefAttr]
 
     @classmethod
-    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
         return attributes.get("global_name")
 
     def verify_symbol_uses(self) -> None:
@@ -308,7 +307,7 @@ class DSOLocalEquivalentOp(
     function_name: Attr[FlatSymbolRefAttr]
 
     @classmethod
-    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
         name = attributes.get("function_name")
         return DSOLocalEquivalentAttr.get(name) if isinstance(name, FlatSymbolRefAttr) else None
 
@@ -337,7 +336,7 @@ class BlockAddressOp(
     block_addr: Attr[BlockAddressAttr]
 
     @classmethod
-    def constant_for(cls, attributes: Mapping[str, Attribute], context: Context) -> Attribute | None:
+    def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
         return attributes.get("block_addr")
 
     def verify_symbol_uses(self) -> None:

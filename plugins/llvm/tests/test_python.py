@@ -10,6 +10,7 @@ from dialecta.ir import (
     Location,
     MLIRError,
     Module,
+    Operation,
     Type,
 )
 
@@ -70,3 +71,16 @@ def test_deep_types():
     assert "[i8 1]" + "]" * 999 in llvm.translate_to_llvm_ir(module)
     with pytest.raises(MLIRError, match="nesting is deeper"):
         Type.parse(nested(5000))
+
+
+@pytest.mark.parametrize(
+    ("text", "constant"),
+    [
+        ("(-1 : index) : i32", "-1 : i32"),
+        ("(true) : i8", "1 : i8"),
+        ("(1.0 : f16) : i16", "15360 : i16"),
+        ("(dense<[-1, 2]> : vector<2xindex>) : vector<2xi8>", "dense<[-1, 2]> : vector<2xi8>"),
+    ],
+)
+def test_folds_see_a_constant_of_the_result_type(text, constant):
+    assert str(Operation.parse(f"%0 = llvm.mlir.constant{text}").result.constant) == constant

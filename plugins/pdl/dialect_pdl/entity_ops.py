@@ -139,6 +139,11 @@ class ResultOp(ext.Operation, dialect=PDL, name="result", traits=[ext.Pure], for
     parent_: Operand[OperationType]
     index: Attr[ext.I32Attr]
 
+    def __init__(
+        self, parent: ext.ValueLike, index: int | IntegerAttr, *, loc: Location | None = None, ip: ext.Where = None
+    ) -> None:
+        self.build(parent, index, loc=loc, ip=ip)
+
 
 class ResultsType(ext.Directive):
     """`-> type`, which is written only after an index."""
@@ -169,6 +174,17 @@ class ResultsOp(
     val: Result[ValueOrRange]
     parent_: Operand[OperationType]
     index: Attr[ext.I32Attr | None] = ext.attribute(default=None)
+
+    def __init__(
+        self,
+        val: Type,
+        parent: ext.ValueLike,
+        index: int | IntegerAttr | None = None,
+        *,
+        loc: Location | None = None,
+        ip: ext.Where = None,
+    ) -> None:
+        self.build(val, parent, index, loc=loc, ip=ip)
 
     def verify_signature(self) -> None:
         if self.index is None and ValueType.isinstance(self.val.type):

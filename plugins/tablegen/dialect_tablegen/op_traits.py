@@ -84,7 +84,8 @@ class OpTraits:
         elif name in _EQUIVALENTS:
             self.sources.append(f"ext.{_EQUIVALENTS[name]}")
         elif name in _SIZED_ROLES:
-            return sum(not field.is_single for field in fields.of_role(_SIZED_ROLES[name])) > 1  # then it is implied
+            if sum(not field.is_single for field in fields.of_role(_SIZED_ROLES[name])) < 2:  # else it is implied
+                self.sources.append(f"ext.{name}")
         elif name == "MemoryEffectOpInterface":
             return self._add_effects(trait)
         elif name == "ReturnLike" and "IsTerminator" in self.names:

@@ -24,11 +24,12 @@ def test_declarative_syntax_round_trips(gadget):
         "%1 = gadget.add %0, %0 : i8",
         "%2 = gadget.open %arg1 with <cog|belt> : <f32, 2>",
         "gadget.fill %arg2 at %arg3[%2, %2] 3 twice : memref<2x2xf32>, f32, f32",
+        "gadget.list %0, %1",
         "gadget.group {",
         "}",
     )
     generic = gadget.opt(text, "--mlir-print-op-generic")
-    assert "speed = 0 : i32" in generic and "array<i32: 1, 1, 2>" in generic
+    assert "speed = 0 : i32" in generic and "array<i32: 1, 1, 2>" in generic and "array<i32: 2>" in generic
     assert gadget.opt(generic) == text
 
 

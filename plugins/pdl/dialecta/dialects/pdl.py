@@ -1,6 +1,6 @@
 """The pdl dialect. Importing this registers its casters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dialect_pdl import (
@@ -29,7 +29,7 @@ from dialect_pdl import (
     TypeType,
     ValueType,
 )
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
 from dialecta.ir import InsertionPoint
 
 __all__ = [
@@ -65,14 +65,18 @@ __all__ = [
     "op_t",
     "operand",
     "operands",
+    "operands_",
     "operation",
+    "operation_",
     "pattern",
     "range",
     "replace",
     "result",
     "results",
+    "results_",
     "rewrite",
     "type",
+    "type_",
     "types",
 ]
 
@@ -85,19 +89,31 @@ apply_native_constraint = function_builder(ApplyNativeConstraintOp)
 apply_native_rewrite = function_builder(ApplyNativeRewriteOp)
 attribute = function_builder(AttributeOp)
 erase = function_builder(EraseOp)
-operand = function_builder(OperandOp)
-operands = function_builder(OperandsOp)
-operation = function_builder(OperationOp)
+operands = operands_ = function_builder(OperandsOp)
+operation = operation_ = function_builder(OperationOp)
 range = function_builder(RangeOp)
-replace = function_builder(ReplaceOp)
 result = function_builder(ResultOp)
-results = function_builder(ResultsOp)
-type = function_builder(TypeOp)
+results = results_ = function_builder(ResultsOp)
+type = type_ = function_builder(TypeOp)
 types = function_builder(TypesOp)
 
 
 def op_t() -> OperationType:
     return OperationType.get()
+
+
+def operand(value_type: ValueLike | None = None, **placement: Any) -> Any:
+    return results_or_op(OperandOp(value_type, **placement))
+
+
+def replace(
+    op_value: ValueLike,
+    repl_values: Sequence[ValueLike] = (),
+    *,
+    repl_operation: ValueLike | None = None,
+    **placement: Any,
+) -> Any:
+    return results_or_op(ReplaceOp(op_value, with_op=repl_operation, with_values=repl_values, **placement))
 
 
 def pattern(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]], PatternOp]:

@@ -72,6 +72,11 @@ def Gadget_FillOp : Gadget_Op<"fill", [AttrSizedOperandSegments, AllElementTypes
   let assemblyFormat = "$grid (`at` $at^)? `[` $values `]` $times (`twice` $twice^)? attr-dict `:` type($grid) `,` type($values)";
 }
 
+def Gadget_ListOp : Gadget_Op<"list", [AttrSizedOperandSegments]> {
+  let arguments = (ins Variadic<I8>:$items);
+  let assemblyFormat = "$items attr-dict";
+}
+
 def Gadget_GroupOp : Gadget_Op<"group", [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"EndOp">]> {
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "$body attr-dict";
