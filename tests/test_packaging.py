@@ -125,3 +125,8 @@ def test_several_wheels_share_the_transform_package(fresh):
     fresh.install("dialecta", *[f"dialect-{name}" for name in names.split()])
     code = "from dialecta.dialects.transform import loop, structured; print(loop.LoopUnrollOp, structured.MatchOp)"
     assert "LoopUnrollOp" in fresh("python", "-c", code)
+
+
+def test_the_downstream_compiler_runs_its_programs():
+    code = "from polynomials.running import main; main()"
+    assert run(sys.executable, "-c", code, "parabola.mlir", "parabola", 2, cwd=EXAMPLE) == "15.0\n"

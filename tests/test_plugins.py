@@ -69,12 +69,10 @@ BROKEN = {
 }
 
 
-def test_a_broken_plugin_harms_only_the_runs_that_need_it(install, opt, command, tmp_path):
+def test_a_broken_plugin_harms_only_the_runs_that_need_it(install, opt, command):
     for name, (source, extra, _) in BROKEN.items():
         install(f"dialect-{name}", name, source, extra=extra)
     install("dialect-sound", "sound")
-    install("dialect-damaged", "damaged")
-    (tmp_path / "dialect_damaged-1.2.dist-info/entry_points.txt").write_text("[dialecta.dialects]\nno equals sign")
     assert opt("--cse", input="sound.nothing").returncode == 0
     errors = opt("--split-input-file", input="\n// -----\n".join(f"{name}.nothing" for name in BROKEN)).stderr
     doctor = command("dialecta", "doctor", "--json")
@@ -83,6 +81,13 @@ def test_a_broken_plugin_harms_only_the_runs_that_need_it(install, opt, command,
     for name, (_, _, cause) in BROKEN.items():
         assert f"cannot load the dialect '{name}' from dialect-{name} 1.2" in problems[name]
         assert cause in problems[name] and problems[name] in errors
+
+
+def test_damaged_metadata_does_not_hide_other_plugins(install, opt, tmp_path):
+    install("dialect-sound", "sound")
+    install("dialect-damaged", "damaged")
+    (tmp_path / "dialect_damaged-1.2.dist-info/entry_points.txt").write_text("[dialecta.dialects]\nno equals sign")
+    assert opt("--cse", input="sound.nothing").returncode == 0
 
 
 def test_doctor_finds_a_bad_format_and_passes_a_sound_environment(install, command):

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from dialecta import ir
+
 SCRIPTS = sorted(path for path in Path(__file__).with_name("upstream_api").glob("*.py") if path.stem != "prelude")
 
 
@@ -22,3 +24,8 @@ def test_same_output_as_jaxlib(script):
     if importlib.util.find_spec("jax") is None:
         pytest.skip("jax is not installed")
     assert ours == output_of(script, "jaxlib.mlir")
+
+
+def test_a_negative_line_is_refused_where_upstream_wraps_it():
+    with ir.Context(), pytest.raises(TypeError):
+        ir.Location.file("a.py", -1, 2)

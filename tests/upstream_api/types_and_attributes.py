@@ -64,7 +64,6 @@ with new_context() as context, ir.Location.unknown():
     print(len(array), list(array), repr(array[1].value))
     print(bool(ir.ArrayAttr.get([])), bool(ir.DictAttr.get({})), bool(ir.DenseI32ArrayAttr.get([])), bool(array))
     fails(lambda: ir.StringAttr.get(1))
-    fails(lambda: ir.Location.file("a.py", -1, 2))
     fails(lambda: array[3], with_message=True)
     entries = ir.DictAttr.get({"b": array, "a": ir.FlatSymbolRefAttr.get("f")})
     print(entries, "a" in entries, entries["a"].value, entries[0].name, repr(entries[0]))

@@ -173,7 +173,7 @@ class Operation(_Placed):
         cls._spec.add_defaults(complete, context)
         attrs = attribute_set(context, complete)
 
-        def create(operands: list[Value], types: Sequence[Type]) -> Self:
+        def create(operands: list[Value], types: Sequence[Type]) -> Any:
             op = object.__new__(cls)
             op._build(operands, types, attrs, (), 0, None, None)
             return op
@@ -189,7 +189,7 @@ class Operation(_Placed):
 
     @classmethod
     def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
-        """The result of a `ConstantLike` op that has these attributes and this type, which may not have been verified."""
+        """The result of a `ConstantLike` op with these attributes and this type, which may be unverified."""
         return attributes.get("value")
 
     def fold(self) -> Folded:
@@ -266,8 +266,9 @@ class Operation(_Placed):
             terminator = object.__new__(kind)
             regions = tuple([Region(context) for _ in range(kind._spec.regions.fixed_count)])
             edit.initialize(terminator, [], (), attribute_set(context, attributes), location, (), regions)
-            for inner in regions:
-                kind.complete_region(inner, location)
+            if issubclass(kind, Operation):
+                for inner in regions:
+                    kind.complete_region(inner, location)
             edit.move(terminator, block, None)
 
     def shows_terminator(self, region: Region) -> bool:

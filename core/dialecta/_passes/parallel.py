@@ -136,7 +136,8 @@ def in_processes(
     if None in answers:
         return None
     passes = [pass_ for pipeline in pipelines for pass_ in pipeline._passes()]
-    results, outcomes = {}, []
+    results: dict[Any, tuple[Any, ...]] = {}
+    outcomes = []
     for (batch, table, _), answer in zip(sent, answers, strict=True):
         results.update({op: (table, *result) for op, result in zip(batch, answer.results, strict=True)})
         for namespace in answer.dialects:

@@ -102,9 +102,12 @@ def _as_attribute(item: Any) -> tuple[Attribute, int]:
             for kind in (AffineDimExpr, AffineSymbolExpr)
         )
         return AffineMapAttr.get(AffineMap.get(dims, symbols, [item])), 2
-    for kind, wrap in ((Type, TypeAttr.get), (AffineMap, AffineMapAttr.get), (IntegerSet, IntegerSetAttr.get)):
-        if isinstance(item, kind):
-            return wrap(item), 1
+    if isinstance(item, Type):
+        return TypeAttr.get(item), 1
+    if isinstance(item, AffineMap):
+        return AffineMapAttr.get(item), 1
+    if isinstance(item, IntegerSet):
+        return IntegerSetAttr.get(item), 1
     return (item.attr, 1) if isinstance(item, Location) else (item, 0)
 
 
