@@ -47,8 +47,8 @@ def main(megabytes: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, ours, theirs = (Path(folder, name) for name in ("in.mlir", "ours.mlir", "theirs.mlir"))
         in_new_process("generate", source, megabytes)
-        seconds, peak = in_new_process("reprint", "dialecta", source, ours)
-        reference, _ = in_new_process("reprint", "jaxlib.mlir", source, theirs)
+        seconds, peak = min(in_new_process("reprint", "dialecta", source, ours) for _ in range(3))
+        reference, _ = min(in_new_process("reprint", "jaxlib.mlir", source, theirs) for _ in range(3))
         if not filecmp.cmp(ours, theirs, shallow=False):
             sys.exit("the outputs differ")
         size = source.stat().st_size
