@@ -32,9 +32,12 @@ def function(context):
 def test_stale_handles_raise(function):
     block = function.entry_block
     op, argument, region = block.operations[0], block.arguments[0], function.body
-    result = op.result
+    result, operands = op.result, op.operands
     function.erase()
     for use in (
+        lambda: operands[0],
+        lambda: list(operands),
+        lambda: operands.types,
         lambda: op.name,
         lambda: result.type,
         lambda: argument.type,
@@ -45,6 +48,28 @@ def test_stale_handles_raise(function):
             use()
     with pytest.raises(RuntimeError, match="has been invalidated"):
         ir.Operation.create("my.user", operands=[result])
+
+
+def test_the_list_of_operands_is_live_and_keeps_the_uses_right(function):
+    add, (a, _) = function.entry_block.operations[0], function.arguments
+    operands, other = add.operands, function.entry_block.add_argument(a.type)
+    operands[-1] = other
+    assert (list(add.operands), a.user_count, other.user_count) == ([a, other], 1, 1)
+    add.set_operands([other, other])
+    assert (list(operands), a.user_count, isinstance(operands, ir.OpOperandList)) == ([other, other], 0, True)
+    for edit in (lambda: operands.append(a), operands.pop, operands.clear, operands.reverse):
+        with pytest.raises(TypeError, match="set_operands"):
+            edit()
+    operands += (a,)
+    assert (len(operands), len(add.operands), copy.copy(add.operands)) == (3, 2, [other, other])
+
+
+@pytest.mark.parametrize("order", ir.WalkOrder)
+def test_a_walk_with_a_callback_sees_what_the_iterator_does(function, order):
+    seen = []
+    function.operation.walk(seen.append, order)
+    assert seen == list(function.walk(walk_order=order))
+    assert "func.func" in [op.name for op in seen]
 
 
 def test_what_is_used_cannot_be_erased(function):

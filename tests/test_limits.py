@@ -111,6 +111,21 @@ def test_contexts_in_threads_do_not_interfere():
     assert (sys.getrecursionlimit(), gc.isenabled()) == settings
 
 
+def test_building_gives_the_collector_its_thresholds_back(context):
+    found, block = gc.get_threshold(), ir.Module.create().body
+    with pytest.raises(KeyError), ir.InsertionPoint(block), ir.InsertionPoint(block):
+        assert gc.isenabled() and gc.get_threshold()[:2] == found[:2]
+        raise KeyError
+    assert gc.get_threshold() == found
+    try:
+        with ir.InsertionPoint(block):
+            gc.set_threshold(123, *found[1:])
+            chosen = gc.get_threshold()
+        assert gc.get_threshold() == chosen
+    finally:
+        gc.set_threshold(*found)
+
+
 def test_dropped_contexts_are_freed():
     def used_after(numbers):
         for number in numbers:

@@ -88,6 +88,9 @@ def test_damaged_metadata_does_not_hide_other_plugins(install, opt, tmp_path):
     install("dialect-damaged", "damaged")
     (tmp_path / "dialect_damaged-1.2.dist-info/entry_points.txt").write_text("[dialecta.dialects]\nno equals sign")
     assert opt("--cse", input="sound.nothing").returncode == 0
+    assert opt("--canonicalize=max-iterations=3", input="sound.nothing").returncode == 0
+    install("dialect-garbled", "garbled", extra=BROKEN["garbled"][1])
+    assert BROKEN["garbled"][2] in opt(input="garbled.nothing").stderr
 
 
 def test_doctor_finds_a_bad_format_and_passes_a_sound_environment(install, command):

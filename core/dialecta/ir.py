@@ -61,12 +61,12 @@ from dialecta._ir.lists import (
     BlockArgumentList,
     OpAttributeMap,
     OperationList,
-    OpOperandList,
     OpResultList,
     OpSuccessors,
 )
 from dialecta._ir.locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, LocationAttr, NameLoc, UnknownLoc
 from dialecta._ir.module import Module
+from dialecta._ir.operands import OpOperandList
 from dialecta._ir.operation import Operation
 from dialecta._ir.queries import (
     InferShapedTypeOpInterface,

@@ -48,7 +48,8 @@ from dialecta._rewrite.patterns import (
     pattern,
 )
 from dialecta._rewrite.regions import takes_many_blocks
-from dialecta._support.limits import Nesting, PausedCollector
+from dialecta._support.collector import PausedCollector
+from dialecta._support.limits import Nesting
 
 __all__ = [
     "ConstantPool",

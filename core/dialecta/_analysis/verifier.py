@@ -11,8 +11,9 @@ from dialecta._ir.edit import symbol_name
 from dialecta._ir.late import late
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, ReportedError, describe
-from dialecta._support.limits import Nesting, PausedCollector, TooDeepError
+from dialecta._support.limits import Nesting, TooDeepError
 from dialecta._syntax.read_dialect_symbols import ALLOW_UNREGISTERED
 from dialecta._syntax.read_operations import similar_operation
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
-from dialecta._support.limits import PausedCollector
+from dialecta._support.collector import PausedCollector
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Fact = TypeVar("_Fact")

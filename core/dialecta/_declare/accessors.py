@@ -12,7 +12,8 @@ from dialecta._declare.layout import Layout
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
-from dialecta._ir.lists import OpOperandList, OpResultList
+from dialecta._ir.lists import OpResultList
+from dialecta._ir.operands import OperandRange
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.values import as_value, as_values, set_operand, set_operands
@@ -71,11 +72,11 @@ def item_property(layout: Layout, index: int) -> property:
     def groups(op: Operation) -> Any:
         sizes = DenseI32ArrayAttr(op._attrs[str(field.options.sizes)]).values
         bounds = itertools.accumulate(sizes, initial=span(op).start)
-        return [OpOperandList(op._raw, slice(start, stop)) for start, stop in itertools.pairwise(bounds)]
+        return [OperandRange(op._raw, slice(start, stop)) for start, stop in itertools.pairwise(bounds)]
 
     def many(op: Operation) -> Any:
         if field.role is Role.OPERAND:
-            return OpOperandList(op._raw, span(op))
+            return OperandRange(op._raw, span(op))
         items = getattr(op, slot)[span(op)]
         return OpResultList(items) if field.role is Role.RESULT else list(items)
 

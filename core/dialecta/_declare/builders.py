@@ -86,8 +86,8 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
         if layout.sizes_name is not None and not (infers and layout is spec.results):
             sizes = ["1" if field.arity is Arity.ONE else f"_len({field.python_name})" for field in layout.fields]
             given[layout.sizes_name] = f"[{', '.join(sizes)}]"
-    entries = ", ".join([f"{name!r}: {value}" for name, value in given.items()])
-    convert = f"_spec.attributes_for_builder(_context, {{{entries}}})"
+    values = "".join([f"{value}, " for value in given.values()])
+    convert = f"_spec.attributes_for_builder(_context, {tuple(given)!r}, ({values}))"
     if all(value.isidentifier() for value in given.values()):
         body.append("_attrs = _context._caches.get(_spec)")
         body.append(f"if {' or '.join(['_attrs is None', *[f'{name} is not None' for name in given.values()]])}:")
@@ -95,7 +95,7 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
     else:
         body.append(f"_attrs = {convert}")
 
-    body.append(f"_operands = [{', '.join(map(_items, spec.operands.fields))}]")
+    body.append(f"_operands = ({''.join([f'{_items(field)}, ' for field in spec.operands.fields])})")
     if infers:
         body.append(f"_types = {_inferred_types(spec)} if results is None else _raw_types(results)")
     else:
@@ -123,11 +123,20 @@ def _inferred_types(spec: OpSpec) -> str:
             for operand in spec.operands.fields
             if operand.arity is Arity.ONE and set(operand.same) & set(result.same)
         ]
+        typed = [field for field in spec.attributes if is_required(field) and set(field.same) & set(result.same)]
         if not result.options.infer_type:
             expressions.append(_items(result))
         elif peers and result.arity is Arity.ONE:
             expressions.append(f"{peers[0].python_name}._type")
+        elif typed and result.arity is Arity.ONE and not spec.has_inference_hook:
+            expressions.append(f"_spec.type_of_attribute(_attrs, {typed[0].name!r})")
         else:
             known = ", ".join([f"{f.name!r}: [{_items(f)}]" for f in spec.results.fields if not f.options.infer_type])
-            return f"_spec.infer_for_builder(_operands, _attrs, _context, {{{known}}})"
+            infer = f"_spec.infer_for_builder(_operands, _attrs, _context, {{{known}}})"
+            if known or spec.has_inference_hook or spec.operands.variable:
+                return infer
+            # Declared relations read attributes and types alone.
+            types = "".join([f", {operand.python_name}._type" for operand in spec.operands.fields])
+            key = f"(_spec, _attrs{types})"
+            return f"(_context._caches.get({key}) or _context._caches.setdefault({key}, {infer}))"
     return f"[{', '.join(expressions)}]"

@@ -17,7 +17,8 @@ from dialecta._ir.attribute_builders import REGISTERED
 from dialecta._ir.attributes import Attribute, IntegerAttr, UnitAttr
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
-from dialecta._ir.lists import OpOperandList, OpResultList
+from dialecta._ir.lists import OpResultList
+from dialecta._ir.operands import OpOperandList
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.types import IntegerType, Type

@@ -24,16 +24,18 @@ def results_or_op(op: Operation) -> Any:
     return hand_out(made) if VALUES.casters or not results else made
 
 
+def _with_field_names(op_class: Any, fields: dict[str, str], arguments: Any, keywords: dict[str, Any]) -> Any:
+    return op_class(*arguments, **{fields.get(key, key): value for key, value in keywords.items()})
+
+
 def function_builder(op_class: Callable[_P, Operation]) -> Callable[_P, Any]:
     """A function that builds the op and returns `results_or_op`. It takes keywords in snake case too."""
     fields = {_snake_case(name): name for name in getattr(op_class, "_fields", ())}
 
     def build(*arguments: _P.args, **keywords: _P.kwargs) -> Any:
-        return results_or_op(
-            op_class(
-                *arguments, **({fields.get(key, key): keywords[key] for key in keywords} if keywords else keywords)
-            )
-        )
+        op = _with_field_names(op_class, fields, arguments, keywords) if keywords else op_class(*arguments)  # type: ignore[call-arg]
+        results = op._results
+        return results[0] if len(results) == 1 and not VALUES.casters else results_or_op(op)
 
     build.__name__ = build.__qualname__ = op_class.OPERATION_NAME.partition(".")[2].replace(".", "_")  # type: ignore[attr-defined]
     build.__doc__ = op_class.__doc__

@@ -22,8 +22,8 @@ from dialecta._ir.casters import TYPES, VALUES
 from dialecta._ir.context import Context
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
-from dialecta._ir.lists import OpOperandList
 from dialecta._ir.locations import Location, RawLocation
+from dialecta._ir.operands import OperandRange, OpOperandList
 from dialecta._ir.operation import Operation as GenericOperation, Where
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
@@ -185,7 +185,7 @@ class Operation(_Placed):
         layout, declared = self._spec.operands, self._fields[field]
         sizes = DenseI32ArrayAttr(self._attrs[str(declared.options.sizes)]).values
         start = layout.span(self, layout.fields.index(declared)).start + sum(sizes[:index])
-        return OpOperandList(self._raw, slice(start, start + sizes[index]))
+        return OperandRange(self._raw, slice(start, start + sizes[index]))
 
     @classmethod
     def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -20,9 +21,11 @@ from dialecta._declare.traits import (
     SameVariadicResultSize,
     SingleBlock,
 )
+from dialecta._ir.attribute_builders import REGISTERED
 from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
+from dialecta._ir.operands import own_operands
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import AttributeSet, attribute_set
@@ -31,6 +34,10 @@ from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DeclarationError
 
 Check = Callable[[Any], None]
+
+
+def _are_none(values: tuple[Any, ...]) -> bool:
+    return not values or all(value is None for value in values)
 
 
 class OpSpec:
@@ -105,21 +112,32 @@ class OpSpec:
             if field.name not in attributes and (default := field.default(context)) is not None:
                 attributes[field.name] = default
 
-    def attributes_for_builder(self, context: Context, given: Mapping[str, Any]) -> AttributeSet:
-        if self not in context._caches:
+    def attributes_for_builder(self, context: Context, names: Sequence[str], values: tuple[Any, ...]) -> AttributeSet:
+        """The defaults, and what a builder was given for the attributes in `names`."""
+        caches, key = context._caches, None
+        if values and isinstance(values[0], enum.Enum) and not REGISTERED and _are_none(values[1:]):
+            # Such as a predicate: it has few cases, and converting one takes as long as building the op.
+            if (known := caches.get(key := (self, type(values[0]), values))) is not None:
+                return known  # type: ignore[no-any-return]
+        if self not in caches:
             context._load_for_builder(self.owner._dialect)
             if self.owner._extension is not None:
                 self.owner._extension._apply(context)
             defaults: dict[str, Attribute] = {}
             self.add_defaults(defaults, context)
-            context._caches[self] = attribute_set(context, defaults)
-        attributes = dict(context._caches[self])
-        for name, value in given.items():
-            field = self.by_name.get(name)
-            attribute = DenseI32ArrayAttr.get(value, context) if field is None else field.to_attribute(value, context)
-            if attribute is not None:
+            caches[self] = attribute_set(context, defaults)
+        attributes = {**caches[self]}
+        for name, value in zip(names, values):  # noqa: B905 (generated code gives both)
+            if isinstance(value, Attribute):
+                attributes[name] = value._raw
+            elif name not in self.by_name:
+                attributes[name] = DenseI32ArrayAttr.get(value, context)
+            elif value is not None and (attribute := self.by_name[name].to_attribute(value, context)) is not None:
                 attributes[name] = attribute
-        return attribute_set(context, attributes)
+        made = attribute_set(context, attributes)
+        if key is not None:
+            caches[key] = made
+        return made
 
     def merge_properties(self, attributes: dict[str, Attribute], properties: Attribute | None) -> None:
         """Takes in the `<{...}>` of the generic form. What the op does not declare is dropped, as upstream does."""
@@ -138,17 +156,17 @@ class OpSpec:
                     raise ValueError(f"{problem}Invalid attribute `{name}` in property conversion: {value}")
                 attributes[name] = value
 
-    def stand_in(self, operands: list[Value], attrs: AttributeSet, regions: Sequence[Region] = ()) -> Any:
+    def stand_in(self, operands: Sequence[Value], attrs: AttributeSet, regions: Sequence[Region] = ()) -> Any:
         """An op with no results yet, for the inference hook to read. It is not a user of its operands."""
         op = object.__new__(self.owner)
-        op._operands, op._attrs, op._regions, op._loc = operands, attrs, tuple(regions), ()
+        op._operands, op._attrs, op._regions, op._loc = own_operands(op, operands), attrs, tuple(regions), ()
         op._results = op._successors = ()
         op._block = op._prev = op._next = op._signature = None
         return op
 
     def infer_for_builder(
         self,
-        operands: list[Value],
+        operands: Sequence[Value],
         attributes: Mapping[str, Attribute],
         context: Context,
         given: inference.KnownTypes | None = None,
@@ -165,6 +183,12 @@ class OpSpec:
         except ValueError as error:
             raise ValueError(f"cannot infer the result types of '{self.name}': {error}") from None
         return tuple([type for field in self.results.fields for type in known[field.name]])
+
+    def type_of_attribute(self, attrs: AttributeSet, name: str) -> Type:
+        attribute = attrs.get(name)
+        if attribute is None or attribute._type is None:
+            raise ValueError(f"cannot infer the result types of '{self.name}', because '{name}' has no type")
+        return attribute._type
 
     @property
     def can_infer_types(self) -> bool:

@@ -27,6 +27,7 @@ class Ambient:
         "listener",
         "location",
         "memos",
+        "open_points",
         "saved",
         "tracebacks",
     )
@@ -35,6 +36,7 @@ class Ambient:
         self.context: Context | None = None
         self.location: RawLocation | None = None
         self.ip: InsertionPoint | None = None
+        self.open_points = 0  # how many `with InsertionPoint` of a user's are open
         self.listener: Listener | None = None
         self.casting = True
         self.memos: dict[object, dict[Any, Any]] | None = None  # only while IR is being verified

@@ -108,7 +108,7 @@ class IntegerAttr(Attribute):
             type = type._raw
             signed = to_signed(int(operator.index(value)), type.width)
             kind = BoolAttr if isinstance(type, IntegerType) and type.width == 1 and type.is_signless else IntegerAttr
-            found = type._constants.get(signed)
+            found = None if signed == value else type._constants.get(signed)
             if found is None:
                 found = type._constants.setdefault(signed, allocate(kind, type._context, (type, signed)))
             type._constants[value] = found

@@ -176,7 +176,11 @@ class Block:
         while op is not None:
             following = op._next
             yield op
-            if following is not None and (type(following)._is_erased or following._block is not self):
+            try:
+                has_left = following is not None and following._block is not self
+            except RuntimeError:  # it was erased
+                has_left = True
+            if has_left:
                 if type(op)._is_erased or op._block is not self:
                     raise RuntimeError("both the current and the next op left the block while it was iterated")
                 following = op._next

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dialecta._ir import edit
 from dialecta._ir.block import Block
 from dialecta._ir.region import Region
-from dialecta._ir.values import add_uses, new_argument
+from dialecta._ir.values import add_uses, new_argument, put
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
@@ -58,7 +58,7 @@ class _Cloner:
             edit.link(self.op(original), block, None)
         find = self.mapping.get
         for original, copy in self.copies:
-            copy._operands = [find(operand, operand)._raw for operand in original._operands]
+            put(copy._operands, slice(None), [find(operand, operand)._raw for operand in original._operands])
             add_uses(copy)
             copy._successors = tuple([find(block, block) for block in original._successors])
             for block in copy._successors:

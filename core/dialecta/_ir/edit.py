@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from dialecta._ir.ambient import thread
 from dialecta._ir.attributes import StringAttr
+from dialecta._ir.operands import ErasedOperands, OwnOperands
 from dialecta._ir.values import (
     SEVERAL,
     ErasedArgument,
@@ -14,7 +15,7 @@ from dialecta._ir.values import (
     OpResult,
     Value,
     mixed_contexts,
-    new_result,
+    new_results,
     replace_uses,
 )
 from dialecta._ir.walk import nested_blocks, post_order
@@ -67,7 +68,7 @@ class Erased:
 
 def initialize(
     op: Operation,
-    operands: list[Value],
+    operands: Sequence[Value],
     result_types: Sequence[Type],
     attrs: AttributeSet,
     loc: RawLocation,
@@ -75,7 +76,10 @@ def initialize(
     regions: tuple[Region, ...] = (),
 ) -> None:
     """Fills a new op, which is in no block yet."""
-    op._operands, op._attrs, op._loc, op._regions = operands, attrs, loc, regions
+    own = op._operands = OwnOperands(operands)
+    own._op = op
+    op._attrs = attrs
+    op._loc = loc
     op._block = op._prev = op._next = op._signature = None
     index = 0
     for operand in operands:
@@ -84,16 +88,21 @@ def initialize(
         index += 1
     if len(result_types) == 1:
         result: OpResult = _new(OpResult)
-        result._owner, result._index, result._type, result._uses = op, 0, result_types[0], {}
-        result.constant = op._constant_of(attrs, result._type) if op._is_constant else None
+        result._owner = op
+        result._index = 0
+        result._type = result_types[0]
+        result._uses = {}
+        result.constant = op._constant_of(attrs, result._type) if not operands and op._is_constant else None
         op._results = (result,)
     else:
-        op._results = tuple([new_result(op, index, type) for index, type in enumerate(result_types)])
-    op._successors = tuple(successors)
-    for block in successors:
-        block._uses[op] = None
-    for region in regions:
-        region._owner = op
+        op._results = new_results(op, result_types) if result_types else ()
+    op._successors, op._regions = (), regions
+    if successors or regions:
+        op._successors = tuple(successors)
+        for block in successors:
+            block._uses[op] = None
+        for region in regions:
+            region._owner = op
 
 
 def link(op: Operation, block: Block, before: Operation | None) -> None:
@@ -251,7 +260,6 @@ def _still_used(what: str, user: Operation) -> RuntimeError:
 def drop_references(op: Operation) -> None:
     for operand in op._operands:
         operand._uses.pop(op, None)
-    op._operands.clear()
     if op._successors:
         for block in op._successors:
             block._uses.pop(op, None)
@@ -263,6 +271,8 @@ def invalidate(op: Operation) -> None:
     for result in op._results:
         result._owner = None
         result.__class__ = ErasedResult
+    op._operands.__class__ = ErasedOperands
+    del op._operands
     op.__class__ = Erased.operation
 
 

@@ -15,7 +15,7 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import AttributeSet, Signature, attribute_set, signature_of
 from dialecta._ir.uniqued import Uniqued, descendants, intern, with_children
-from dialecta._ir.values import Value, new_argument
+from dialecta._ir.values import Value, new_argument, put
 
 
 class _Shared(NamedTuple):
@@ -170,7 +170,7 @@ class Table:
             blocks.append(block)
             values += block._arguments
         for op, numbers in zip(ops, operands, strict=True):
-            op._operands = [values[number] for number in numbers]
+            put(op._operands, slice(None), [values[number] for number in numbers])
         for value, users in zip(values, uses, strict=True):
             value._uses = {ops[number]: index for number, index in users}
         for number, targets in successors.items():

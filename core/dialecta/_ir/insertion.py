@@ -8,6 +8,7 @@ from dialecta._ir import edit
 from dialecta._ir.ambient import thread
 from dialecta._ir.block import Block
 from dialecta._ir.casters import hands_out
+from dialecta._support.collector import restore_full_collections, space_out_full_collections
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
@@ -77,7 +78,16 @@ class InsertionPoint:
         ambient = thread.ambient
         ambient.push(self, self._block._context)
         ambient.ip = self
+        if ambient.casting:  # definitions run with the collector paused
+            if not ambient.open_points:
+                space_out_full_collections()
+            ambient.open_points += 1
         return self
 
     def __exit__(self, *exception: object) -> None:
-        thread.ambient.pop(self, "InsertionPoint")
+        ambient = thread.ambient
+        ambient.pop(self, "InsertionPoint")
+        if ambient.casting:
+            ambient.open_points -= 1
+            if not ambient.open_points:
+                restore_full_collections()

@@ -8,82 +8,17 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute, NamedAttribute
 from dialecta._ir.casters import hands_out
+from dialecta._ir.live_list import LiveList
 from dialecta._ir.signature import PROPERTIES, attribute_set
 from dialecta._ir.types import Type, expect
-from dialecta._ir.values import BlockArgument, OpResult, Value, as_value, set_operand
+from dialecta._ir.values import BlockArgument, OpResult, Value
 
 if TYPE_CHECKING:
     from dialecta._ir.block import Block
     from dialecta._ir.operation import Operation
 
 _NEAR = 8
-_T_co = TypeVar("_T_co", covariant=True)
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
-
-
-class LiveList(Sequence[_T_co]):
-    """A sequence that follows the IR. Slicing and adding give plain lists."""
-
-    __slots__ = ()
-
-    def _items(self) -> Sequence[_T_co]:
-        raise NotImplementedError
-
-    def __len__(self) -> int:
-        return len(self._items())
-
-    @overload
-    def __getitem__(self, index: int) -> _T_co: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[_T_co]: ...
-
-    def __getitem__(self, index: int | slice) -> Any:
-        items = self._items()
-        return list(items[index]) if isinstance(index, slice) else items[index]
-
-    def __iter__(self) -> Iterator[_T_co]:
-        return iter(tuple(self._items()))
-
-    def __reversed__(self) -> Iterator[_T_co]:
-        return reversed(list(self))
-
-    def __add__(self, other: Iterable[Any]) -> list[Any]:
-        return [*self, *other]
-
-    def __radd__(self, other: Iterable[Any]) -> list[Any]:
-        return [*other, *self]
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({list(self)!r})"
-
-
-@hands_out(values=["__getitem__", "__iter__"], types=["types"])
-class OpOperandList(LiveList[_V_co]):
-    """All the operands of an op, or those in a range."""
-
-    __slots__ = ("_op", "_range")
-
-    def __init__(self, op: Operation, range: slice | None = None) -> None:
-        self._op, self._range = op, range
-
-    def _items(self) -> list[Any]:
-        return self._op._operands if self._range is None else self._op._operands[self._range]
-
-    if not TYPE_CHECKING:
-        __getitem__ = LiveList.__getitem__
-
-    def __iter__(self) -> Iterator[_V_co]:
-        operands: list[Any] = self._op._operands
-        return iter(operands.copy() if self._range is None else operands[self._range])
-
-    def __setitem__(self, index: int, value: Value) -> None:
-        numbers = range(len(self._op._operands))
-        set_operand(self._op, (numbers if self._range is None else numbers[self._range])[index], as_value(value))
-
-    @property
-    def types(self) -> list[Type]:
-        return [value._type for value in self._items()]
 
 
 @hands_out(types=["types"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from dialecta._ir import edit
@@ -14,9 +15,10 @@ from dialecta._ir.casters import OPS, hand_out, hands_out
 from dialecta._ir.clone import IRMapping, clone_op
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.late import late
-from dialecta._ir.lists import OpAttributeMap, OpOperandList, OpResultList, OpSuccessors
+from dialecta._ir.lists import OpAttributeMap, OpResultList, OpSuccessors
 from dialecta._ir.locations import Location, RawLocation, UnknownLoc, materialize
-from dialecta._ir.region import Region
+from dialecta._ir.operands import OpOperandList, OwnOperands
+from dialecta._ir.region import Region, new_regions
 from dialecta._ir.signature import PROPERTIES, AttributeSet, Signature, attribute_set
 from dialecta._ir.types import Type, expect, raw_types
 from dialecta._ir.values import (
@@ -56,7 +58,9 @@ Where = InsertionPoint | Literal[False] | None
 """An insertion point; None for the current one, if there is one; False for none."""
 
 
-@hands_out(values=["results", "result"], ops=["opview", "create", "parse", "clone", "next_op", "previous_op"])
+@hands_out(
+    values=["operands", "results", "result"], ops=["opview", "create", "parse", "clone", "next_op", "previous_op"]
+)
 class Operation:
     """An op. Its class is its op class, and the class holds its name and its traits."""
 
@@ -65,7 +69,7 @@ class Operation:
     _block: Block | None
     _loc: RawLocation
     _next: Operation | None
-    _operands: list[Value]
+    _operands: OwnOperands
     _prev: Operation | None
     _regions: tuple[Region, ...]
     _results: tuple[OpResult, ...]
@@ -130,7 +134,7 @@ class Operation:
 
     def _build(
         self,
-        operands: list[Value],
+        operands: Sequence[Value],
         result_types: Sequence[Type],
         attrs: AttributeSet,
         successors: Sequence[Block],
@@ -151,20 +155,29 @@ class Operation:
         for type in result_types:
             if type._context is not context:
                 mixed_contexts(type)
-        for successor in successors:
-            check_context(successor, context)
-        regions = tuple([Region(context) for _ in range(region_count)]) if region_count else ()
+        if successors:
+            for successor in successors:
+                check_context(successor, context)
+        regions = new_regions(context, region_count) if region_count else ()
         point = ambient.ip if ip is None else ip
         if not point:
             edit.initialize(self, operands, result_types, attrs, where, successors, regions)
             return
-        block = point._target()
+        before = point._before
+        block = point._block if before is None else point._target()
+        last = block._last
+        if last is not None and last._is_terminator and before is None:
+            point._target()  # raises
         if block._context is not context:
             mixed_contexts(point)
         edit.initialize(self, operands, result_types, attrs, where, successors, regions)
-        edit.link(self, block, point._before)
-        if listener := ambient.listener:
-            listener.inserted(self)
+        if before is None and last is not None and block._index is None:  # `edit.link`, inline for most ops
+            self._block, self._prev = block, last
+            last._next = block._last = self
+        else:
+            edit.link(self, block, before)
+        if ambient.listener is not None:
+            ambient.listener.inserted(self)
 
     @classmethod
     def parse(cls, source: str, *, source_name: str = "", context: Context | None = None) -> Self:
@@ -224,10 +237,6 @@ class Operation:
         return {name: value for name, value in self._attrs.items() if name not in self._inherent and name != PROPERTIES}
 
     @property
-    def operands(self) -> OpOperandList[Value]:
-        return OpOperandList(self._raw)
-
-    @property
     def op_operands(self) -> list[OpOperand]:
         return [OpOperand(self._raw, index) for index in range(len(self._operands))]
 
@@ -244,9 +253,17 @@ class Operation:
             )
         return self._results[0]
 
-    @property
-    def regions(self) -> tuple[Region, ...]:
-        return self._regions
+    if TYPE_CHECKING:
+
+        @property
+        def operands(self) -> OpOperandList[Value]: ...
+
+        @property
+        def regions(self) -> tuple[Region, ...]: ...
+
+    else:  # read for every op in a visit, and this way they take no Python frame
+        operands = property(attrgetter("_operands"))
+        regions = property(attrgetter("_regions"))
 
     @property
     def successors(self) -> OpSuccessors:
@@ -391,16 +408,12 @@ class Operation:
             if kind is None:
                 return (late.generic_view(op) if op._hides_generic_names else op for op in ops)
             return (hand_out(op) for op in ops if isinstance(op, kind) or name == op.OPERATION_NAME)
-        if kind is None:
-            run_walk(
-                self._raw, lambda op: callback(late.generic_view(op) if op._hides_generic_names else op), walk_order
-            )
-        else:
-            run_walk(
-                self._raw,
-                lambda op: callback(hand_out(op)) if isinstance(op, kind) or name == op.OPERATION_NAME else None,
-                walk_order,
-            )
+
+        def visit_chosen(seen: Operation) -> WalkResult | None:
+            op = seen._raw
+            return callback(hand_out(op)) if isinstance(op, kind) or name == op.OPERATION_NAME else None  # type: ignore[arg-type]
+
+        run_walk(self._raw, callback if kind is None else visit_chosen, walk_order)
         return None
 
     def verify(self) -> bool:

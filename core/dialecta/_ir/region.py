@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from dialecta._ir import edit
 from dialecta._ir.block import Block, new_block
 from dialecta._ir.casters import hands_out
-from dialecta._ir.lists import LiveList
+from dialecta._ir.live_list import LiveList
 from dialecta._ir.values import stale_handle
 
 if TYPE_CHECKING:
@@ -107,6 +107,10 @@ class Region:
 
     def clear(self) -> None:
         edit.erase_together([], self._listing())
+
+
+def new_regions(context: Context, count: int) -> tuple[Region, ...]:
+    return tuple([Region(context) for _ in range(count)])
 
 
 class _ErasedRegion(Region):

@@ -37,10 +37,12 @@ def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> Attr
         for attribute in attributes.values():
             if attribute._context is not context:
                 mixed_contexts(attribute)
-        entries = sorted_entries(attributes)
+        entries = key if len(key) == 1 and type(key[0][0]) is str else sorted_entries(attributes)
         made = AttributeSet(entries)
         made.context = context
-        found = context._attribute_sets[key] = context._attribute_sets.setdefault(entries, made)
+        found = context._attribute_sets.setdefault(entries, made)
+        if entries is not key:
+            context._attribute_sets[key] = found
     return found
 
 

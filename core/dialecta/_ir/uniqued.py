@@ -139,6 +139,11 @@ class Uniqued:
         return isinstance(other, Uniqued) and issubclass(other._definition, cls._kind)
 
 
+_set_context, _set_definition, _set_params, _set_raw = (
+    vars(Uniqued)[slot].__set__ for slot in ("_context", "_definition", "_params", "_raw")
+)
+
+
 def _view_equals(self: Uniqued, other: object) -> bool:
     return isinstance(other, Uniqued) and other._raw is self._raw
 
@@ -157,21 +162,30 @@ def intern(definition: type[_U], context: Context, *params: Any) -> _U:
     """The one object of this kind with these parameters, which must be raw and hashable."""
     found: _U | None = context._uniqued.get((definition, params))
     if found is None:
-        for child in children(params):
-            if child._context is not context:
-                raise ValueError(f"{child!r} belongs to another Context than the {definition.__name__} being built")
+        _check_contexts(params, context, definition)
         found = context._uniqued.setdefault((definition, params), allocate(definition, context, params))
     return found
 
 
+def _check_contexts(params: tuple[Any, ...], context: Context, definition: type) -> None:
+    for param in params:
+        if isinstance(param, Uniqued):
+            if param._context is not context:
+                raise ValueError(f"{param!r} belongs to another Context than the {definition.__name__} being built")
+        elif isinstance(param, tuple):
+            _check_contexts(param, context, definition)
+
+
 def allocate(definition: type[_U], context: Context, params: tuple[Any, ...]) -> _U:
     made: _U = _new(getattr(definition, "_raw_class", definition))
-    set_slot(made, "_context", context)
-    set_slot(made, "_definition", definition)
-    set_slot(made, "_params", params)
-    set_slot(made, "_raw", made)
-    for name, value in zip(made._fields, params, strict=False):
-        set_slot(made, name, value)
+    _set_context(made, context)
+    _set_definition(made, definition)
+    _set_params(made, params)
+    _set_raw(made, made)
+    index = 0
+    for name in made._fields:
+        set_slot(made, name, params[index])
+        index += 1
     definition._derive(made)
     return made
 

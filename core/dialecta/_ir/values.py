@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 from dialecta._ir.ambient import thread
@@ -29,6 +30,8 @@ SEVERAL = -1
 """In a use list, stands for the operand number of an op that may use the value more than once."""
 
 _new = object.__new__
+put: Callable[[list[Any], Any, Any], None] = list.__setitem__
+"""Writes to the list of an op's operands, and leaves the use lists to the caller."""
 _SLOTS = ("_index", "_owner", "_type", "_uses", "constant")
 
 
@@ -78,9 +81,13 @@ class Value(Generic[T_co]):
     def isinstance(cls, other: object) -> bool:
         return isinstance(other, Value) and isinstance(other._raw, cls)
 
-    @property
-    def type(self) -> T_co:
-        return self._type
+    if TYPE_CHECKING:
+
+        @property
+        def type(self) -> T_co: ...
+
+    else:
+        type = property(attrgetter("_type"))  # read most of all, and this way takes no Python frame
 
     @property
     def context(self) -> Context:
@@ -287,6 +294,10 @@ def new_result(owner: Operation | None, index: int, type: Type) -> OpResult:
     return result
 
 
+def new_results(owner: Operation, types: Sequence[Type]) -> tuple[OpResult, ...]:
+    return tuple([new_result(owner, index, type) for index, type in enumerate(types)])
+
+
 def new_argument(owner: Block, index: int, type: Type, loc: RawLocation) -> BlockArgument:
     argument: BlockArgument = _new(BlockArgument)
     argument._owner, argument._index, argument._type, argument._uses, argument.constant = owner, index, type, {}, None
@@ -346,7 +357,7 @@ def set_operand(op: Operation, index: int, new: Value) -> None:
         check_context(new, op._attrs.context)
         op._signature = None
     if new is not old:
-        operands[index] = new
+        put(operands, index, new)
         if old._uses[op] >= 0 or old not in operands:
             del old._uses[op]
         new._uses[op] = SEVERAL if op in new._uses else index
@@ -358,10 +369,15 @@ def set_operands(op: Operation, new: list[Value]) -> None:
     for value in new:
         check_context(value, op._attrs.context)
     drop_uses(op)
-    op._operands, op._signature = new, None
+    put(op._operands, slice(None), new)
+    op._signature = None
     add_uses(op)
     if listener := thread.ambient.listener:
         listener.modified(op)
+
+
+def put_everywhere(op: Operation, old: Value, new: Value) -> None:
+    put(op._operands, slice(None), [new if operand is old else operand for operand in op._operands])
 
 
 def replace_uses(old: Value, new: Value) -> None:
@@ -375,9 +391,9 @@ def replace_uses(old: Value, new: Value) -> None:
     while uses:
         op, index = uses.popitem()
         if index >= 0:
-            op._operands[index] = new
+            put(op._operands, index, new)
         else:
-            op._operands[:] = [new if operand is old else operand for operand in op._operands]
+            put_everywhere(op, old, new)
         new_uses[op] = SEVERAL if op in new_uses else index
         if retyped:
             op._signature = None

@@ -6,6 +6,8 @@ import enum
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from dialecta._ir.late import late
+
 if TYPE_CHECKING:
     from dialecta._ir.block import Block
     from dialecta._ir.operation import Operation
@@ -81,13 +83,32 @@ def nested_blocks(root: Operation) -> list[Block]:
     return blocks
 
 
+def _generic(op: Operation) -> Operation:
+    return late.generic_view(op) if op._hides_generic_names else op
+
+
 def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], order: WalkOrder) -> None:
-    result: WalkResult | None = None
+    """Calls `visit` as `pre_order` or `post_order` would yield, but with the generic view of each op.
 
-    def descend(op: Operation) -> bool:
-        return result is not WalkResult.SKIP
-
-    for op in pre_order(root, descend) if order is WalkOrder.PRE_ORDER else post_order(root):
-        result = visit(op)
-        if result is WalkResult.INTERRUPT:
-            return
+    Tuned, for users' walks: no generator or wrapper stands between this loop and the callback.
+    """
+    parents_first, interrupt = order is WalkOrder.PRE_ORDER, WalkResult.INTERRUPT
+    stack: list[tuple[Operation | None, Iterator[Operation]]] = [(None, iter((root,)))]
+    while stack:
+        for op in stack[-1][1]:
+            try:
+                is_leaf = not op._regions
+            except RuntimeError:  # it was erased
+                continue
+            if is_leaf or parents_first:
+                result = visit(late.generic_view(op) if op._hides_generic_names else op)
+                if result is interrupt:
+                    return
+                if is_leaf or result is WalkResult.SKIP or type(op)._is_erased:
+                    continue
+            stack.append((None if parents_first else op, iter(children(op))))
+            break
+        else:
+            parent = stack.pop()[0]
+            if parent is not None and not type(parent)._is_erased and visit(_generic(parent)) is interrupt:
+                return

@@ -36,7 +36,9 @@ class Option(NamedTuple):
         return take_apart(self.annotation).is_sequence
 
     def validate(self, value: Any) -> Any:
-        pydantic = import_module("pydantic")  # slow to import, so only when an option is given
+        pydantic = import_module(
+            "dialecta._support.validation"
+        ).pydantic  # slow to import, so only when an option is given
         config = pydantic.ConfigDict(arbitrary_types_allowed=True)
         adapter = pydantic.TypeAdapter(self.annotation, config=config)
         try:

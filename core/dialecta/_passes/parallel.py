@@ -20,8 +20,8 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.walk import children, pre_order
 from dialecta._passes.passes import Pass
 from dialecta._rewrite.regions import contents
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, describe
-from dialecta._support.limits import PausedCollector
 from dialecta._support.source import Source
 from dialecta._syntax.pickling import context_recipe, new_context_like
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import pydantic
+from dialecta._support.validation import pydantic
 
 
 class Manifest(pydantic.BaseModel):

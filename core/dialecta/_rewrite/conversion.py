@@ -17,6 +17,7 @@ from dialecta._ir.attributes import ArrayAttr, TypeAttr
 from dialecta._ir.block import Block
 from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.module import Module
+from dialecta._ir.operands import own_operands
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.types import FunctionType, Type
@@ -27,8 +28,8 @@ from dialecta._rewrite.conversion_casts import Casts
 from dialecta._rewrite.conversion_target import ConversionTarget, TypeConverter
 from dialecta._rewrite.folding import fold, materialize
 from dialecta._rewrite.patterns import ConversionPattern, FrozenRewritePatternSet, Pattern, PatternRewriter
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError
-from dialecta._support.limits import PausedCollector
 
 # An op that descends from this many rewrites of one op is taken for the sign of a loop.
 _LONGEST_LINEAGE = 64
@@ -223,7 +224,7 @@ class _Converter(Applicator):
 def _adaptor(op: Operation, operands: list[Value]) -> Operation:
     """An op of the same class whose operands are the converted ones. It is in no block, and uses nothing."""
     adaptor = object.__new__(type(op))
-    adaptor._operands, adaptor._attrs, adaptor._loc = operands, op._attrs, op._loc
+    adaptor._operands, adaptor._attrs, adaptor._loc = own_operands(adaptor, operands), op._attrs, op._loc
     adaptor._regions, adaptor._successors, adaptor._results = op._regions, op._successors, op._results
     adaptor._block = adaptor._prev = adaptor._next = adaptor._signature = None
     return adaptor

@@ -25,8 +25,8 @@ from dialecta._rewrite.block_merging import drop_redundant_arguments, merge_iden
 from dialecta._rewrite.folding import ConstantPool, materialize, materialize_constant, outcome
 from dialecta._rewrite.patterns import FrozenRewritePatternSet
 from dialecta._rewrite.worklist import Worklist
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError
-from dialecta._support.limits import PausedCollector
 
 # One round may rewrite this often, plus this often for each op, before it counts as a loop.
 _REWRITE_ALLOWANCE, _REWRITES_PER_OP = 100_000, 100

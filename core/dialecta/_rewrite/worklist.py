@@ -7,9 +7,10 @@ from typing import Any
 
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient
+from dialecta._ir.operands import ErasedOperands
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
-from dialecta._ir.values import SEVERAL, ErasedResult, OpResult, Value
+from dialecta._ir.values import SEVERAL, ErasedResult, OpResult, Value, put, put_everywhere
 from dialecta._rewrite.applicator import Applicator
 from dialecta._rewrite.patterns import FrozenRewritePatternSet, Pattern
 
@@ -106,9 +107,9 @@ class Worklist(Applicator):
             while uses:
                 user, index = uses.popitem()
                 if index >= 0:
-                    user._operands[index] = value
+                    put(user._operands, index, value)
                 else:
-                    user._operands[:] = [value if operand is result else operand for operand in user._operands]
+                    put_everywhere(user, result, value)
                 new_uses[user] = SEVERAL if user in new_uses else index
                 if is_quiet and user._block is block:
                     queued[user] = None
@@ -130,7 +131,8 @@ class Worklist(Applicator):
             previous._next, following._prev = following, previous
         if self._ip._before is op:
             self._ip._block, self._ip._before = block, following
-        op._operands.clear()
+        op._operands.__class__ = ErasedOperands
+        del op._operands
         op._block = op._prev = op._next = result._owner = None
         result.__class__ = ErasedResult
         op.__class__ = edit.Erased.operation

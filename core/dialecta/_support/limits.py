@@ -1,9 +1,7 @@
-"""The documented limits, and the interpreter settings that bulk work borrows and gives back."""
+"""The documented limits, and the stack that deep input borrows and gives back."""
 
-import gc
 import sys
 import threading
-from types import TracebackType
 from typing import Self
 
 MAX_NESTING = 2048
@@ -21,13 +19,11 @@ class TooDeepError(ValueError):
 
 
 class _Loans:
-    """Both settings are process-wide, so the last borrower in any thread restores them."""
+    """The recursion limit is process-wide, so the last borrower in any thread restores it."""
 
     lock = threading.Lock()
     stack_borrowers = 0
     recursion_limit = 0
-    collector_borrowers = 0
-    collector_was_enabled = False
 
 
 class Nesting:
@@ -75,24 +71,3 @@ class Nesting:
             _Loans.stack_borrowers -= 1
             if not _Loans.stack_borrowers:
                 sys.setrecursionlimit(_Loans.recursion_limit)
-
-
-class PausedCollector:
-    """Pauses the cyclic collector, which would otherwise scan the IR again and again as it grows."""
-
-    __slots__ = ()
-
-    def __enter__(self) -> None:
-        with _Loans.lock:
-            if not _Loans.collector_borrowers:
-                _Loans.collector_was_enabled = gc.isenabled()
-                gc.disable()
-            _Loans.collector_borrowers += 1
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        with _Loans.lock:
-            _Loans.collector_borrowers -= 1
-            if not _Loans.collector_borrowers and _Loans.collector_was_enabled:
-                gc.enable()

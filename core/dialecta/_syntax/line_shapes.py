@@ -12,6 +12,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.block import Block
+from dialecta._ir.operands import OwnOperands
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
 from dialecta._ir.values import SEVERAL, OpResult
@@ -51,25 +52,27 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
                 break
             op: Any = _new(kind)
             if first is None:
-                op._operands = []
+                operands = OwnOperands()
             elif (a := find(first)) is None or a._type is not first_type:
                 break
             elif second is None:
-                op._operands = [a]
+                operands = OwnOperands((a,))
                 a._uses[op] = 0
             elif (b := find(second)) is None or b._type is not second_type:
                 break
             elif third is None and order is None:
-                op._operands = [a, b]
+                operands = OwnOperands((a, b))
                 a._uses[op] = 0
                 b._uses[op] = SEVERAL if a is b else 1
             elif third is not None and ((c := find(third)) is None or c._type is not third_type):
                 break
             else:
                 written = [a, b] if third is None else [a, b, c]
-                op._operands = operands = written if order is None else [written[index] for index in order]
+                operands = OwnOperands(written if order is None else [written[index] for index in order])  # type: ignore[arg-type, misc]
                 for index, operand in enumerate(operands):
-                    operand._uses[op] = SEVERAL if op in operand._uses else index  # type: ignore[union-attr]
+                    operand._uses[op] = SEVERAL if op in operand._uses else index
+            op._operands = operands
+            operands._op = op
             if name is None:
                 op._results = ()
                 op._loc = base + position

@@ -17,8 +17,9 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, describe
-from dialecta._support.limits import PausedCollector, TooDeepError
+from dialecta._support.limits import TooDeepError
 from dialecta._support.source import Source
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import read_operations_of_block

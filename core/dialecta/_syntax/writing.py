@@ -13,7 +13,7 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.walk import pre_order
-from dialecta._support.limits import PausedCollector
+from dialecta._support.collector import PausedCollector
 from dialecta._syntax.aliases import AliasFinder
 from dialecta._syntax.attribute_printer import AliasesNeededError, AttributePrinter
 from dialecta._syntax.names import Names

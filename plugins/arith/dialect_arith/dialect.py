@@ -83,14 +83,16 @@ class ConstantOp(
         ip: ext.Where = None,
     ) -> None:
         """`ConstantOp(attribute)`, or `ConstantOp(type, value)`, where an attribute needs no type."""
-        if value is None and isinstance(result, Attribute):
+        if type(value) is int and isinstance(result, (IntegerType, IndexType)):
+            value = IntegerAttr.get(result, value)
+        elif value is None and isinstance(result, Attribute):
             value = result
-        if not isinstance(value, Attribute):
+        elif not isinstance(value, Attribute):
             if value is None or not isinstance(result, Type):
                 raise ValueError("a constant needs an attribute, or a type and a Python value")
             is_number = isinstance(value, int | float)
             value = scalar_or_splat(result, value) if is_number else DenseElementsAttr.get(value, type=result)  # type: ignore[arg-type]
-        self.build(value, results=[value.type], loc=loc, ip=ip)
+        self.build(value, loc=loc, ip=ip)
 
     @classmethod
     def create_index(cls, value: int, *, loc: Location | None = None, ip: ext.Where = None) -> "ConstantOp":

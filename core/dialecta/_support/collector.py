@@ -1,0 +1,60 @@
+"""Keeps the cyclic collector from scanning the IR again and again as it grows.
+
+Its settings are process-wide, so the last borrower in any thread restores them.
+"""
+
+import gc
+import threading
+
+_MANY_NEW_OBJECTS = 20_000
+_PATIENCE = 20
+
+
+class _Loans:
+    lock = threading.RLock()  # a finalizer may run while this is held, and use the IR
+    pauses = 0
+    was_enabled = False
+    builders = 0
+    found_thresholds = lent_thresholds = (0, 0, 0)
+
+
+class PausedCollector:
+    """Pauses the collector inside `with`."""
+
+    __slots__ = ()
+
+    def __enter__(self) -> None:
+        with _Loans.lock:
+            if not _Loans.pauses:
+                _Loans.was_enabled = gc.isenabled()
+                gc.disable()
+            _Loans.pauses += 1
+
+    def __exit__(self, *exception: object) -> None:
+        is_backlog = gc.get_count()[0] > _MANY_NEW_OBJECTS
+        with _Loans.lock:
+            _Loans.pauses -= 1
+            resumes = not _Loans.pauses and _Loans.was_enabled
+            if resumes:
+                gc.enable()
+        if resumes and is_backlog:
+            gc.collect(1)  # one scan makes them old, where the collector would take one for each generation
+
+
+def space_out_full_collections() -> None:
+    """For while a user's code builds IR. Young garbage is collected as often as ever."""
+    with _Loans.lock:
+        if not _Loans.builders:
+            young, middle, old = _Loans.found_thresholds = gc.get_threshold()
+            gc.set_threshold(young, middle, min(old * _PATIENCE, 1 << 30))
+            _Loans.lent_thresholds = gc.get_threshold()
+        _Loans.builders += 1
+
+
+def restore_full_collections() -> None:
+    with _Loans.lock:
+        _Loans.builders -= 1
+        if not _Loans.builders:
+            now = gc.get_threshold()
+            if now[2] == _Loans.lent_thresholds[2]:  # otherwise the user has chosen another since
+                gc.set_threshold(now[0], now[1], _Loans.found_thresholds[2])
