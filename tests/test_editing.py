@@ -64,6 +64,14 @@ def test_the_list_of_operands_is_live_and_keeps_the_uses_right(function):
     assert (len(operands), len(add.operands), copy.copy(add.operands)) == (3, 2, [other, other])
 
 
+def test_adding_to_a_list_in_place_changes_that_list(function):
+    add, block = function.entry_block.operations[0], function.entry_block
+    same = collected = []
+    for items in (add.operands, add.results, block.arguments, block.operations):
+        collected += items
+    assert same is collected and len(same) == 7
+
+
 @pytest.mark.parametrize("order", ir.WalkOrder)
 def test_a_walk_with_a_callback_sees_what_the_iterator_does(function, order):
     seen = []

@@ -27,6 +27,7 @@ from dialecta._passes.execution import Run
 from dialecta._passes.manager import ANY, PassManager, pass_names
 from dialecta._passes.pipeline_text import Step
 from dialecta._passes.reproducer import RESOURCE, whole_reproducer_text
+from dialecta._support.collector import PausedCollector, keep_until_exit, take_over_collector
 from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError
 from dialecta._support.limits import TooDeepError
 from dialecta._support.source import Source
@@ -136,10 +137,11 @@ class Opt:
     def _transform(self, context: Context, source: Source) -> Iterable[str]:
         arguments, external = self._arguments, ExternalResources()
         is_verified = not arguments["mlir-very-unsafe-disable-verifier-on-parsing"]
-        with self._watchers.phase("Parser", f"reading {source.name}"):
+        with self._watchers.phase("Parser", f"reading {source.name}"), PausedCollector():
             op = (read_single_operation if arguments["no-implicit-module"] else read_module)(context, source, external)
             if is_verified:
                 verify(op)
+            keep_until_exit()
         if arguments["verify-roundtrip"]:
             _verify_round_trip(op)
         if arguments["run-reproducer"]:
@@ -206,7 +208,7 @@ def run_opt(
 
 def exit_with(command: Callable[[], int]) -> NoReturn:
     """Runs a command as a Unix tool does: an interrupt or a closed pipe ends it quietly, by that signal."""
-    gc.set_threshold(100_000, 50, 100)
+    take_over_collector()
     try:
         status = command()
     except (KeyboardInterrupt, BrokenPipeError) as error:

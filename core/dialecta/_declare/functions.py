@@ -27,7 +27,9 @@ class FunctionOpInterface(CallableOpInterface):
     allows_public_declaration: ClassVar[bool] = False
 
     def _function_type(self) -> FunctionType:
-        return FunctionType(TypeAttr(self.this_op._attrs["function_type"])._value)
+        attribute = self.this_op._attrs["function_type"]
+        type = (attribute if isinstance(attribute, TypeAttr) else TypeAttr(attribute))._value
+        return type if isinstance(type, FunctionType) else FunctionType(type)  # the casts raise, but are slow
 
     @property
     def argument_types(self) -> Sequence[Type]:
@@ -53,13 +55,12 @@ class FunctionOpInterface(CallableOpInterface):
         return op._regions[0].blocks.append(*types, arg_locs=locations)
 
     def verify_interface(self) -> None:
-        op, context = self.this_op, self.this_op._attrs.context
-        for name, noun, types in (
-            ("arg_attrs", "argument", self.argument_types),
-            ("res_attrs", "result", self.result_types),
-        ):
-            dictionaries = _dictionaries(op._attrs, name)
-            if name in op._attrs and len(dictionaries) != len(types):
+        op, inputs = self.this_op, self.argument_types
+        for name, noun in (("arg_attrs", "argument"), ("res_attrs", "result")):
+            if name not in op._attrs:
+                continue
+            dictionaries, types = _dictionaries(op._attrs, name), inputs if noun == "argument" else self.result_types
+            if len(dictionaries) != len(types):
                 raise op.error(
                     f"expects {noun} attribute array to have the same number of elements as the number of function "
                     f"{noun}s, got {len(dictionaries)}, but expected {len(types)}"
@@ -68,14 +69,12 @@ class FunctionOpInterface(CallableOpInterface):
                 for key, value in entries.items():
                     if "." not in key:
                         raise op.error(f"{noun}s may only have dialect attributes")
-                    if dialect := context._dialect(key.partition(".")[0]):
+                    if dialect := op._attrs.context._dialect(key.partition(".")[0]):
                         getattr(dialect, f"verify_{noun}_attribute")(op, index, key, value)
         if (entry := op._regions[0]._first) is not None:
-            if len(entry._arguments) != len(self.argument_types):
-                raise op.error(
-                    f"entry block must have {len(self.argument_types)} arguments to match function signature"
-                )
-            for argument, type in zip(entry._arguments, self.argument_types, strict=True):
+            if len(entry._arguments) != len(inputs):
+                raise op.error(f"entry block must have {len(inputs)} arguments to match function signature")
+            for argument, type in zip(entry._arguments, inputs, strict=True):
                 if argument._type is not type:
                     raise op.error(
                         f"type of entry block argument #{argument._index}('{argument._type}') must match the type of "

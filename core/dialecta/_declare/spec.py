@@ -48,6 +48,8 @@ class OpSpec:
         self.fields = fields
         self.by_name = {field.name: field for field in fields}
         self.attributes = of_role(fields, Role.ATTRIBUTE)
+        self._attributes_by_name = sorted(self.attributes, key=lambda field: field.name)
+        self._has_relations = any(field.same or field.type_from for field in fields)
         has = owner.has_trait
         self.operands = Layout(Role.OPERAND, fields, has(SameVariadicOperandSize), has(AttrSizedOperandSegments))
         self.results = Layout(Role.RESULT, fields, has(SameVariadicResultSize), has(AttrSizedResultSegments))
@@ -213,7 +215,7 @@ class OpSpec:
         """All that depends on the op's signature alone."""
         for layout in self.layouts.values():
             layout.verify(op)
-        for field in sorted(self.attributes, key=lambda field: field.name):
+        for field in self._attributes_by_name:
             value = op._attrs.get(field.name)
             if value is None and not field.may_be_absent:
                 raise op.error(f"requires attribute '{field.name}'")
@@ -226,7 +228,8 @@ class OpSpec:
                 if not field.constraint(type):
                     summary = "variadic of " * (field.arity in (Arity.MANY, Arity.GROUPS)) + field.constraint.summary
                     raise op.error(f"{layout.role.value} #{number} must be {summary}, but got '{type}'")
-        inference.verify_relations(op, self.fields, known)
+        if self._has_relations:
+            inference.verify_relations(op, self.fields, known)
         for check in self.signature_checks:
             check(op)
 

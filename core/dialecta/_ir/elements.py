@@ -318,7 +318,7 @@ class Resource:
 class DenseResourceElementsAttr(ElementsAttr):
     _fields = ("_type", "resource")
     __slots__ = ("resource",)
-    attr_name = "builtin.dense_resource"
+    attr_name = "builtin.dense_resource_elements"
     resource: Resource
 
     @staticmethod

@@ -38,9 +38,6 @@ class _Values(tuple[_V_co, ...]):
     def __add__(self, other: Iterable[Any]) -> list[Any]:  # type: ignore[override]
         return [*self, *other]
 
-    def __radd__(self, other: Iterable[Any]) -> list[Any]:
-        return [*other, *self]
-
 
 class OpResultList(_Values[OpResult]):
     __slots__ = ()

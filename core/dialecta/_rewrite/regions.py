@@ -62,7 +62,7 @@ def erase_block_arguments(block: Block, doomed: Sequence[int]) -> None:
 
 def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]:
     """The values that some effect depends on, and the ops that may go if their results are not among them."""
-    optional, pending, needed = [], [], set[Operation]()
+    optional, pending, needed = [], list[Value](), set[Operation]()
     sources: dict[Value, list[Value]] = {}  # what is passed to each block argument
     for op in ops:
         if op._is_removable or is_removable_if_unused(op, needed):

@@ -15,6 +15,7 @@ class _Loans:
     pauses = 0
     was_enabled = False
     builders = 0
+    is_own_process = False
     found_thresholds = lent_thresholds = (0, 0, 0)
 
 
@@ -31,7 +32,7 @@ class PausedCollector:
             _Loans.pauses += 1
 
     def __exit__(self, *exception: object) -> None:
-        is_backlog = gc.get_count()[0] > _MANY_NEW_OBJECTS
+        is_backlog = gc.get_count()[0] > _MANY_NEW_OBJECTS and gc.get_count()[0] > gc.get_threshold()[0] > 0
         with _Loans.lock:
             _Loans.pauses -= 1
             resumes = not _Loans.pauses and _Loans.was_enabled
@@ -58,3 +59,15 @@ def restore_full_collections() -> None:
             now = gc.get_threshold()
             if now[2] == _Loans.lent_thresholds[2]:  # otherwise the user has chosen another since
                 gc.set_threshold(now[0], now[1], _Loans.found_thresholds[2])
+
+
+def take_over_collector() -> None:
+    """For a command, whose process is its own."""
+    _Loans.is_own_process = True
+    gc.set_threshold(100_000, 50, 100)
+
+
+def keep_until_exit() -> None:
+    """In a command, spares a large input from ever being scanned."""
+    if _Loans.is_own_process and gc.get_count()[0] > gc.get_threshold()[0]:
+        gc.freeze()

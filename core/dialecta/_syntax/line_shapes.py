@@ -31,6 +31,7 @@ _line = matcher(
     r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
 )
 _USE_GROUPS = (3, 5, 7)
+_MOST_SHAPES = 30_000
 _new = object.__new__
 
 
@@ -68,7 +69,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
                 break
             else:
                 written = [a, b] if third is None else [a, b, c]
-                operands = OwnOperands(written if order is None else [written[index] for index in order])  # type: ignore[arg-type, misc]
+                operands = OwnOperands(written if order is None else [written[index] for index in order])  # type: ignore[arg-type]
                 for index, operand in enumerate(operands):
                     operand._uses[op] = SEVERAL if op in operand._uses else index
             op._operands = operands
@@ -123,4 +124,6 @@ def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Op
     order = None if written == operands else [written.index(operand) for operand in operands]
     types = [*[value._type for value in written], None, None, None][:3]
     result_type, constant = (op._results[0]._type, op._results[0].constant) if op._results else (None, None)
+    if len(shapes) >= _MOST_SHAPES:  # then few lines are alike
+        shapes.clear()
     shapes[match.group(2, 4, 6, 8, 9)] = (type(op), op._attrs, signature_of(op), result_type, constant, *types, order)

@@ -38,6 +38,7 @@ class OpPrinter(AttributePrinter):
         self._indent = ""
         self._default_dialect = "builtin"
         self._templates: dict[str, dict[Signature, _Template | None]] = {}  # by default dialect
+        self._printed_once: set[Signature] = set()
         self._edge_counts: dict[Operation, Counter[Block]] = {}
         self._comments = UserComments(names) if options.print_value_users else None
 
@@ -159,7 +160,10 @@ class OpPrinter(AttributePrinter):
             try:
                 template = templates[signature]
             except KeyError:
-                template = templates[signature] = self._template(op) if is_plain else None
+                template = None
+                if signature in self._printed_once:  # making a template costs more than printing one op
+                    template = templates[signature] = self._template(op) if is_plain else None
+                self._printed_once.add(signature)
             if template is None:
                 self.print_operation(op)
                 write("\n")

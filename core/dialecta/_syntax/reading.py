@@ -78,6 +78,7 @@ def read_file(context: Context, source: Source, external: ExternalResources | No
         for holder, alias in parser._late_locations:
             holder._loc = parser._aliased_location(alias)
         parser._blocks.check_all_defined()
+    del parser._values, parser._blocks  # they refer to the parser, whose tables would wait for the collector
     return block
 
 

@@ -63,6 +63,8 @@ class CallOp(
         if not isinstance(function, FuncOp):
             raise self.error(f"'{self.callee.value}' does not reference a valid function")
         given, returned = self.operands.types, self.results.types
+        if given == list(function.argument_types) and returned == list(function.result_types):
+            return
         if len(given) != len(function.argument_types):
             raise self.error("incorrect number of operands for callee")
         for index, (actual, expected) in enumerate(zip(given, function.argument_types, strict=True)):

@@ -68,7 +68,7 @@ def split_last_index(op: AffineDelinearizeIndexOp) -> Rewritten:
         product, count = product * size, count + 1
     if product != target or count < 2 or (count == len(basis) and len(source.multi_index) > 1):
         return None
-    return _leading_digits(op, source, count, 1) + _delinearize(source.multi_index[-1], basis[-count:]).results
+    return [*_leading_digits(op, source, count, 1), *_delinearize(source.multi_index[-1], basis[-count:]).results]
 
 
 class _Run(NamedTuple):
