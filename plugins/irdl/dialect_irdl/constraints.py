@@ -6,7 +6,17 @@ from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from dialect_irdl.dynamic import DynamicAttr, DynamicType
-from dialecta.ir import Attribute, Type, TypeAttr
+from dialecta.ir import (
+    Attribute,
+    CallSiteLoc,
+    FileLineColLoc,
+    FusedLoc,
+    LocationAttr,
+    NameLoc,
+    Type,
+    TypeAttr,
+    UnknownLoc,
+)
 
 Checking = Generator[tuple["Variable", Attribute], str | None, str | None]
 """Yields what must be checked first, and is sent the outcome. An outcome is a problem, or None."""
@@ -42,6 +52,20 @@ class Kind(NamedTuple):
     name: str
 
 
+LOCATION_KINDS: dict[type, Kind] = {
+    UnknownLoc: Kind("attribute", "builtin.unknown_loc"),
+    FileLineColLoc: Kind("attribute", "builtin.file_line_range"),
+    NameLoc: Kind("attribute", "builtin.name_loc"),
+    CallSiteLoc: Kind("attribute", "builtin.call_site_loc"),
+    FusedLoc: Kind("attribute", "builtin.fused_loc"),
+}
+"""Upstream has a kind of attribute for each, where Dialecta has `LocationAttr`."""
+
+
+def _kind_name(subject: Type | Attribute) -> str:
+    return LOCATION_KINDS[type(subject.value)].name if isinstance(subject, LocationAttr) else subject.typeid.name
+
+
 class Base(Variable):
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
@@ -50,13 +74,13 @@ class Base(Variable):
         return attribute.value if self.kind.noun == "type" and isinstance(attribute, TypeAttr) else attribute
 
     def describe(self, subject: Type | Attribute) -> str:
-        return subject.typeid.name
+        return _kind_name(subject)
 
     def problem(self, attribute: Attribute) -> str | None:
         subject = self.subject(attribute)
         if self.kind.noun == "type" and not isinstance(subject, Type):
             return f"expected type, got attribute '{attribute}"
-        if subject.typeid.name != self.kind.name:
+        if _kind_name(subject) != self.kind.name:
             return f"expected base {self.kind.noun} '{self.kind.name}' but got '{self.describe(subject)}'"
         return None
 

@@ -1,7 +1,7 @@
 """The base classes of what is loaded at run time. Each loaded definition is a subclass, which one context knows."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from dialecta.dialects import ext
 from dialecta.ir import Attribute, Type
@@ -21,52 +21,38 @@ class DynamicDialect(ext.Dialect):
         raise parser.error("expected dynamic attribute")
 
 
-def _parse(kind: Any, parser: ext.AttributeParser) -> Any:
-    start, params = parser.previous_end - len(kind.mnemonic), list[Attribute]()
-    if parser.accept("<"):
-        while not parser.accept(">"):
-            if params:
-                parser.expect(",")
-            params.append(parser.parse_attribute())
-    return parser.checked(start, kind.get, params, context=parser.context)
+class _HasParams:
+    """The syntax and the check that loaded types and attributes share."""
+
+    __slots__ = ()
+
+    check_params: ClassVar[ParameterCheck]
+
+    @classmethod
+    def parse_custom(cls: Any, parser: ext.AttributeParser, type: Type | None) -> Any:
+        start, params = parser.previous_end - len(cls.mnemonic), list[Attribute]()
+        if parser.accept("<"):
+            while not parser.accept(">"):
+                if params:
+                    parser.expect(",")
+                params.append(parser.parse_attribute())
+        return parser.checked(start, cls.get, params, context=parser.context)
+
+    def print_custom(self: Any, printer: ext.AttributePrinter) -> None:
+        if self.params:
+            printer.write(f"<{printer.list_text(self.params)}>")
+
+    def verify(self: Any) -> None:
+        type(self).check_params(self.params)
 
 
-def _print(params: Sequence[Attribute], printer: ext.AttributePrinter) -> None:
-    if params:
-        printer.write(f"<{printer.list_text(params)}>")
-
-
-class DynamicType(ext.Type):
+class DynamicType(_HasParams, ext.Type):
     """A type that an `irdl.type` defines. Cast one to this class to read its `params`."""
 
-    check_params: ClassVar[ParameterCheck]
-
     params: Sequence[Attribute]
 
-    @classmethod
-    def parse_custom(cls, parser: ext.AttributeParser, type: Type | None) -> Self:
-        return cls(_parse(cls, parser))
 
-    def print_custom(self, printer: ext.AttributePrinter) -> None:
-        _print(self.params, printer)
-
-    def verify(self) -> None:
-        type(self).check_params(self.params)
-
-
-class DynamicAttr(ext.Attribute):
+class DynamicAttr(_HasParams, ext.Attribute):
     """An attribute that an `irdl.attribute` defines. Cast one to this class to read its `params`."""
 
-    check_params: ClassVar[ParameterCheck]
-
     params: Sequence[Attribute]
-
-    @classmethod
-    def parse_custom(cls, parser: ext.AttributeParser, type: Type | None) -> Self:
-        return cls(_parse(cls, parser))
-
-    def print_custom(self, printer: ext.AttributePrinter) -> None:
-        _print(self.params, printer)
-
-    def verify(self) -> None:
-        type(self).check_params(self.params)

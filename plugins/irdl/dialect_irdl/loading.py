@@ -17,7 +17,7 @@ from dialect_irdl.constraint_ops import (
     RegionOp,
     referenced_definition,
 )
-from dialect_irdl.constraints import Kind, Variable
+from dialect_irdl.constraints import LOCATION_KINDS, Kind, Variable
 from dialect_irdl.definitions import (
     AttributesOp,
     DialectOp,
@@ -25,7 +25,6 @@ from dialect_irdl.definitions import (
     OperandsOp,
     OperationOp,
     ParametersOp,
-    RegionsOp,
     ResultsOp,
     TypeOp,
     ValueList,
@@ -34,7 +33,7 @@ from dialect_irdl.dialect import VariadicityArrayAttr
 from dialect_irdl.dynamic import DynamicAttr, DynamicDialect, DynamicType
 from dialect_irdl.syntax import strings
 from dialect_irdl.verifiers import DynamicOp, OpShape, RegionShape, Segments, check_params
-from dialecta.ir import DialectRegistry, Operation, SymbolRefAttr, Value
+from dialecta.ir import DialectRegistry, OpaqueAttr, OpaqueType, Operation, SymbolRefAttr, TypeAttr, Value
 
 
 def load(module: Operation) -> None:
@@ -44,6 +43,7 @@ def load(module: Operation) -> None:
     dialects = {op: [each for each in op.body if isinstance(each, Member)] for op in _dialects_in(module)}
     _check_names_are_free(dialects, loaded)
     _check_alternatives(module)
+    _check_expected_values(module, {op.mnemonic for op in dialects})
     namespaces = {member: _Compiler(member).class_namespace() for members in dialects.values() for member in members}
     for op, members in dialects.items():
         if op.mnemonic not in loaded:
@@ -104,6 +104,14 @@ def _check_alternatives(module: Operation) -> None:
                 raise error.note("an alternative accepts anything, or two have one parametric base", op.location)
 
 
+def _check_expected_values(module: Operation, namespaces: set[str]) -> None:
+    """What was read before its dialect is loaded stays opaque, and would equal nothing that is read afterwards."""
+    for op in module.walk(op_class=IsOp):
+        expected = op.expected.value if isinstance(op.expected, TypeAttr) else op.expected
+        if isinstance(expected, OpaqueType | OpaqueAttr) and expected.dialect_namespace in namespaces:
+            raise op.error(f"names '{expected}' before its dialect is loaded; use 'irdl.parametric' or 'irdl.base'")
+
+
 class _Compiler:
     """Reads the body of one definition."""
 
@@ -119,13 +127,13 @@ class _Compiler:
         if not isinstance(member, OperationOp):
             variables = self._operands_of(member.part(ParametersOp))
             return {"check_params": functools.partial(check_params, variables)}
-        attributes, regions = member.part(AttributesOp), member.part(RegionsOp)
+        attributes = member.part(AttributesOp)
         names = [] if attributes is None else strings(attributes.attributeValueNames)
         shape = OpShape(
             self._segments(OperandsOp),
             self._segments(ResultsOp),
             dict(zip(names, self._operands_of(attributes), strict=True)),
-            [] if regions is None else [self._region(regions, value) for value in regions.args],
+            [self._region(op) for op in member.body if isinstance(op, RegionOp)],  # `irdl.regions` only names them
         )
         return {"shape": shape}
 
@@ -144,10 +152,7 @@ class _Compiler:
             kind.noun, self._operands_of(op), () if op is None else VariadicityArrayAttr(op.variadicity).value
         )
 
-    def _region(self, user: Operation, value: Value) -> RegionShape:
-        op = value.owner
-        if not isinstance(op, RegionOp):
-            raise user.error("uses a region constraint that is not an 'irdl.region'")
+    def _region(self, op: RegionOp) -> RegionShape:
         return RegionShape(
             self._operands_of(op) if op.constrainedArguments else None,
             None if op.numberOfBlocks is None else op.numberOfBlocks.value,
@@ -177,6 +182,6 @@ def _named_kind(op: BaseOp) -> Kind:
     assert op.base_name is not None
     spelling = op.base_name.value
     kind = Kind("type" if spelling.startswith(TypeOp.sigil) else "attribute", spelling[1:])
-    if not _is_registered(op, kind):
+    if not (_is_registered(op, kind) or kind in LOCATION_KINDS.values()):
         raise op.error(f"no registered {kind.noun} with name {spelling}", prefix=False)
     return kind

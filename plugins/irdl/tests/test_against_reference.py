@@ -14,7 +14,16 @@ REFERENCE = shutil.which("mlir-opt-22")
 
 TYPES = ["i32", "i32", "i64", "f32", "!d.unit", "!d.box<i32>", "!d.box<i64>", "!d.box<!d.box<i32>>", "tensor<2xi32>"]
 ATTRIBUTES = [*TYPES, "1 : i32", "true", '"a"', "#d.pair<i32, i32>", "#d.pair<i32, 1>", "array<i8: 1>", "@f"]
-BASES = ['"!builtin.integer"', '"!builtin.tensor"', '"#builtin.integer"', '"#builtin.type"', "@d::@box", "@d::@pair"]
+ATTRIBUTES += ["loc(unknown)", 'loc("a")', 'loc("a":1:2)', 'loc(fused["a", "b"])', 'loc(callsite("a" at "b"))']
+BASES = [
+    '"#builtin.name_loc"',
+    '"!builtin.integer"',
+    '"!builtin.tensor"',
+    '"#builtin.integer"',
+    '"#builtin.type"',
+    "@d::@box",
+    "@d::@pair",
+]
 PRELUDE = """
 irdl.type @unit
 irdl.type @box { %0 = irdl.any irdl.parameters(a: %0) }
@@ -57,7 +66,8 @@ def random_op(rng, name):
         body.append(f'irdl.attributes {{"x" = {variable()}}}')
     if has_region := rng.random() < 0.3:
         shape = rng.choice(["", "()", f"({variable()})"]) + rng.choice(["", " with size 1", " with size 2"])
-        body.append(f"%r = irdl.region{shape}\nirdl.regions(r: %r)")
+        names = rng.choice(["irdl.regions(r: %r)", "irdl.regions(r: %r, again: %r)", ""])
+        body.append(f"%r = irdl.region{shape}\n{names}")
     uses = []
     for _ in range(12):
         types, attributes = {}, [f"x = {rng.choice(ATTRIBUTES)}"] * (has_attribute and rng.random() < 0.9)

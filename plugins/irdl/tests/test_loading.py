@@ -99,13 +99,15 @@ def test_definitions_outlive_their_module_and_can_be_added_to():
         (one_op('%0 = irdl.base "#builtin.index"'), "no registered attribute with name #builtin.index"),
         (one_op("%0 = irdl.any %1 = irdl.all_of(%0) %2 = irdl.any_of(%1)"), "not in the correct form"),
         (one_op("%0 = irdl.parametric @d::@t<> %1 = irdl.any_of(%0, %0)"), "not in the correct form"),
-        (one_op("%0 = builtin.unrealized_conversion_cast to !irdl.region irdl.regions(a: %0)"), "not an 'irdl.region'"),
+        (one_op("%0 = irdl.is !d.t"), "names '!d.t' before its dialect is loaded"),
+        (one_op("%0 = irdl.is #fine.a"), "names '#fine.a' before its dialect is loaded"),
         ('irdl.dialect @d { irdl.type @t irdl.type @"!t" }', "redefines the type 'd.t'"),
         ("irdl.dialect @builtin", "a dialect that a plugin provides"),
     ],
 )
 def test_a_failure_loads_nothing(text, problem):
     context = Context()
+    context.allow_unregistered_dialects = True
     with pytest.raises(MLIRError, match=problem):
         load("irdl.dialect @fine\n" + text, context)
     assert not {"d", "fine"} & set(context.available_dialects)
