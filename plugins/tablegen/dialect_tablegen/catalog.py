@@ -76,13 +76,25 @@ def _choose_dialect(records: Records, wanted: str | None, file_name: str) -> Rec
 
 
 class Catalog:
-    def __init__(self, records: Records, wanted: str | None, file_name: str, refused: Mapping[str, str]) -> None:
-        """`refused` has, by class name, the reason why a format that was tried before does not compile."""
+    def __init__(
+        self,
+        records: Records,
+        wanted: str | None,
+        file_name: str,
+        refused: Mapping[str, str],
+        kept_names: Mapping[str, str],
+    ) -> None:
+        """`refused` has, by class name, the reason why a format that was tried before does not compile.
+
+        `kept_names` has the `hook_names` of an earlier import, under which the user may have written functions.
+        """
         self.records, self.refused = records, refused
         self.dialect = _choose_dialect(records, wanted, file_name)
         self.namespace = self.dialect.text("name")
         if not re.fullmatch(r"[A-Za-z](?:[A-Za-z0-9_]{0,98}[A-Za-z0-9])?", self.namespace):
             raise ImportFailure(f"{self.namespace!r} cannot name a package: use letters, digits and underscores")
+        if self.namespace in ("builtin", "tablegen"):
+            raise ImportFailure(f"the package would be 'dialect_{self.namespace}', which is part of Dialecta")
         self.names = Names([*_MODULE_NAMES, *vars(builtins), "__builtins__"])
         self.class_name = self.names.claim(camel_case(self.dialect.name), "Dialect")
         self.gaps: dict[Gap, None] = {}
@@ -94,11 +106,13 @@ class Catalog:
         self.class_names |= {each: self.names.claim(each.text("cppClassName"), "Def") for each in self.definitions}
         self.parameters: dict[Record, dict[str, str]] = {}
         """For each definition that is not kept as text: the Python names of its parameters."""
+        self.wrapped_values: dict[Record, str] = {}
+        """For each definition whose only parameter is `value`: the annotation of that."""
         self.enums: dict[Record, dict[str, str]] = {}
         """For each enumeration in use: the Python names of its cases."""
         self._all_enums = records.of_class("EnumInfo") or records.of_class("EnumAttrInfo")
-        self._hooks: dict[tuple[Missing, str], str] = {}
-        self._hook_names = Names(self.names.taken)
+        self._free_hook_names = Names(self.names.taken)
+        self.hook_names = {code: self._free_hook_names.claim(name, "check") for code, name in kept_names.items()}
         self._foreign = dict(_LLVM_TYPES)
         for each in everyones:
             name = f"{each.record('dialect').text('name')}.{each.text('mnemonic')}"
@@ -121,12 +135,13 @@ class Catalog:
     def hook(self, kind: Missing, code: str) -> str:
         """The name of the function in `custom.py` that stands for a piece of C++."""
         code = " ".join(code.split())
-        if (kind, code) not in self._hooks:
-            words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\$_\w+|\w+::|\b(?:dyn_)?cast\b", " ", code))
-            wanted = "_".join([snake_case("is" if word == "isa" else word) for word in words[:6]])
-            self._hooks[kind, code] = self._hook_names.claim(wanted[:70], "check")
-        self.note(kind, self._hooks[kind, code], code)
-        return self._hooks[kind, code]
+        if code not in self.hook_names:
+            subject = re.sub(r"\$_\w+|\w+(?<!Type)(?<!Attr)::|\b(?:dyn_)?cast\b", " ", code)
+            words = re.findall(r"[A-Za-z0-9]+", subject)[:6]
+            wanted = "_".join([snake_case("is" if word == "isa" else word) for word in words])
+            self.hook_names[code] = self._free_hook_names.claim(wanted[:70], "check")
+        self.note(kind, self.hook_names[code], code)
+        return self.hook_names[code]
 
     def own_definition(self, cpp_name: str) -> Record | None:
         return next((each for each in self.definitions if _names_match(each.text("cppType"), cpp_name)), None)

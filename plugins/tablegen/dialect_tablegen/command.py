@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import os
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from dialect_tablegen.folder import write_project
+from dialect_tablegen.folder import read_manifest, write_project
 from dialect_tablegen.records import ImportFailure, read_records
 from dialect_tablegen.trial import working_project
 
@@ -28,12 +29,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _warn_of_namesake(namespace: str) -> None:
+    """An earlier import, which is known by its `custom.py`, is meant to be replaced."""
+    spec = importlib.util.find_spec(f"dialect_{namespace}")
+    if spec and spec.origin and not Path(spec.origin).with_name("custom.py").exists():
+        problem = f"installing this would replace the package 'dialect_{namespace}' that is installed now"
+        print(f"dialecta import-td: warning: {problem}", file=sys.stderr)
+
+
 def main(arguments: Sequence[str]) -> int:
     options = _parser().parse_args(arguments)
     try:
         records = read_records(options.file, options.includes, options.tblgen)
-        project = working_project(records, options.dialect, options.file.name)
-        write_project(project, options.output)
+        earlier = read_manifest(options.output)
+        project = working_project(records, options.dialect, options.file.name, earlier.hook_names if earlier else {})
+        write_project(project, options.output, earlier)
     except ImportFailure as error:
         problem = str(error)
     except OSError as error:
@@ -46,6 +56,7 @@ def main(arguments: Sequence[str]) -> int:
             f"{options.output / 'REPORT.md'} lists what only C++ says. Install the plugin with:\n\n"
             f"    pip install {shlex.quote(os.path.join(os.curdir, options.output))}"
         )
+        _warn_of_namesake(project.namespace)
         return 0
     print(f"dialecta import-td: error: {problem}", file=sys.stderr)
     return 1

@@ -97,10 +97,10 @@ class _Reader:
 
     def expression(self, precedence: int = OR) -> Code:
         if precedence == NOT:
-            left = self._unary()
+            left = self._sum()
             if self._tokens[-1] not in ("==", "!=", "<", "<=", ">", ">="):
                 return left
-            return Code(f"{left.within(ATOM)} {self._take()} {self._unary().within(ATOM)}", COMPARISON)
+            return Code(f"{left.within(ATOM)} {self._take()} {self._sum().within(ATOM)}", COMPARISON)
         terms = [self.expression(precedence + 1)]
         while self._accept("||" if precedence == OR else "&&"):
             terms.append(self.expression(precedence + 1))
@@ -113,13 +113,19 @@ class _Reader:
             items.append(self.expression())
         return items
 
+    def _sum(self) -> Code:
+        terms = [self._unary()]
+        while self._accept("+"):
+            terms.append(self._unary())
+        return terms[0] if len(terms) == 1 else Code(" + ".join([term.within(ATOM) for term in terms]), COMPARISON)
+
     def _unary(self) -> Code:
         if self._accept("!"):
             return negated(self._unary())
         if self._accept("-"):
             return Code(f"-{self._unary().within(ATOM)}")
         code = self._primary()
-        while True:
+        while code.text[0].isalpha() or code.text[0] == "(":  # a literal has no elements and no methods
             if self._accept("["):
                 code = Code(f"{code.within(ATOM)}[{self.expression().text}]")
                 self.expect("]")
@@ -128,7 +134,8 @@ class _Reader:
                 self.expect("(")
                 code = self._method(code, name, self._list(")"))
             else:
-                return code
+                break
+        return code
 
     def _primary(self) -> Code:
         token = self._take()
@@ -154,7 +161,9 @@ class _Reader:
             return TRUE if token == "true" else FALSE
         if name == "kDynamic":
             return Code("ir.DYNAMIC")
-        if name == "static_cast" and self._accept("<") and re.fullmatch(r"u?int[0-9]+_t|int|unsigned", self._take()):
+        if name in ("static_cast", "ArrayRef") and self._accept("<"):
+            if not re.fullmatch(r"u?int[0-9]+_t|int|unsigned", self._take()):
+                raise _Untranslatable
             self.expect(">")
             return self._primary()
         if name in ("isa", "cast") and self._accept("<"):
@@ -174,9 +183,11 @@ class _Reader:
             arguments = self._list(")")
             if name == "getElementTypeOrSelf" and len(arguments) == 1:
                 return Code(f"ir.element_type_or_self({arguments[0].text})")
+            if name == "is_contained" and len(arguments) == 2:
+                return Code(f"{arguments[1].within(ATOM)} in {arguments[0].within(ATOM)}", COMPARISON)
             if name == "getLiteral" and self._catalog.foreign_name(scope) == "!llvm.struct" and len(arguments) == 2:
                 return Code(f"support.llvm_struct({self._context}, {arguments[1].text})")
-            if name == "get":
+            if name == "get" and arguments:  # ODS leaves them out when it wraps a type that cannot be built
                 return self._made(scope, arguments)
         elif scope and (enumeration := self._catalog.enum_of(scope)):
             owner = self._catalog.enum_name(enumeration)
@@ -291,6 +302,8 @@ class _Reader:
             return Code(f"{subject if kind else f'ir.ShapedType({subject})'}.{_SHAPED[name]}")
         if name in _AGAINST_ZERO:
             return Code(f"{subject} {_AGAINST_ZERO[name]} 0", COMPARISON)
+        if name == "isPowerOf2" and (integer_attribute := re.fullmatch(r"(ir\.IntegerAttr\(.*\))\.value", subject)):
+            return Code(f"support.is_power_of_two({integer_attribute[1]})")
         if name in ("getValue", "getInt") and kind in _HAVE_VALUES:
             return Code(f"{subject}.value")
         if name in ("size", "empty") and kind not in ("ir.StringAttr", "ir.DenseArrayAttr"):
@@ -298,7 +311,11 @@ class _Reader:
         if name == "size" and kind == "ir.DenseArrayAttr":
             return Code(f"len({subject}.values)")
         simple = {"getType": f"{subject}.type", "getContext": self._context}
-        simple |= {"isScalable": f"{subject}.scalable"} if kind == "ir.VectorType" else {}
+        simple |= {"front": f"{subject}[0]", "back": f"{subject}[-1]"} if kind is None else {}
+        if kind == "ir.VectorType":
+            dimensions = f"{subject}.scalable_dims"
+            simple |= {"isScalable": f"{subject}.scalable", "getScalableDims": dimensions}
+            simple |= {"allDimsScalable": f"({subject}.scalable and all({dimensions}))"}
         simple |= {"getWidth": f"{subject}.width"} if kind in ("ir.IntegerType", "ir.FloatType") else {}
         if name not in simple:
             raise _Untranslatable

@@ -6,13 +6,12 @@ import re
 from dataclasses import dataclass, field as default
 
 from dialect_tablegen.catalog import Catalog, Missing
-from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class, without_wrappers
-from dialect_tablegen.cpp import translate
+from dialect_tablegen.constraints import Constraints, base_attribute, without_wrappers
+from dialect_tablegen.defaults import attribute_default
 from dialect_tablegen.records import ImportFailure, Record
 from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, indented, literal
 from dialecta.dialects import ext
 
-EFFECTS = {name: f"ext.EffectKind.{name.upper()}" for name in ("Read", "Write", "Allocate", "Free")}
 _RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format", "ir", "ext", "support"}
 
 
@@ -30,7 +29,7 @@ class Field:
     is_optional: bool = False
     is_buildable: bool = False
     is_approximate: bool = False  # so a format cannot print it
-    has_effects: bool = False
+    effects: list[Record] = default(default_factory=list)  # on memory
 
     @property
     def is_value(self) -> bool:
@@ -63,17 +62,10 @@ class Field:
         return f"{opening}{inner}]{ending}"
 
 
-def _foreign_case(attribute: Record, cpp: str) -> str | None:
-    """Reads a case of another dialect's enumeration from its text, so that its plugin is not imported."""
-    symbol, format = cpp.rpartition("::")[2].strip(), re.sub(r"[`\s]", "", attribute.text("assemblyFormat"))
-    cases = [
-        case.text("str") for case in attribute.record("enum").records("enumerants") if case.text("symbol") == symbol
-    ]
-    if not cases or format not in ("$value", "<$value>"):
-        return None
-    body = f"{attribute.text('mnemonic')} {format.replace('$value', cases[0])}"
-    text = f"#{attribute.record('dialect').text('name')}<{body}>"
-    return f"lambda context: ir.Attribute.parse({literal(text)}, context)"
+def effect_kind(effect: Record) -> str:
+    """One that is the dialect's own counts as a write."""
+    name = effect.text("effect").rpartition("::")[2]
+    return f"ext.EffectKind.{name.upper() if name in ('Read', 'Allocate', 'Free') else 'WRITE'}"
 
 
 class Fields:
@@ -120,10 +112,11 @@ class Fields:
         field = Field(role, name or python_name, python_name, constraint, bool(name))
         self.all.append(field)
         unnamed = self._class_name.removesuffix("Op") + camel_case(python_name)
+        decorators = given.records("decorators")
+        field.effects = [each for each in decorators if each.text("baseEffectName").endswith("MemoryEffects::Effect")]
         if field.is_value:
             self._describe_value(field, unnamed)
-            effects = [each.text("effect").rpartition("::")[2] for each in given.records("decorators")]
-            field.markers += [EFFECTS[effect] for effect in dict.fromkeys(effects) if effect in EFFECTS]
+            field.markers += dict.fromkeys(map(effect_kind, field.effects))
         elif role == "attribute":
             self._describe_attribute(field, unnamed)
         else:
@@ -131,7 +124,6 @@ class Fields:
             field.annotation = f"Sequence[{field.annotation}]" if field.is_variadic else field.annotation
             if role == "region":
                 self._count_blocks(field)
-        field.has_effects = given.is_a("OpVariable") and bool(given.records("decorators"))
 
     def _describe_value(self, field: Field, unnamed: str) -> None:
         constraint, noun = field.constraint, field.role.title()
@@ -162,7 +154,7 @@ class Fields:
             field.annotation = self._constraints.annotation(constraint, unnamed)
 
         if not field.is_approximate and (cpp := constraint.text("defaultValue")):
-            if value := self._default(base, cpp):
+            if value := attribute_default(self._catalog, self._constraints, base, cpp):
                 field.options |= {"default": value} | ({"stored": "False"} if field.is_optional else {})
                 field.is_optional = False
             else:
@@ -171,30 +163,6 @@ class Fields:
         if field.is_optional:
             field.wrapper = field.wrapper.replace("EnumAttr", "OptionalEnumAttr")
             field.options["default"] = "None"
-
-    def _default(self, attribute: Record, cpp: str) -> str | None:
-        """A value that the field's builder converts, so only for the kinds of attribute that have one."""
-        if attribute.is_a("EnumAttr") and not self._catalog.owns(attribute):
-            return _foreign_case(attribute, cpp)
-        kind, code = self._catalog.python_class(cpp_class(attribute)), translate(self._catalog, cpp, {})
-        if kind == "ir.StringAttr" and not cpp.lstrip().startswith('"'):
-            return None
-        if code is None or "(" in re.sub(r'"[^"]*"', "", code.text):
-            return None
-        if attribute.is_a("EnumAttrInfo") or self._catalog.parameters.get(attribute, {}).keys() == {"value"}:
-            return code.text
-        if kind in ("ir.IntegerAttr", "ir.FloatAttr"):
-            type = attribute.optional("valueType")
-            return code.text if type and self._constraints.builder(type) and code.text[0] != "[" else None
-        if kind in ("ir.BoolAttr", "ir.StringAttr"):
-            return code.text
-        if (kind, code.text) == ("ir.DictAttr", "[]"):
-            return "lambda context: {}"
-        is_list = re.fullmatch(r"ir\.Dense\w+ArrayAttr", kind or "") or attribute.name in (
-            "I32ArrayAttr",
-            "I64ArrayAttr",
-        )
-        return code.text if code.text[0] == "[" and (is_list or (kind, code.text) == ("ir.ArrayAttr", "[]")) else None
 
     def _count_blocks(self, field: Field) -> None:
         summary = field.constraint.text("summary")

@@ -7,6 +7,7 @@ import json
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from dialect_tablegen.project import Project
 from dialect_tablegen.records import ImportFailure
@@ -14,23 +15,30 @@ from dialect_tablegen.records import ImportFailure
 _MANIFEST = ".import-td.json"
 
 
+class Manifest(NamedTuple):
+    """What an import leaves for the next one."""
+
+    dialect: str
+    files: dict[str, str]
+    """The digest of each generated file."""
+    hook_names: dict[str, str]
+
+
 def _digest(content: bytes) -> str:
     """Ignores the line ends, which version control may change."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _earlier_digests(folder: Path, namespace: str) -> dict[str, str] | None:
+def read_manifest(folder: Path) -> Manifest | None:
     path = folder / _MANIFEST
     if not os.path.lexists(path):
         return None
     try:
-        manifest = json.loads(path.read_bytes())
-        earlier, digests = manifest["dialect"], dict(manifest["files"])
-    except (ValueError, KeyError, TypeError):
+        data = json.loads(path.read_bytes())
+        files, hook_names = [{key: str(text) for key, text in data[part].items()} for part in ("files", "hook_names")]
+        return Manifest(data["dialect"], files, hook_names)
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise ImportFailure(f"'{path}' is not the record of an earlier import; choose another folder") from None
-    if earlier != namespace:
-        raise ImportFailure(f"'{folder}' holds the dialect {earlier!r}; choose another folder")
-    return digests
 
 
 def _is_in_the_way(folder: Path, path: str, acceptable: set[str | None]) -> bool:
@@ -51,16 +59,18 @@ def _replace(file: Path, text: str) -> None:
         draft.replace(file)
 
 
-def write_project(project: Project, folder: Path) -> None:
+def write_project(project: Project, folder: Path, earlier: Manifest | None) -> None:
     """Writes nothing if a file of the user's is in the way."""
-    earlier = _earlier_digests(folder, project.namespace)
+    if earlier is not None and earlier.dialect != project.namespace:
+        raise ImportFailure(f"'{folder}' holds the dialect {earlier.dialect!r}; choose another folder")
     files = dict(project.generated)
     for path, text in project.starters.items():
         # Before the first import, a pyproject.toml is that of some other project.
         if not os.path.lexists(folder / path) or (earlier is None and path == "pyproject.toml"):
             files[path] = text
     digests = {path: _digest(text.encode()) for path, text in files.items()}
-    blocking = [path for path in files if _is_in_the_way(folder, path, {digests[path], (earlier or {}).get(path)})]
+    left = {} if earlier is None else earlier.files
+    blocking = [path for path in files if _is_in_the_way(folder, path, {digests[path], left.get(path)})]
     if blocking:
         raise ImportFailure(
             f"nothing was written, because these files in '{folder}' are not as an import left them:\n"
@@ -69,5 +79,5 @@ def write_project(project: Project, folder: Path) -> None:
         )
     for path, text in files.items():
         _replace(folder / path, text)
-    manifest = {"dialect": project.namespace, "files": {path: digests[path] for path in project.generated}}
-    _replace(folder / _MANIFEST, json.dumps(manifest, indent=2) + "\n")
+    manifest = Manifest(project.namespace, {path: digests[path] for path in project.generated}, project.hook_names)
+    _replace(folder / _MANIFEST, json.dumps(manifest._asdict(), indent=2) + "\n")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.cpp import Code, translate
-from dialect_tablegen.fields import EFFECTS, Field, Fields
+from dialect_tablegen.fields import Field, Fields, effect_kind
 from dialect_tablegen.predicates import cpp_of
 from dialect_tablegen.records import Record
-from dialect_tablegen.source import literal
+from dialect_tablegen.source import WIDTH, bracketed, literal
 from dialect_tablegen.traits import flattened, trait_name
 
 _SAME_NAME = (
@@ -50,8 +50,10 @@ class Inference(NamedTuple):
     needs: str = ""  # the function in `custom.py`
 
 
-def full_name(catalog: Catalog, op: Record) -> str:
-    return f"{catalog.namespace}.{op.text('opName')}"
+def _effect_trait(effect: Record) -> str:
+    resource = effect.text("resource").rpartition("::")[2]
+    where = f", resource={literal(resource)}" * (resource != "DefaultResource")
+    return f"ext.HasEffects({effect_kind(effect)}{where})"
 
 
 class OpTraits:
@@ -68,12 +70,13 @@ class OpTraits:
         if unknown:
             catalog.note(Missing.OTHER, self._class_name, ", ".join(dict.fromkeys(unknown)))
         self._mark_groups()
+        self.sources += [_effect_trait(effect) for field in fields.of_role("attribute") for effect in field.effects]
         self.sources = list(dict.fromkeys(self.sources))
         if {"ext.NoMemoryEffect", "ext.AlwaysSpeculatable"} <= set(self.sources):
             rest = [each for each in self.sources if each not in ("ext.NoMemoryEffect", "ext.AlwaysSpeculatable")]
             self.sources = ["ext.Pure", *rest]
         if self._alike:
-            self.sources.append(f"support.Alike({', '.join(self._alike)})")
+            self.sources.append(bracketed("support.Alike(", self._alike, ")", WIDTH - 9))
 
     def _add(self, trait: Record, name: str) -> bool:
         """Whether nothing of the trait is left to write."""
@@ -110,7 +113,8 @@ class OpTraits:
             ops = [self._op_named(each.strip()) for each in match[2].split(",")]
             if not all(ops):
                 return False
-            self.sources.append(f"ext.{match[1].removeprefix('SingleBlock')}({', '.join(map(literal, ops))})")
+            opening = f"ext.{match[1].removeprefix('SingleBlock')}("
+            self.sources.append(bracketed(opening, [literal(op) for op in ops], ")", WIDTH - 9))
         else:
             return name in _NOTHING_TO_ADD
         return True
@@ -119,20 +123,15 @@ class OpTraits:
         scope, _, name = cpp_name.rpartition("::")
         for op in self._catalog.ops:
             if self._catalog.class_names[op] == name and op.text("cppNamespace").endswith(scope.removeprefix("::")):
-                return full_name(self._catalog, op)
+                return f"{self._catalog.namespace}.{op.text('opName')}"
         return "builtin.module" if cpp_name.removeprefix("::") in ("ModuleOp", "mlir::ModuleOp") else ""
 
     def _add_effects(self, trait: Record) -> bool:
         if not trait.is_a("SideEffectsTraitBase"):
             return False
-        effects = trait.records("effects")
-        for effect in effects:
-            resource = effect.text("resource").rpartition("::")[2]
-            kind = EFFECTS.get(effect.text("effect").rpartition("::")[2], EFFECTS["Write"])
-            where = f", resource={literal(resource)}" * (resource != "DefaultResource")
-            self.sources.append(f"ext.HasEffects({kind}{where})")
+        self.sources += map(_effect_trait, trait.records("effects"))
         has_others = any(each.is_a("SideEffectsTraitBase") and each.records("effects") for each in self.records)
-        if not has_others and not any(field.has_effects for field in self._fields.all):
+        if not has_others and not any(field.effects for field in self._fields.all):
             self.sources.append("ext.NoMemoryEffect")
         return True
 
@@ -172,11 +171,9 @@ class OpTraits:
         is_translatable = not source.is_variadic or cpp == "$_self"
         code = translate(self._catalog, cpp, {"$_self": Code("type")}, "type.context") if is_translatable else None
         needs = "" if code else self._catalog.hook(Missing.DERIVATION, cpp)
-        target.markers.append(
-            f"ext.TypeFrom({literal(source.name)}, lambda type: {code.text}, {summary})"
-            if code
-            else f"support.type_from({literal(source.name)}, {literal(needs)}, {summary})"
-        )
+        opening = "ext.TypeFrom(" if code else "support.type_from("
+        derivation = f"lambda type: {code.text}" if code else literal(needs)
+        target.markers.append(bracketed(opening, [literal(source.name), derivation, summary], ")", WIDTH - 13))
         self.inferences.append(Inference(source.name, target.name, needs))
         return True
 

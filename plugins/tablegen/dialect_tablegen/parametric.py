@@ -5,11 +5,21 @@ from __future__ import annotations
 import re
 
 from dialect_tablegen.catalog import Catalog, Missing
-from dialect_tablegen.cpp import TRUE, translate
+from dialect_tablegen.cpp import TRUE
+from dialect_tablegen.defaults import parameter_default
 from dialect_tablegen.formats import format_keyword, tidied
 from dialect_tablegen.predicates import Predicates
 from dialect_tablegen.records import Record
-from dialect_tablegen.source import Names, class_source, docstring, literal, tuple_source
+from dialect_tablegen.source import (
+    WIDTH,
+    Names,
+    bracketed,
+    class_source,
+    docstring,
+    literal,
+    long_literal,
+    tuple_source,
+)
 from dialect_tablegen.traits import flattened, trait_name
 from dialecta.dialects import ext
 
@@ -33,6 +43,14 @@ class _NeedsText(Exception):
 
 def _cpp_type(parameter: Record | str) -> str:
     return (parameter if isinstance(parameter, str) else parameter.text("cppType")).strip()
+
+
+def _is_empty(default: str, cpp_type: str) -> bool:
+    """Whether the default is the value that the type has with no arguments. Any other call may give anything."""
+    call = re.fullmatch(r"([\w:]+)(<.*>)?\(\)", default)
+    if call is None:
+        return default.removeprefix("::") in ("{}", "nullptr", "std::nullopt")
+    return call[1].rpartition("::")[2] in (*re.findall(r"\w+", cpp_type), "ArrayRef", "SmallVector", "StringRef")
 
 
 class Parametric:
@@ -89,7 +107,7 @@ class Parametric:
             catalog.note(Missing.VERIFIER, f"{name}.verify", "genVerifyDecl")
 
         summary = definition.text("summary")
-        settings = [f"summary = {literal(summary)}"] if summary else []
+        settings = [f"summary = {literal(' '.join(summary.split()))}"] if summary else []
         traits = [trait_name(trait) for trait in flattened(definition.records("traits"))]
         if containers := [literal(noun) for trait, noun in _CONTAINERS.items() if trait in traits]:
             settings.append(f"element_of = {tuple_source(containers)}")
@@ -112,9 +130,11 @@ class Parametric:
             renaming = [f"name={literal(key)}"] * (name.removesuffix("_") != key)
             if renaming or default.startswith("lambda "):
                 options = [f"default={default}"] * bool(default) + renaming
-                default = f"ext.attribute({', '.join(options)})"
+                default = bracketed("ext.attribute(", options, ")", WIDTH - 9 - len(name + annotation))
             fields.append(f"{name}: {annotation}" + f" = {default}" * bool(default))
         self._catalog.parameters[definition] = python_names
+        if list(python_names) == ["value"]:
+            self._catalog.wrapped_values[definition] = parameters[0][1]
         return fields
 
     def _parameter(self, parameter: Record | str) -> tuple[str, str]:
@@ -131,21 +151,22 @@ class Parametric:
         if predicate is not None and annotation.startswith("ir.") and annotation != "ir.AffineMap":
             test = Predicates(self._catalog).test(predicate)
             if test != TRUE:
-                marker = f"support.constraint({literal(parameter.text('summary'))}, lambda item: {test.text})"
-                annotation = f"Annotated[{annotation}, {marker}]"
+                arguments = [long_literal(parameter.text("summary"), WIDTH - 20), f"lambda item: {test.text}"]
+                marker = bracketed("support.constraint(", arguments, ")", WIDTH - 9)
+                annotation = bracketed("Annotated[", [annotation, marker], "]", WIDTH - 40)
         default = parameter.text("defaultValue").strip()
         if not default:
             return annotation, ""
-        if re.fullmatch(r"[\w:<>, ]+\(\)|\{\}|nullptr|(::)?std::nullopt", default):
+        if _is_empty(default, cpp_type):
             empty = {"int": "0", "bool": "False", "str": '""'}.get(annotation)
             empty = "()" if annotation.startswith("Sequence[") else empty
             if empty is None or cpp_type.startswith("std::optional"):
                 return f"{annotation} | None", "None"
             return annotation, empty
-        code = translate(self._catalog, default, {})
-        if code is None:
+        value = parameter_default(self._catalog, annotation, default)
+        if value is None:
             raise _NeedsText(f"The default value {default} is C++")
-        return annotation, f"lambda context: {code.text}" if "(" in code.text else code.text
+        return annotation, value
 
     def _annotation(self, cpp_type: str) -> str:
         cpp_type = cpp_type.strip().removeprefix("::")

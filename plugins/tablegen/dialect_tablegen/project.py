@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-import ast
 import keyword
 from collections.abc import Sequence
 from importlib import resources
 from typing import NamedTuple
 
-from dialect_tablegen.catalog import FIELD_KINDS, Catalog, Missing
+from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.constraints import Constraints
 from dialect_tablegen.enums import declare_enum
+from dialect_tablegen.modules import NOTICE, defined_in, module_source
 from dialect_tablegen.operations import OpDeclaration
 from dialect_tablegen.parametric import Parametric
 from dialect_tablegen.report import report, summary
-from dialect_tablegen.source import WIDTH, Names, bracketed, class_source, docstring, literal
+from dialect_tablegen.source import Names, class_source, docstring, literal
 
-_NOTICE = "# Written by `dialecta import-td`. Your own code goes in custom.py.\n"
-_STANDARD_IMPORTS = {"collections.abc": ["Sequence"], "typing": ["Annotated", "Any"]}
-_CORE_IMPORTS = {
-    "dialecta": ["ir"],
-    "dialecta.dialects": ["ext"],
-    "dialecta.dialects.ext": [*FIELD_KINDS, "function_builder"],
-    "dialecta.plugins": ["DialectRegistry", "hookimpl"],
-}
 _DIALECT_HOOKS = {
     "hasConstantMaterializer": (Missing.REWRITE, ".materialize_constant"),
     "hasCanonicalizer": (Missing.REWRITE, ""),
@@ -50,6 +42,14 @@ dependencies = ["dialecta"]
 packages = ["dialect_{name}", "dialecta"]
 # The marker is for type checkers in an editable install. Dialecta's own wheel has it, and no file may be in two.
 exclude = ["dialecta/dialects/py.typed"]
+
+[tool.ruff]
+line-length = 120
+lint.isort.known-first-party = ["dialecta", "dialect_{name}"]
+
+[tool.mypy]
+strict = true
+explicit_package_bases = true
 """
 
 
@@ -61,34 +61,12 @@ class Project(NamedTuple):
     """By path: the files that each import writes."""
     starters: dict[str, str]
     """Those that belong to the user once they are written."""
+    hook_names: dict[str, str]
+    """By the C++ that each function in `custom.py` stands for."""
 
 
 def _skeleton(name: str) -> str:
     return resources.files("dialect_tablegen.skeleton").joinpath(name).read_text("utf-8")
-
-
-def _import_line(module: str, names: Sequence[str]) -> str:
-    line = f"from {module} import {', '.join(names)}"
-    return line if len(line) <= WIDTH else bracketed(f"from {module} import (", names, ")")
-
-
-def _module(about: str, blocks: Sequence[str], local: dict[str, list[str]], exported: Sequence[str] = ()) -> str:
-    """Imports what the blocks use of the standard names, and of the `local` ones."""
-    body = "\n\n\n".join(blocks)
-    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)} | set(exported)
-    sections = [_NOTICE + "\n".join(docstring(about))]
-    for imports in (_STANDARD_IMPORTS, _CORE_IMPORTS, local):
-        wanted = {module: sorted(used.intersection(names)) for module, names in imports.items()}
-        sections.append("\n".join([_import_line(module, names) for module, names in wanted.items() if names]))
-    if exported:
-        sections.append(bracketed("__all__ = [", [literal(name) for name in exported], "]"))
-    return "\n\n\n".join(filter(None, ["\n\n".join(filter(None, sections)), body])) + "\n"
-
-
-def _defined_in(blocks: Sequence[str]) -> list[str]:
-    statements = ast.parse("\n".join(blocks)).body
-    classes = [each.name for each in statements if isinstance(each, ast.ClassDef)]
-    return classes + [ast.unparse(each.targets[0]) for each in statements if isinstance(each, ast.Assign)]
 
 
 def _declare_dialect(catalog: Catalog, fallbacks: dict[str, str]) -> str:
@@ -123,7 +101,7 @@ def _user_module(catalog: Catalog, classes: Sequence[str]) -> str:
     ]
     about = f"The {catalog.namespace} dialect. Importing this registers its casters."
     imports = {f"dialect_{catalog.namespace}": list(classes)}
-    return _module(about, ["\n\n".join(blocks).rstrip()], imports, [*classes, *builders])
+    return module_source(about, ["\n\n".join(blocks).rstrip()], imports, [*classes, *builders])
 
 
 def build_project(catalog: Catalog) -> Project:
@@ -139,8 +117,8 @@ def build_project(catalog: Catalog) -> Project:
     }
     files, local = {}, {".": ["support"]}
     for module, (about, blocks) in modules.items():
-        files[f"{package}/{module}.py"] = _module(about, blocks, dict(sorted(local.items())))
-        local[f".{module}"] = _defined_in(blocks)
+        files[f"{package}/{module}.py"] = module_source(about, blocks, local)
+        local[f".{module}"] = defined_in(blocks)
     del local["."], local[".constraints"]
     classes = sorted([name for names in local.values() for name in names])
     hook = (
@@ -149,12 +127,12 @@ def build_project(catalog: Catalog) -> Project:
     )
     user_module = namespace + "_dialect" * (keyword.iskeyword(namespace) or namespace in ("ext", "builtin"))
     files |= {
-        f"{package}/__init__.py": _module(f"The {namespace} dialect.", [hook], dict(sorted(local.items())), classes),
-        f"{package}/support.py": _NOTICE + _skeleton("support.py"),
+        f"{package}/__init__.py": module_source(f"The {namespace} dialect.", [hook], local, classes),
+        f"{package}/support.py": NOTICE + _skeleton("support.py"),
         f"{package}/py.typed": "",
         f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes),
         "dialecta/dialects/py.typed": "",
         "REPORT.md": report(catalog),
     }
     starters = {"pyproject.toml": _PYPROJECT.format(name=namespace), f"{package}/custom.py": _skeleton("custom.py")}
-    return Project(namespace, catalog.class_name, summary(catalog), files, starters)
+    return Project(namespace, catalog.class_name, summary(catalog), files, starters, catalog.hook_names)

@@ -76,9 +76,9 @@ class Record:
 
 
 class Records:
-    def __init__(self, dump: str | bytes) -> None:
+    def __init__(self, dump: bytes) -> None:
         try:
-            data = json.loads(dump.decode(errors="replace") if isinstance(dump, bytes) else dump)
+            data = json.loads(dump.decode(json.detect_encoding(dump), errors="replace"))  # PowerShell writes UTF-16
         except ValueError as error:
             raise ImportFailure(f"the records are not valid JSON: {error}") from None
         if not isinstance(data, dict) or "!instanceof" not in data:
@@ -120,7 +120,7 @@ def find_tblgen() -> str | None:
 
 def read_records(file: Path, includes: Sequence[Path], tblgen: str | None) -> Records:
     with file.open("rb") as stream:
-        if file.suffix == ".json":
+        if file.suffix.lower() == ".json":
             return Records(stream.read())
     tblgen = tblgen or find_tblgen()
     if tblgen is None:
@@ -130,5 +130,7 @@ def read_records(file: Path, includes: Sequence[Path], tblgen: str | None) -> Re
     flags = [f"-I{folder.absolute()}" for folder in (*includes, file.parent)]
     run = subprocess.run([tblgen, "--dump-json", *flags, file.absolute()], capture_output=True, check=False)
     if run.returncode != 0:
-        raise ImportFailure(f"{tblgen} failed:\n{run.stderr.decode(errors='replace').rstrip()}")
+        errors = run.stderr.decode(errors="replace").rstrip()
+        hint = "\nGive the folder of each included file with -I." * ("could not find include file" in errors)
+        raise ImportFailure(f"{tblgen} failed:\n{errors}{hint}")
     return Records(run.stdout)

@@ -42,6 +42,8 @@ def _escaped(text: str) -> str:
 
 
 def literal(text: str) -> str:
+    if '"' in text and "'" not in text:
+        return f"'{_escaped(text)}'"
     return '"' + _escaped(text).replace('"', '\\"') + '"'
 
 

@@ -6,6 +6,7 @@ import importlib.util
 import re
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from dialect_tablegen.catalog import Catalog
@@ -33,10 +34,13 @@ def _load(project: Project) -> None:
                 del sys.modules[name]
 
 
-def working_project(records: Records, dialect: str | None, file_name: str) -> Project:
+def working_project(records: Records, dialect: str | None, file_name: str, earlier_names: Mapping[str, str]) -> Project:
+    """A piece of C++ that an earlier import has named keeps that name. One that is gone gives its name up."""
     refused: dict[str, str] = {}
+    present = build_project(Catalog(records, dialect, file_name, {}, {})).hook_names if earlier_names else {}
+    kept_names = {code: name for code, name in earlier_names.items() if code in present}
     while True:
-        project = build_project(Catalog(records, dialect, file_name, refused))
+        project = build_project(Catalog(records, dialect, file_name, refused, kept_names))
         try:
             _load(project)
         except ext.DeclarationError as error:

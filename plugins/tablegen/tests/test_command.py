@@ -73,6 +73,7 @@ def test_a_folder_holds_one_dialect(tmp_path, capsys):
         ([], "no dialect"),
         (["a", "b"], "--dialect: 'a', 'b'"),
         (["../up"], "cannot name a package"),
+        (["builtin"], "part of Dialecta"),
         ([3], "the field 'name'"),
     ],
 )
@@ -90,6 +91,33 @@ def test_bad_files(tmp_path, capsys, text, message):
         (tmp_path / "in.json").write_text(text)
     assert main([str(tmp_path / "in.json"), "-o", str(tmp_path / "out")]) == 1
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_from_windows(tmp_path, encoding):
+    arguments = dump(tmp_path, "toy", description="Café.\r\nMore.\r\n")
+    text = json.dumps(json.loads((tmp_path / "in.json").read_text()), indent=1, ensure_ascii=False)
+    (tmp_path / "in.json").write_text(text, encoding, newline="\r\n")
+    assert main(arguments) == 0
+    assert '"""Café.\n    More.\n' in (tmp_path / "out/dialect_toy/dialect.py").read_text("utf-8")
+
+
+def test_a_warning_comes_if_another_plugin_would_be_replaced(tmp_path, capsys, monkeypatch):
+    main(dump(tmp_path, "toy"))
+    monkeypatch.syspath_prepend(tmp_path / "out")
+    assert main(dump(tmp_path, "toy")) == 0
+    assert capsys.readouterr().err == ""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/dialect_toy.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert main(dump(tmp_path, "toy")) == 0
+    assert "would replace the package 'dialect_toy'" in capsys.readouterr().err
+
+
+def test_a_missing_include_gets_a_hint(mlir_include, tmp_path, capsys):
+    (tmp_path / "in.td").write_text('include "absent.td"')
+    assert main([str(tmp_path / "in.td"), "-o", str(tmp_path / "out")]) == 1
+    assert "with -I" in capsys.readouterr().err
 
 
 def test_tblgen_errors_are_passed_on(mlir_include, tmp_path, capsys):

@@ -120,6 +120,99 @@ def test_custom_code_takes_effect_and_outlives_an_import(import_td, tmp_path):
     plugin.opt("// -----\n".join(invalid), "--split-input-file", "--verify-diagnostics")
 
 
+@pytest.fixture
+def import_more(import_td, tmp_path):
+    """Imports the gadget dialect with more definitions, each time into the same folder."""
+
+    def run(definitions):
+        gadget = Path(__file__).with_name("data") / "gadget.td"
+        (tmp_path / "more.td").write_text(f'include "{gadget.as_posix()}"\n{definitions}')
+        return import_td(tmp_path / "more.td", tmp_path / "out")
+
+    return run
+
+
+def test_the_common_constraints_need_no_custom_code(import_more):
+    plugin = import_more(
+        """def Gadget_PickOp : Gadget_Op<"pick"> {
+          let arguments = (ins ConfinedAttr<I32Attr, [IntIsOneOf<[1, 3]>]>:$a, ConfinedAttr<I8Attr, [IntPowerOf2]>:$b);
+          let results = (outs
+            Type<And<[IsVectorOfShape<[2, 3]>, IsVectorTypeWithAllDimsScalablePred]>>,
+            Type<And<[IsVectorTypeWithOnlyTrailingDimScalablePred, IsNthDimSizeIsOneOfPred<-1, [4, 8]>]>>);
+        }"""
+    )
+    valid = '"gadget.pick"() <{a = 3 : i32, b = -128 : i8}> : () -> (vector<[2]x[3]xi1>, vector<2x[4]xi1>)'
+    slips = {"a = 3": "a = 2", "-128": "-4", "[3]": "[5]", "[2]": "2", "[4]": "[5]", "2x[4]": "[2]x4"}
+    invalid = [valid.replace(*slip) + " // expected-error {{'gadget.pick' op}}" for slip in slips.items()]
+    plugin.opt("\n// -----\n".join([valid, *invalid]), "--split-input-file", "--verify-diagnostics")
+
+
+def test_an_effect_on_an_attribute_keeps_the_op(import_more):
+    plugin = import_more(
+        """def Gadget_SaveOp : Gadget_Op<"save"> {
+          let arguments = (ins Arg<FlatSymbolRefAttr, "", [MemWrite]>:$global, Arg<AnyMemRef, "", [MemRead]>:$source);
+        }"""
+    )
+    text = in_function("%arg0: memref<f32>", '"gadget.save"(%arg0) <{global = @g}> : (memref<f32>) -> ()')
+    assert plugin.opt(text, "--canonicalize") == text
+
+
+def test_default_values_are_converted_or_reported(import_more):
+    plugin = import_more(
+        """def Gadget_Count : TypeDef<Gadget_Dialect, "Count"> {
+          let mnemonic = "count";
+          let parameters = (ins DefaultValuedParameter<"int", "usualCount()">:$count);
+          let assemblyFormat = "(`<` $count^ `>`)?";
+        }
+        def Gadget_SetOp : Gadget_Op<"set"> {
+          let arguments = (ins
+            DefaultValuedAttr<Gadget_Speed, "{}">:$a, DefaultValuedAttr<Gadget_PartsAttr, "Parts::Cog | Parts::Belt">:$b,
+            DefaultValuedAttr<I32Attr, "{}">:$c, DefaultValuedAttr<BoolAttr, "1">:$d, DefaultValuedAttr<F32Attr, "2">:$e,
+            DefaultValuedAttr<I32Attr, "$_ctxt">:$f, DefaultValuedAttr<I32Attr, "1[2]">:$g, DefaultValuedAttr<StrAttr, "3">:$h);
+        }"""
+    )
+    printed = plugin.opt('"gadget.set"() {t = !gadget.count<0>} : () -> ()')
+    assert "<{a = 0 : i32, b = #gadget.parts<cog|belt>, c = 0 : i32, d = true, e = 2.000000e+00 : f32}>" in printed
+    assert "!gadget.count<0>" in printed
+    report = (plugin.folder / "REPORT.md").read_text()
+    assert report.count("lacks its default value") == 3 and "usualCount() is C++" in report
+
+
+def test_a_type_that_is_built_from_nothing_is_not_inferred(import_more):
+    plugin = import_more(
+        """def Gadget_Wrapper : Type<CPred<"true">>, BuildableType<"::mlir::LLVM::LLVMArrayType::get()">;
+        def Gadget_UseOp : Gadget_Op<"use"> {
+          let arguments = (ins Gadget_Wrapper:$input);
+          let assemblyFormat = "$input attr-dict";
+        }"""
+    )
+    text = in_function("%arg0: i1", '"gadget.use"(%arg0) : (i1) -> ()')
+    assert plugin.opt(text) == text
+
+
+def test_a_written_function_stays_with_its_predicate(import_more):
+    def name_of(cpp, *others):
+        ops = [
+            f'def Gadget_Check{index} : Gadget_Op<"check{index}"> {{ let results = (outs Type<CPred<"{each}">>); }}\n'
+            for index, each in enumerate([*others, cpp])
+        ]
+        report = (import_more("".join(ops)).folder / "REPORT.md").read_text()
+        return next(line.split("`")[1] for line in report.splitlines() if cpp in line)
+
+    assert name_of("size($_self) < 8") == "size_8"
+    assert name_of("size($_self) < 8", "size($_self) > 8") == "size_8"
+    assert name_of("::gadget::size($_self) < 8") == "size_8"
+
+
+@pytest.mark.parametrize("file", ["gadget.td", "hostile.td"])
+def test_linters_leave_the_source_alone(import_td, tmp_path, file):
+    pytest.importorskip("ruff")
+    folder = import_td(file, tmp_path / "out").folder
+    for command in (["check", "--extend-select=E,I"], ["format", "--check", "--line-length=60", "--exclude=custom.py"]):
+        done = subprocess.run([sys.executable, "-m", "ruff", *command], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+
+
 def test_text_never_becomes_code(import_td, tmp_path):
     plugin = import_td("hostile.td", tmp_path / "out")
     assert not hasattr(sys, "breached")

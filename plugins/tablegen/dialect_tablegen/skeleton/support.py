@@ -126,6 +126,12 @@ def is_integer(type: ir.Type, width: int | None = None, sign: str | None = None)
     )
 
 
+def is_power_of_two(attribute: ir.IntegerAttr) -> bool:
+    """Of its bits, whatever its sign."""
+    width = attribute.type.width if isinstance(attribute.type, ir.IntegerType) else 64
+    return (attribute.value % (1 << width)).bit_count() == 1
+
+
 def is_foreign(item: ir.Type | ir.Attribute, name: str) -> bool:
     """Tests for another dialect's type or attribute by a name such as `!llvm.ptr`, so its plugin is not imported."""
     spelled = re.match(r"([!#][\w$]+)[.<]([\w.$]+)", str(item))
