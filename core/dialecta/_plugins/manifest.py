@@ -32,7 +32,7 @@ class SiteSettings(pydantic.BaseModel):
     disable_multithreading: bool = False
     casters: bool = True
     allow_unregistered_dialects: bool = False
-    load_on_create_dialects: list[str] = []
+    load_on_create_dialects: list[str] = pydantic.Field(default_factory=list)
 
 
 def site_settings(given: dict[str, Any]) -> dict[str, Any]:
