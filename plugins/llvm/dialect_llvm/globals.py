@@ -265,16 +265,13 @@ class IFuncOp(
             raise self.error("resolver has incorrect type")
 
 
-class AddressOfOp(
-    ext.Operation,
-    dialect=LLVM,
-    name="mlir.addressof",
-    traits=[ext.Pure, ext.ConstantLike],
-    format="$global_name attr-dict `:` type($res)",
-):
+class ConstantAddress(ext.Operation, dialect=LLVM, traits=[ext.Pure, ext.ConstantLike]):
+    res: Result[Pointer]
+
+
+class AddressOfOp(ConstantAddress, name="mlir.addressof", format="$global_name attr-dict `:` type($res)"):
     """The address of a global or a function."""
 
-    res: Result[Pointer]
     global_name: Attr[FlatSymbolRefAttr]
 
     @classmethod
@@ -295,15 +292,10 @@ class AddressOfOp(
 
 
 class DSOLocalEquivalentOp(
-    ext.Operation,
-    dialect=LLVM,
-    name="dso_local_equivalent",
-    traits=[ext.Pure, ext.ConstantLike],
-    format="$function_name attr-dict `:` type($res)",
+    ConstantAddress, name="dso_local_equivalent", format="$function_name attr-dict `:` type($res)"
 ):
     """The address of a function in this linkage unit that does what the named one does."""
 
-    res: Result[Pointer]
     function_name: Attr[FlatSymbolRefAttr]
 
     @classmethod
@@ -323,16 +315,9 @@ class DSOLocalEquivalentOp(
             raise self.error("target function with 'extern_weak' linkage not allowed")
 
 
-class BlockAddressOp(
-    ext.Operation,
-    dialect=LLVM,
-    name="blockaddress",
-    traits=[ext.Pure, ext.ConstantLike],
-    format="$block_addr attr-dict `:` type($res)",
-):
+class BlockAddressOp(ConstantAddress, name="blockaddress", format="$block_addr attr-dict `:` type($res)"):
     """The address of a tagged block."""
 
-    res: Result[Pointer]
     block_addr: Attr[BlockAddressAttr]
 
     @classmethod

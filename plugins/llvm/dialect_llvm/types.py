@@ -203,9 +203,13 @@ class StructType(ext.Type, dialect=LLVM, name="struct"):
     def set_body(self, elements: Iterable[Type], *, packed: bool = False) -> None:
         if self.name is None:
             raise ValueError("a literal struct cannot be changed")
-        body = tuple(self.get_literal(elements, context=self.context).literal_body)
+        body = tuple(elements)
         if not self._state() and self in types_within(body):
             raise ValueError("a struct cannot contain itself")
+        self._define(body, packed)
+
+    def _define(self, elements: Sequence[Type], packed: bool) -> None:
+        body = tuple(self.get_literal(elements, context=self.context).literal_body)
         if not self._settle(_Layout(body, packed)):
             raise ValueError("identified type already used with a different body")
 
@@ -259,7 +263,7 @@ class StructType(ext.Type, dialect=LLVM, name="struct"):
         if name is None:
             return cls.get_literal(body, packed=packed, context=parser.context)
         struct = cls.get_identified(name, context=parser.context)
-        struct.set_body(body, packed=packed)
+        struct._define(body, packed)  # no cycle can arise, since each mention of a name in the text settles it
         return struct
 
     def print_custom(self, printer: ext.AttributePrinter) -> None:

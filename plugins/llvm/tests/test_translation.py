@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -150,6 +151,84 @@ def in_function(line):
 def test_errors_are_located(source, reason):
     with pytest.raises(MLIRError, match=f'"-":2:.*cannot be translated to LLVM IR: .*{reason}'):
         translate(source)
+
+
+NEEDS_LLVM = [
+    (in_function('llvm.call_intrinsic "llvm.nothing"() : () -> ()'), "call_intrinsic", "unknown intrinsic"),
+    (in_function('llvm.call_intrinsic "llvm.floor"(%a) : (i32) -> i32'), "call_intrinsic", "intrinsic signature"),
+    (in_function('llvm.call_intrinsic "llvm.trap"(%a) : (i32) -> ()'), "call_intrinsic", "intrinsic signature"),
+    (in_function('llvm.inline_asm "", "r" %a : (i32) -> i32'), "inline_asm", "must return void"),
+    (in_function("llvm.call musttail @g() : () -> ()") + " llvm.func @g()", "call", "tail call"),
+    (
+        'llvm.func @f()\nllvm.func @"g h"(!llvm.ptr {llvm.byval = i8, llvm.sret = i8})',
+        "func",
+        "incompatible",
+    ),
+    (
+        'llvm.module_flags [#llvm.mlir.module_flag<warning, "Debug Info Version", 3 : i32>]\n'
+        "llvm.func @f(!llvm.ptr {llvm.byval = !llvm.array<9000000000 x i8>})",
+        "func",
+        "huge 'byval'",
+    ),
+    (
+        """llvm.func @f() attributes {personality = @f} { %0 = llvm.mlir.constant("a") : !llvm.array<1 x i8> llvm.invoke @f() to ^a unwind ^b : () -> () ^a: llvm.return
+        ^b: %1 = llvm.landingpad (filter %0 : !llvm.array<1 x i8>) : i32
+        llvm.return }""",
+        "landingpad",
+        "Filter operand",
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "name", "reason"), NEEDS_LLVM)
+def test_what_llvm_refuses_is_located(source, name, reason):
+    pytest.importorskip("llvmlite")
+    with pytest.raises(MLIRError, match=f"\"-\":2:.*'llvm.{name}' op cannot be translated to LLVM IR: .*{reason}"):
+        translate(source)
+
+
+def test_llvmlite_is_optional(monkeypatch):
+    monkeypatch.setitem(sys.modules, "llvmlite.binding", None)
+    assert "@llvm.nothing()" in translate(NEEDS_LLVM[0][0])
+
+
+def initialized(type, lines):
+    return f"llvm.mlir.global @g() : {type} {{ {' '.join(lines)} llvm.return %last : {type} }}"
+
+
+def chain(first, step, count):
+    steps = [f"%{index + 1} = {step.replace('%x', f'%{index}')} : i64" for index in range(count)]
+    return initialized("i64", [first, *steps, f"%last = llvm.add %{count}, %0 : i64"])
+
+
+ADDRESS = "%p = llvm.mlir.addressof @g : !llvm.ptr %0 = llvm.ptrtoint %p : !llvm.ptr to i64"
+LONG = "!llvm.array<1000000000000 x i8>"
+CUBE = "!llvm.array<9999 x array<9999 x array<9999 x i8>>>"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"llvm.mlir.global @g(dense<1> : tensor<1000000000000xi8>) : {LONG}",
+        f"llvm.mlir.global @g(sparse<[[1]], [5]> : tensor<1000000000000xi8>) : {LONG}",
+        f"llvm.mlir.global @g(dense<1> : tensor<9999x9999x9999xi8>) : {CUBE}",
+        initialized(
+            LONG, [f"%0 = llvm.mlir.zero : {LONG} %1 = llvm.mlir.zero : i8 %last = llvm.insertvalue %1, %0[0] : {LONG}"]
+        ),
+        chain(ADDRESS, "llvm.add %x, %x", 60),
+        chain(ADDRESS, "llvm.add %x, %0", 3000),
+    ],
+    ids=["splat", "sparse", "cube", "insertion", "doubling", "deep"],
+)
+def test_endless_constants_are_refused(source):
+    with pytest.raises(MLIRError, match=r'"-":1:.*limit'):
+        translate(source)
+
+
+def test_constants_that_need_little_text():
+    assert "zeroinitializer" in translate(f"llvm.mlir.global @g(dense<0> : tensor<9999x9999x9999xi8>) : {CUBE}")
+    expected = (pow(3, 1 << 60, 1 << 64) + 3 + (1 << 63)) % (1 << 64) - (1 << 63)
+    assert f"i64 {expected}\n" in translate(chain("%0 = llvm.mlir.constant(3 : i64) : i64", "llvm.mul %x, %x", 60))
 
 
 def test_command(tmp_path, capsys):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import dialect_llvm as llvm
+from dialect_llvm.memory import DYNAMIC_INDEX
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
@@ -27,8 +28,6 @@ from dialecta.ir import (
     element_type_or_self,
     with_element_type,
 )
-
-_DYNAMIC_INDEX = -(1 << 31)
 
 
 def pointer_type(address_space: int, context: Context) -> Type:
@@ -126,7 +125,7 @@ def aggregate(type: Type, members: Sequence[Value]) -> Value:
 
 
 def element_pointer(base: Value, element: Type, *indices: int | Value, no_wrap: int = 0) -> Value:
-    constants = DenseI32ArrayAttr.get([index if isinstance(index, int) else _DYNAMIC_INDEX for index in indices])
+    constants = DenseI32ArrayAttr.get([index if isinstance(index, int) else DYNAMIC_INDEX for index in indices])
     values = [index for index in indices if isinstance(index, Value)]
     attributes = {"rawConstantIndices": constants, "elem_type": TypeAttr.get(element)}
     return value("getelementptr", base.type, base, *values, **attributes, noWrapFlags=integer(no_wrap, 32))

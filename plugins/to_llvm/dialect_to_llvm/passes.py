@@ -141,11 +141,11 @@ class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):
 
     source = "complex"
     complex_range: Literal["improved", "basic", "none"] = option(
-        default="basic", help="With `improved`, division scales its operands so that it overflows less"
+        default="basic", help="With `improved`, div and abs scale their operands so that they overflow less"
     )
 
     def lowering_options(self) -> LoweringOptions:
-        return LoweringOptions(scale_complex_division=self.complex_range == "improved")
+        return LoweringOptions(scale_complex=self.complex_range == "improved")
 
 
 @hookimpl

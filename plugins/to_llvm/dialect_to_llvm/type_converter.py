@@ -15,7 +15,6 @@ from dialecta.ir import (
     IntegerType,
     MemRefType,
     Type,
-    UnrankedMemRefType,
     VectorType,
 )
 from dialecta.rewrite import ConversionPatternRewriter, NoMatchError, TypeConverter
@@ -27,7 +26,7 @@ class LoweringOptions(NamedTuple):
     use_aligned_alloc: bool = False
     use_generic_functions: bool = False
     approximate_log1p: bool = True
-    scale_complex_division: bool = False
+    scale_complex: bool = False
 
 
 def is_native_float(type: Type) -> bool:
@@ -100,12 +99,15 @@ class LLVMTypeConverter(TypeConverter):
         return converted
 
     def _convert_memref(self, type: BaseMemRefType) -> Type | None:
-        if address_space(type) is None or self.convert_type(type.element_type) is None:
+        element: Type = type
+        while isinstance(element, BaseMemRefType):  # they may nest too deeply for recursion
+            if address_space(element) is None or (isinstance(element, MemRefType) and not _is_strided(element)):
+                return None
+            element = element.element_type
+        if self.convert_type(element) is None:
             return None
-        if isinstance(type, UnrankedMemRefType):
+        if not isinstance(type, MemRefType):
             return emit.struct_type([self.index_type, self.pointer_type()])
-        if not isinstance(type, MemRefType) or not _is_strided(type):
-            return None
         pointer = self.pointer_type(type)
         extents = [emit.array_type(self.index_type, type.rank)] * 2 if type.rank else []
         return emit.struct_type([pointer, pointer, self.index_type, *extents])

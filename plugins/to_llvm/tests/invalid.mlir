@@ -34,3 +34,18 @@ func.func @f() {
   %0 = constant @tensors : (tensor<2xf32>) -> ()
   return
 }
+
+// -----
+
+// So do functions with types that LLVM cannot pass or return.
+func.func private @parameter(!llvm.void)
+func.func private @result() -> !llvm.label
+func.func private @results() -> (i32, !llvm.token)
+
+// -----
+
+func.func @f(%x: vector<200x200x2xf32>) {
+  // expected-error @below {{would be lowered to one op for each of 40000 rows, and the limit is 16384}}
+  %0 = arith.negf %x : vector<200x200x2xf32>
+  return
+}

@@ -64,9 +64,9 @@ class Body:
             except ValueError as error:
                 raise untranslatable(op, error) from None
             if results and results[0].has_uses:
-                lines.append(f"  {scope.values[results[0]]} = {text}")
+                lines.append(f"  {scope.values[results[0]]} = {text}{scope.mark(op)}")
             elif text:
-                lines.append(f"  {text}")
+                lines.append(f"  {text}{scope.mark(op)}")
         return lines + detours
 
     def _connect(self, branch: Branch) -> list[str]:

@@ -1,15 +1,16 @@
 """Constants, and the constant expressions that initialize globals."""
 
+import itertools
 import math
 import operator
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import dialect_llvm as llvm
 from dialect_llvm.constants import dimensions_of, is_scalable, string_type
 from dialect_llvm.globals import find_symbol
 from dialect_llvm.translation.operands import cast_opcode, gep_text
-from dialect_llvm.translation.text import TypeTexts, fields_text, float_text, identifier, integer_text, quoted
+from dialect_llvm.translation.text import TypeTexts, float_text, identifier, integer_text, quoted
 from dialect_llvm.types import ArrayType, StructType
 from dialecta.dialects import ext
 from dialecta.ir import (
@@ -40,6 +41,12 @@ from dialecta.rewrite import Nesting
 
 Constant: TypeAlias = str | int | list["Constant"]
 """Text, an integer, or the parts of an aggregate or a vector. A list may be shared."""
+_Item = TypeVar("_Item")
+
+# LLVM IR spells out each element of an array and each use of an expression, so short input can ask for endless text.
+_MAX_REPEATED_ELEMENTS = 1 << 24
+_MAX_REPEATED_TEXT = 1 << 29
+_MAX_EXPRESSION_TEXT = 1 << 18
 
 ZERO = "zeroinitializer"
 _UNIFORM: dict[type, str] = {
@@ -64,13 +71,27 @@ def block_labels(function: llvm.LLVMFuncOp) -> dict[Block, str]:
     return {block: f"b{number}" for number, block in enumerate(function.body.blocks)}
 
 
-def _part_types(type: Type) -> Sequence[Type]:
+def _repeated(item: _Item, count: int) -> list[_Item]:
+    if count > _MAX_REPEATED_ELEMENTS:
+        raise ValueError(f"it would spell out {count} elements, and the limit is {_MAX_REPEATED_ELEMENTS}")
+    return [item] * count
+
+
+def _expression(text: str) -> str:
+    if len(text) > _MAX_EXPRESSION_TEXT:
+        raise ValueError(f"its expression is longer than the limit of {_MAX_EXPRESSION_TEXT} characters")
+    return text
+
+
+def _part_types(type: Type, given: int = 0) -> Sequence[Type]:
+    """An array may be of any length if that many parts are `given`."""
     if StructType.isinstance(type):
         return StructType(type).fields
     if ArrayType.isinstance(type):
-        return [ArrayType(type).element_type] * ArrayType(type).num_elements
+        element, count = ArrayType(type).element_type, ArrayType(type).num_elements
+        return [element] * count if count == given else _repeated(element, count)
     if isinstance(type, VectorType) and not type.scalable:
-        return [type.element_type] * type.num_elements
+        return _repeated(type.element_type, type.num_elements)
     raise ValueError(f"a constant of type '{type}' has no parts")
 
 
@@ -90,7 +111,7 @@ def _stored_words(value: ElementsAttr) -> Sequence[int]:
             raise ValueError("resource does not exist")
         return DenseElementsAttr.from_bytes(shape, bytes(value.resource.data)).words
     if isinstance(value, SparseElementsAttr) and not isinstance(shape.element_type, ComplexType):
-        numbers, given, indices = [0] * shape.num_elements, value.values.words, iter(value.indices)
+        numbers, given, indices = _repeated(0, shape.num_elements), value.values.words, iter(value.indices)
         for count in range(len(value.values)):
             place = 0
             for size in shape.shape:
@@ -102,6 +123,56 @@ def _stored_words(value: ElementsAttr) -> Sequence[int]:
     return value.words
 
 
+def _scalar_text(constant: str | int, type: Type) -> str:
+    return constant if isinstance(constant, str) else integer_text(constant, IntegerType(type).width)
+
+
+class _AggregateWriter:
+    """Writes one constant. A part that is shared is written once, and its text is repeated."""
+
+    def __init__(self, types: TypeTexts, nesting: Nesting) -> None:
+        self.pieces: list[str] = []
+        self._types, self._nesting, self._repeated_text = types, nesting, 0
+        self._spans: dict[int, slice] = {}
+
+    def _repeat(self, span: slice, count: int, separator: str = "") -> None:
+        if count:
+            text = separator + "".join(self.pieces[span])
+            self._repeated_text += len(text) * count
+            if self._repeated_text > _MAX_REPEATED_TEXT:
+                raise ValueError(f"its repeated parts would pass the limit of {_MAX_REPEATED_TEXT} characters")
+            self.pieces.append(text * count)
+
+    def write(self, constant: list[Constant], type: Type) -> None:
+        if not constant:
+            self.pieces.append(ZERO)
+            return
+        if id(constant) in self._spans:
+            self._repeat(self._spans[id(constant)], 1)
+            return
+        self._nesting.enter()
+        pieces, start, types = self.pieces, len(self.pieces), _part_types(type, len(constant))
+        is_struct = StructType.isinstance(type)
+        is_splat = not is_struct and all(map(operator.is_, constant, itertools.repeat(constant[0])))
+        if is_struct:
+            opening, closing = ("<{ ", " }>") if StructType(type).packed else ("{ ", " }")
+        else:
+            opening, closing = ("<", ">") if isinstance(type, VectorType) else ("[", "]")
+        pieces.append(opening)
+        for place in range(1 if is_splat else len(constant)):
+            part, prefix = constant[place], f"{', ' if place else ''}{self._types[types[place]]} "
+            if isinstance(part, list):
+                pieces.append(prefix)
+                self.write(part, types[place])
+            else:
+                pieces.append(prefix + _scalar_text(part, types[place]))
+        if is_splat:
+            self._repeat(slice(start + 1, None), len(constant) - 1, ", ")
+        pieces.append(closing)
+        self._spans[id(constant)] = slice(start, len(pieces))
+        self._nesting.leave()
+
+
 class Constants:
     def __init__(self, module: Operation, types: TypeTexts, nesting: Nesting) -> None:
         self._module, self._types, self._nesting = module, types, nesting
@@ -109,17 +180,10 @@ class Constants:
 
     def text(self, constant: Constant, type: Type) -> str:
         if not isinstance(constant, list):
-            return constant if isinstance(constant, str) else integer_text(constant, IntegerType(type).width)
-        if not constant:
-            return ZERO
-        self._nesting.enter()
-        parts = [
-            f"{self._types[of]} {self.text(part, of)}" for part, of in zip(constant, _part_types(type), strict=True)
-        ]
-        self._nesting.leave()
-        if StructType.isinstance(type):
-            return fields_text(StructType(type), parts)
-        return f"<{', '.join(parts)}>" if isinstance(type, VectorType) else f"[{', '.join(parts)}]"
+            return _scalar_text(constant, type)
+        writer = _AggregateWriter(self._types, self._nesting)
+        writer.write(constant, type)
+        return "".join(writer.pieces)
 
     def of_attribute(self, value: Attribute, type: Type) -> Constant:
         if isinstance(value, IntegerAttr):
@@ -132,7 +196,7 @@ class Constants:
             return identifier("@", value.value)
         if isinstance(value, ElementsAttr):
             return self._elements(value, type)
-        if isinstance(value, ArrayAttr) and len(value) == len(types := _part_types(type)):
+        if isinstance(value, ArrayAttr) and len(value) == len(types := _part_types(type, len(value))):
             self._nesting.enter()
             parts = [self.of_attribute(part, of) for part, of in zip(value, types, strict=True)]
             self._nesting.leave()
@@ -177,7 +241,10 @@ class Constants:
             items, lengths = [f"splat ({self._types[element]} {self.text(items[0], element)})"], lengths[:-1]
         is_splat = len(items) == 1
         for length in reversed(lengths):
-            items = [items * length] if is_splat else [items[at : at + length] for at in range(0, len(items), length)]
+            if is_splat:
+                items = [_repeated(items[0], length)]
+            else:
+                items = [items[at : at + length] for at in range(0, len(items), length)]
         return items[0]
 
     def of_op(self, op: Operation) -> Constant | None:
@@ -216,7 +283,8 @@ class Constants:
         if isinstance(op, llvm.InsertValueOp):
             return _inserted(op, known, op.position.values)
         if isinstance(op, llvm.InsertElementOp) and isinstance(place := operands[2], int):
-            return _inserted(op, known, [place]) if 0 <= place < op.vector.type.num_elements else "poison"
+            place = ext.to_unsigned(place, IntegerType(op.operands[2].type).width)
+            return _inserted(op, known, [place]) if place < op.vector.type.num_elements else "poison"
         if isinstance(op, llvm.ExtractValueOp):
             constant, container = operands[0], op.container.type
             for index in op.position.values:
@@ -224,16 +292,16 @@ class Constants:
             return list(constant) if isinstance(constant, list) else constant
         if isinstance(op, llvm.GEPOp):
             flags, arguments = gep_text(op, self._types, typed)
-            return f"{flags} ({arguments})"
+            return _expression(f"{flags} ({arguments})")
         if type(op) in _ON_INTEGERS and len(numbers) == 2:
-            return _ON_INTEGERS[type(op)](*numbers)
+            return ext.to_signed(_ON_INTEGERS[type(op)](*numbers), IntegerType(op.result.type).width)
         if isinstance(op, llvm.SExtOp | llvm.ZExtOp) and numbers:
             extend = ext.to_signed if isinstance(op, llvm.SExtOp) else ext.to_unsigned
             return extend(numbers[0], IntegerType(op.arg.type).width)
         if isinstance(op, _CONSTANT_CASTS):
-            return f"{cast_opcode(op)} ({typed(op.arg)} to {self._types[op.res.type]})"
+            return _expression(f"{cast_opcode(op)} ({typed(op.arg)} to {self._types[op.res.type]})")
         if isinstance(op, llvm.AddOp | llvm.SubOp | llvm.XOrOp):
-            return f"{op.name.removeprefix('llvm.')} ({typed(op.lhs)}, {typed(op.rhs)})"
+            return _expression(f"{op.name.removeprefix('llvm.')} ({typed(op.lhs)}, {typed(op.rhs)})")
         raise ValueError("it is not a constant expression")
 
 

@@ -15,6 +15,7 @@ from dialect_llvm.translation.attributes import (
     passed_through,
 )
 from dialect_llvm.translation.body import Body
+from dialect_llvm.translation.checking import complaint_about, refusal
 from dialect_llvm.translation.constants import ZERO, Constant
 from dialect_llvm.translation.data_layout import layout_string
 from dialect_llvm.translation.scope import Scope, blaming
@@ -37,18 +38,26 @@ from dialecta.ir import (
 from dialecta.rewrite import Nesting
 
 _LOCAL = (llvm.Linkage.Private, llvm.Linkage.Internal)
+_MAX_EXPRESSION_DEPTH = 2048
 _KERNEL_SIZES = ("work_group_size_hint", "reqd_work_group_size")
 
 
-def translate_to_llvm_ir(module_op: Operation | Module) -> str:
-    """The text of the LLVM IR for a module in the llvm dialect. Raises `MLIRError` if it is invalid or has none."""
+def translate_to_llvm_ir(module_op: Operation | Module, *, check: bool = True) -> str:
+    """The text of the LLVM IR for a module in the llvm dialect. Raises `MLIRError` if it is invalid or has none.
+
+    With `check`, LLVM's own parser and verifier must accept the text too, if llvmlite is installed.
+    """
     module = module_op.operation
     module.verify()
     try:
         with module.context, Nesting() as nesting, blaming(module):
             if not module.has_trait(ext.IsSymbolTable) or len(module.regions) != 1:
                 raise ValueError("it is not a module")
-            return _module_text(module, Scope(module, nesting))
+            text = _module_text(module, Scope(module, nesting))
+            if check and complaint_about(text) is not None:
+                marked: list[Operation] = []
+                raise refusal(module, _module_text(module, Scope(module, nesting, marked)), marked)
+            return text
     except DiagnosticError as error:
         raise MLIRError("Translation to LLVM IR failed", [error.diagnostic]) from None
 
@@ -119,6 +128,7 @@ def _placement(op: llvm.LLVMFuncOp | llvm.GlobalOp) -> Iterator[str]:
 
 def _evaluate(initializer: Region, scope: Scope) -> str:
     known: dict[Value, Constant] = {}
+    depths: dict[Value, int] = {}
     *ops, last = initializer.entry.operations
     if initializer.entry.arguments:
         raise ValueError("its initializer has arguments")
@@ -126,6 +136,9 @@ def _evaluate(initializer: Region, scope: Scope) -> str:
         with blaming(op):
             constant = scope.constants.evaluate(op, known)
             known[op.result] = constant
+            depths[op.result] = max([depths[value] for value in op.operands], default=0) + isinstance(constant, str)
+            if depths[op.result] > _MAX_EXPRESSION_DEPTH:
+                raise ValueError(f"its expression nests deeper than the limit of {_MAX_EXPRESSION_DEPTH} levels")
     return scope.constants.text(known[last.operands[0]], last.operands[0].type)
 
 
@@ -218,10 +231,10 @@ def _(op: llvm.LinkerOptionsOp, scope: Scope) -> str:
 
 @_definition.register
 def _(op: llvm.ModuleFlagsOp, scope: Scope) -> str:
-    """Flags that hold a profile are hints, and are left out."""
+    """Flags that hold a profile are left out, and so is the version of the debug information, as that itself is."""
     nodes = []
     for flag in map(llvm.ModuleFlagAttr, op.flags):
-        if isinstance(value := flag.value, IntegerAttr | StringAttr):
+        if isinstance(value := flag.value, IntegerAttr | StringAttr) and flag.key.value != "Debug Info Version":
             text = (
                 "!" + quoted(value.value) if isinstance(value, StringAttr) else f"i32 {ext.to_signed(value.value, 32)}"
             )

@@ -8,6 +8,9 @@ from dialect_llvm.translation.text import TypeTexts
 from dialecta.ir import Operation, Value
 from dialecta.rewrite import Nesting
 
+MARK = "op"
+"""Begins the kind of the metadata that ties an instruction to its op. LLVM's messages repeat the kind."""
+
 
 def untranslatable(op: Operation, reason: object) -> Exception:
     return op.error(f"cannot be translated to LLVM IR: {reason}")
@@ -23,7 +26,7 @@ def blaming(op: Operation) -> Iterator[None]:
 
 
 class Scope:
-    def __init__(self, module: Operation, nesting: Nesting) -> None:
+    def __init__(self, module: Operation, nesting: Nesting, marked: list[Operation] | None = None) -> None:
         self.types = TypeTexts()
         self.constants = Constants(module, self.types, nesting)
         self.values: dict[Value, str] = {}
@@ -32,6 +35,14 @@ class Scope:
         self.comdats: set[str] = set()
         self.metadata: list[str] = []
         self._numbers: dict[str, str] = {}
+        self._marked = marked
+
+    def mark(self, op: Operation) -> str:
+        """What ends the op's instruction: nothing, unless the text is written to find the op that LLVM refuses."""
+        if self._marked is None:
+            return ""
+        self._marked.append(op)
+        return f", !{MARK}{len(self._marked) - 1} !{{}}"
 
     def typed(self, value: Value) -> str:
         return f"{self.types[value.type]} {self.values[value]}"

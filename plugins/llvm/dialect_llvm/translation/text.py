@@ -103,7 +103,7 @@ class TypeTexts(dict[Type, str]):
             return f"target({', '.join([quoted(target.ext_type_name), *parts, *map(str, target.int_params)])})"
         if StructType.isinstance(type):
             record = StructType(type)
-            body = "opaque" if record.opaque else fields_text(record, parts)
+            body = "opaque" if record.opaque else _fields_text(record, parts)
             if record.name is None:
                 return body
             self.definitions.append(f"{identifier('%', record.name)} = type {body}")
@@ -113,6 +113,6 @@ class TypeTexts(dict[Type, str]):
         return _SIMPLE_TYPES[str(type)]
 
 
-def fields_text(type: StructType, fields: list[str]) -> str:
+def _fields_text(type: StructType, fields: list[str]) -> str:
     body = f"{{ {', '.join(fields)} }}" if fields else "{}"
     return f"<{body}>" if type.packed else body

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dialect_llvm import FunctionType, VoidType
 from dialect_to_llvm import emit
 from dialect_to_llvm.descriptors import MemRefDescriptor, UnrankedMemRefDescriptor, descriptor_fields, pack, unpack
 from dialect_to_llvm.library import call_library
@@ -23,6 +24,8 @@ class CallingConvention:
 
     def _passed_type(self, type: Type) -> Type:
         lowered = self.converter.lowered(type)
+        if any(kind.isinstance(lowered) for kind in (VoidType, FunctionType)):
+            raise NoMatchError(f"no value of type '{type}' can cross a call")
         if not (self.has_bare_pointers and isinstance(type, BaseMemRefType)):
             return lowered
         if isinstance(type, MemRefType):
@@ -39,7 +42,12 @@ class CallingConvention:
 
     def result_type(self, types: Sequence[Type]) -> Type | None:
         passed = [self._passed_type(type) for type in types]
-        return emit.struct_type(passed) if len(passed) > 1 else next(iter(passed), None)
+        try:
+            result = emit.struct_type(passed) if len(passed) > 1 else next(iter(passed), None)
+            emit.function_type(result, [])
+        except ValueError as error:
+            raise NoMatchError(str(error)) from None
+        return result
 
     def pass_argument(self, type: Type, value: Value) -> list[Value]:
         if isinstance(type, MemRefType) and self.has_bare_pointers:

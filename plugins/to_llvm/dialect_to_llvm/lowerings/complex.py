@@ -33,6 +33,14 @@ class _Arithmetic:
     def norm(self, a: Value, b: Value) -> Value:
         return self.add(self.multiply(a, a), self.multiply(b, b))
 
+    def scaled_size(self, a: Value, b: Value) -> Value:
+        """large * sqrt(1 + (small / large)^2), where the ratio of equal parts is 1 even if they are 0 or infinite."""
+        a, b, one = self.absolute(a), self.absolute(b), emit.number(self.type, 1)
+        is_steep = emit.compare_floats("olt", a, b)
+        small, large = emit.select(is_steep, a, b), emit.select(is_steep, b, a)
+        ratio = emit.select(emit.compare_floats("oeq", a, b), one, self.divide(small, large))
+        return self.multiply(large, self.root(self.add(one, self.multiply(ratio, ratio))))
+
     def product(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
         times = self.multiply
         return self.subtract(times(a, c), times(b, d)), self.add(times(b, c), times(a, d))
@@ -71,7 +79,8 @@ def lower_part(op: complex.ReOp | complex.ImOp, adaptor: Operation, rewriter: Re
 @conversion(PATTERNS)
 def lower_abs(op: complex.AbsOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     floats = _Arithmetic(op, adaptor)
-    return floats.root(floats.norm(*floats.parts))
+    is_scaled = converter_of(rewriter).options.scale_complex
+    return floats.scaled_size(*floats.parts) if is_scaled else floats.root(floats.norm(*floats.parts))
 
 
 @conversion(PATTERNS)
@@ -98,7 +107,7 @@ def lower_arithmetic(
     if isinstance(op, complex.MulOp):
         parts = floats.product(a, b, c, d)
     elif isinstance(op, complex.DivOp):
-        is_scaled = converter_of(rewriter).options.scale_complex_division
+        is_scaled = converter_of(rewriter).options.scale_complex
         parts = floats.scaled_quotient(a, b, c, d) if is_scaled else floats.quotient(a, b, c, d)
     else:
         combine = floats.add if isinstance(op, complex.AddOp) else floats.subtract

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 from dialect_arith import FastMathFlags, FastMathFlagsAttr, IntegerOverflowFlagsAttr
@@ -10,6 +11,8 @@ from dialect_to_llvm import emit
 from dialect_to_llvm.type_converter import converter_of, is_native_float
 from dialecta.ir import Attribute, FloatType, Operation, Type, UnitAttr, Value, VectorType, element_type_or_self
 from dialecta.rewrite import ConversionPattern, ConversionPatternRewriter, NoMatchError, PatternGroup
+
+_MAX_ROWS = 1 << 14
 
 Build = Callable[..., Value | Sequence[Value]]
 """Takes the type of the first result and then the operands, all scalars or vectors of one dimension."""
@@ -46,6 +49,9 @@ def elementwise(op: Operation, adaptor: Operation, rewriter: ConversionPatternRe
     types, shaped = [converter.lowered(result.type) for result in op.results], op.results[0].type
     if not isinstance(shaped, VectorType) or shaped.rank < 2:
         return _as_list(build(types[0], *adaptor.operands))
+
+    if (count := math.prod(shaped.shape[:-1])) > _MAX_ROWS:
+        raise op.error(f"would be lowered to one op for each of {count} rows, and the limit is {_MAX_ROWS}")
 
     def row_type(type: Type) -> Type:
         return converter.lowered(
