@@ -96,14 +96,17 @@ class ArrayCodec:
             support.free(ranked)
         allocated, aligned, offset, *extents = struct.unpack(f"{len(data) // _WORD}q", data)
         owner: object = call.arrays
-        if allocated not in (0, GLOBAL_ALLOCATION):
+        # A global may be constant, and is unloaded with the code.
+        is_borrowed = allocated == GLOBAL_ALLOCATION or (allocated and call.keeps_buffers)
+        if allocated and not is_borrowed:
             if allocated not in call.allocations:
                 call.allocations[allocated] = _Allocation(allocated)
             owner = call.allocations[allocated]
         shape, strides = extents[: len(extents) // 2], extents[len(extents) // 2 :]
+        if not aligned and 0 not in shape:
+            raise MemoryError(f"the compiled code could not allocate a memref of the shape {tuple(shape)}")
         array = array_at(aligned + offset * self._dtype.itemsize, self._dtype, shape, strides, owner)
-        # A global may be constant, and is unloaded with the code.
-        return array.copy() if allocated == GLOBAL_ALLOCATION else array
+        return array.copy() if is_borrowed else array
 
 
 def array_codec(type: BaseMemRefType) -> ArrayCodec | None:

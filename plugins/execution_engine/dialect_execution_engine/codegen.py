@@ -1,12 +1,13 @@
 """From LLVM IR to object code for this machine."""
 
 import functools
-import re
+import sys
 from typing import Any
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
-PACKED_PREFIX = "_mlir_"
+READY = "ready"
+"""What this file prints when it is run as a script, before it compiles its input."""
 
 
 @functools.cache
@@ -36,38 +37,6 @@ def parse(text: str) -> Any:
     return module
 
 
-def _quoted(name: str) -> str:
-    return '"' + "".join([f"\\{byte:02X}" for byte in name.encode()]) + '"'
-
-
-def _spelling(type: Any) -> str:
-    return f"%{_quoted(type.name)}" if type.is_struct and not type.is_literal_struct else str(type)
-
-
-def packed_wrapper(function: Any) -> str:
-    """`void _mlir_f(void **)`, which gets a pointer to each argument of `f`, and then one to its result."""
-    signature = function.global_value_type
-    result, *parameters = map(_spelling, (signature.get_function_return(), *signature.get_function_parameters()))
-    lines = [f"define void @{_quoted(PACKED_PREFIX + function.name)}(ptr %packed) {{"]
-    for index in range(len(parameters) + (result != "void")):
-        lines += [
-            f"%slot{index} = getelementptr ptr, ptr %packed, i64 {index}",
-            f"%at{index} = load ptr, ptr %slot{index}",
-        ]
-    lines += [f"%value{index} = load {type}, ptr %at{index}, align 1" for index, type in enumerate(parameters)]
-    arguments = ", ".join([f"{type} %value{index}" for index, type in enumerate(parameters)])
-    call = f"call {_calling_convention(function)} {result} @{_quoted(function.name)}({arguments}) noinline"
-    stored = [f"%result = {call}", f"store {result} %result, ptr %at{len(parameters)}, align 1"]
-    return "\n".join([*lines, *([call] if result == "void" else stored), "ret void", "}"])
-
-
-def _calling_convention(function: Any) -> str:
-    """llvmlite shows it only in the function's text."""
-    heading = next(line for line in str(function).split("\n", 4) if line.startswith("define "))
-    found = re.search(r" (\w+cc|cc ?\d+) ", heading.partition("@")[0].partition("%")[0])
-    return found[1] if found else ""
-
-
 def compile_to_object(module: Any, opt_level: int) -> bytes:
     """Optimises the module in place, and drops the declarations that it does not use."""
     machine = _machine(opt_level)
@@ -78,4 +47,12 @@ def compile_to_object(module: Any, opt_level: int) -> bytes:
     manager = builder.getModulePassManager()
     manager.add_strip_dead_prototype_pass()
     manager.run(module, builder)
+    # llvmlite never frees a pass manager, because another base class hides this method.
+    llvm.NewPassManager._dispose(manager)
+    manager.detach()
     return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    print(READY, flush=True)
+    compile_to_object(parse(sys.stdin.read()), int(sys.argv[1]))

@@ -42,7 +42,11 @@ def run(arguments: Sequence[str]) -> int:
             libraries = [path for path in options.shared_libs.split(",") if path]
             program = compiled.compile_module(module, opt_level=options.opt_level, shared_libs=libraries)
             returned = program[options.entry_point](*options.numbers)
-    except (MLIRError, OSError, RuntimeError, KeyError, TypeError, OverflowError) as error:
+    except AssertionError as error:
+        support.flush_c_streams()
+        print(f"dialecta run: assertion failed at {error}", file=sys.stderr)
+        return 1
+    except (MLIRError, OSError, RuntimeError, KeyError, TypeError, ValueError, OverflowError, MemoryError) as error:
         print(f"dialecta run: error: {error.args[0] if isinstance(error, KeyError) else error}", file=sys.stderr)
         return 1
     support.flush_c_streams()

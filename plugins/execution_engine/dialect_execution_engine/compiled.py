@@ -7,11 +7,12 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from dialect_execution_engine import support
-from dialect_execution_engine.engine import ExecutionEngine, PackedFunction, Paths
+from dialect_execution_engine.assertions import RaisingEngine
+from dialect_execution_engine.engine import ExecutionEngine, Paths
 from dialect_execution_engine.lowering import lower_to_llvm
 from dialect_execution_engine.scalars import Call, Codec, scalar_codec
 from dialecta.dialects.ext import FunctionOpInterface
-from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, Type
+from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, Type, TypeAttr
 
 
 class _Definition(NamedTuple):
@@ -34,7 +35,7 @@ def _codec(name: str, type: Type) -> Codec:
 class CompiledFunction:
     """Checks all its arguments before any native code runs. Returns None, a result, or a tuple of several."""
 
-    def __init__(self, engine: ExecutionEngine, name: str, definition: _Definition) -> None:
+    def __init__(self, engine: ExecutionEngine, name: str, definition: _Definition, keeps_buffers: bool) -> None:
         self.name, self.argument_types, self.result_types = name, definition.argument_types, definition.result_types
         self._parameters = [_codec(name, type) for type in self.argument_types]
         self._results: list[tuple[Codec, slice]] = []
@@ -45,12 +46,12 @@ class CompiledFunction:
             self._results.append((codec, slice(start, self._result_size)))
         if not (address := engine.raw_lookup(definition.symbol)):
             raise TypeError(f"'{name}' cannot be called from Python: it is variadic, or '_mlir_{name}' is taken")
-        self._engine, self._function = engine, PackedFunction(address)
+        self._engine, self._address, self._keeps_buffers = engine, address, keeps_buffers
 
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) != len(self._parameters):
             raise TypeError(f"'{self.name}' takes {len(self._parameters)} arguments, but {len(arguments)} were given")
-        call, parameters = Call(), []
+        call, parameters = Call(self._keeps_buffers), []
         for position, (codec, argument) in enumerate(zip(self._parameters, arguments, strict=True)):
             try:
                 parameters += codec.encode(argument, call)
@@ -61,7 +62,7 @@ class CompiledFunction:
         given = b"".join(parameters)
         frame = ctypes.create_string_buffer(given, len(given) + self._result_size + 16)
         addresses = itertools.accumulate(map(len, parameters), initial=ctypes.addressof(frame))
-        self._function((ctypes.c_void_p * (len(parameters) + 1))(*addresses))
+        self._engine.call_packed(self._address, (ctypes.c_void_p * (len(parameters) + 1))(*addresses))
         returned = frame.raw[len(given) :]
         results = [codec.decode(returned[span], call) for codec, span in self._results]
         return tuple(results) if len(results) > 1 else next(iter(results), None)
@@ -74,8 +75,8 @@ class CompiledFunction:
 class CompiledModule:
     """The functions that a module defines: `compiled["name"]`, or `compiled.name`."""
 
-    def __init__(self, engine: ExecutionEngine, definitions: Mapping[str, _Definition]) -> None:
-        self._engine, self._definitions = engine, definitions
+    def __init__(self, engine: ExecutionEngine, definitions: Mapping[str, _Definition], keeps_buffers: bool) -> None:
+        self._engine, self._definitions, self._keeps_buffers = engine, definitions, keeps_buffers
         self._functions: dict[str, CompiledFunction] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -85,7 +86,7 @@ class CompiledModule:
         if name not in self._functions:
             if name not in self._definitions:
                 raise KeyError(f"the module defines no function '{name}'")
-            self._functions[name] = CompiledFunction(self._engine, name, self._definitions[name])
+            self._functions[name] = CompiledFunction(self._engine, name, self._definitions[name], self._keeps_buffers)
         return self._functions[name]
 
     def __getattr__(self, name: str) -> CompiledFunction:
@@ -94,13 +95,27 @@ class CompiledModule:
         return self[name]
 
 
-def _prepare_functions(root: Operation) -> dict[str, _Definition]:
-    """Gives each function the default calling convention, and a name that is not the C library's.
+def _avoid_library_names(op: Operation, root: Operation) -> str:
+    """Renames a symbol that has a name of the C library's or of our own, and returns the name that it ends with.
 
-    Otherwise a `math.exp` inside a function named `exp` would call that function.
+    Otherwise a `math.exp` inside a function named `exp` would call that function, and a loop that LLVM turns into a
+    `memset` would jump into a global of that name.
     """
+    name = symbol = SymbolTable.get_symbol_name(op).value
+    while support.defines(symbol) or (symbol != name and symbol in SymbolTable(root)):
+        symbol += "."
+    if symbol != name:
+        SymbolTable.replace_all_symbol_uses(name, symbol, root)
+        SymbolTable.set_symbol_name(op, symbol)
+    return symbol
+
+
+def _prepare_symbols(root: Operation) -> dict[str, _Definition]:
+    """Gives each function the default calling convention, and each definition a name that is its own."""
     definitions = {}
     for op in list(root.regions[0].entry):
+        if op.OPERATION_NAME == "memref.global" and "initial_value" in op.attributes:
+            _avoid_library_names(op, root)
         function = FunctionOpInterface.of(op)
         if function is None or function.is_declaration:
             continue
@@ -108,28 +123,34 @@ def _prepare_functions(root: Operation) -> dict[str, _Definition]:
         if op.OPERATION_NAME == "func.func":
             if "llvm.bareptr" in op.attributes:
                 del op.attributes["llvm.bareptr"]
-            while support.address_in([support.C_LIBRARY], symbol) or (symbol != name and symbol in SymbolTable(root)):
-                symbol += "."
-            if symbol != name:
-                SymbolTable.replace_all_symbol_uses(name, symbol, root)
-                SymbolTable.set_symbol_name(op, symbol)
+            symbol = _avoid_library_names(op, root)
         definitions[name] = _Definition(symbol, list(function.argument_types), list(function.result_types))
     return definitions
+
+
+def _may_keep_buffers(root: Operation) -> bool:
+    """Whether a global can hold a memref, so that the code may still use a buffer that it has returned."""
+    types = [
+        TypeAttr(op.attributes["type"]).value for op in root.regions[0].entry if op.OPERATION_NAME == "memref.global"
+    ]
+    return any(isinstance(BaseMemRefType(type).element_type, BaseMemRefType) for type in types)
 
 
 def compile_module(module: Module | Operation | str, *, opt_level: int = 3, shared_libs: Paths = ()) -> CompiledModule:
     """Lowers a copy of a module, or its text, and compiles and links it."""
     if isinstance(module, str):
         root = Module.parse(module, Context.current or Context()).operation
+    elif not isinstance(module, Module | Operation):
+        raise TypeError(f"expected a module or its text, not {type(module).__name__}")
     elif module.operation.OPERATION_NAME == "builtin.module":
         module.operation.verify()
         root = module.operation.clone(False)
     else:
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
-    definitions = _prepare_functions(root)
+    definitions, keeps_buffers = _prepare_symbols(root), _may_keep_buffers(root)
     lower_to_llvm(root)
-    engine = ExecutionEngine(root, opt_level, shared_libs)
+    engine = RaisingEngine(root, opt_level, shared_libs)
     for definition in definitions.values():
         engine.raw_lookup(definition.symbol)  # an unresolved symbol is reported now, not at the first call
     engine.initialize()
-    return CompiledModule(engine, definitions)
+    return CompiledModule(engine, definitions, keeps_buffers)

@@ -11,16 +11,17 @@ from typing import Any
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
-from dialect_execution_engine import codegen, support
+from dialect_execution_engine import codegen, limits, support
+from dialect_execution_engine.wrappers import PACKED_PREFIX, wrap_functions
+from dialect_llvm.module_ops import Structors
 from dialect_llvm.translation import translate_to_llvm_ir
-from dialecta.ir import Module, Operation
+from dialecta.ir import FlatSymbolRefAttr, IntegerAttr, Module, Operation
 
 PackedFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 Paths = Sequence[str | os.PathLike[str]]
 
 _C_INTERFACE = "_mlir_ciface_"
-_STRUCTOR_LIST = re.compile(r"^@llvm\.global_([cd]tors) = .*$", re.MULTILINE)
-_STRUCTOR = re.compile(r'\{ i32 (-?\d+), ptr @(?:"([^"]*)"|([-\w$.]+)),')
+_STRUCTOR_LIST = re.compile(r"^@llvm\.global_[cd]tors = .*$", re.MULTILINE)
 
 
 def _load_library(path: str | os.PathLike[str]) -> ctypes.CDLL:
@@ -30,14 +31,21 @@ def _load_library(path: str | os.PathLike[str]) -> ctypes.CDLL:
         raise RuntimeError(f"cannot load the shared library '{path}': {error}") from None
 
 
-def _call_each(addresses: Sequence[int]) -> None:
-    for address in addresses:
-        PackedFunction(address)(None)
+def _by_priority(ops: Sequence[Operation], kind: str) -> list[str]:
+    """The names of the constructors or of the destructors."""
+    entries = [
+        (IntegerAttr(priority).value, FlatSymbolRefAttr(function).value)
+        for op in ops
+        if isinstance(op, Structors) and op.kind == kind
+        for function, priority, _ in zip(*op.columns, strict=True)
+    ]
+    return [name for _, name in sorted(entries, key=lambda entry: entry[0])]
 
 
 def _unload(destructors: Sequence[int], callbacks: object, code: Any, linker: Any) -> None:
     """In this order, which the collector would not keep. The destructors may call the `callbacks`."""
-    _call_each(destructors)
+    for address in destructors:
+        PackedFunction(address)(None)
     code.close()
     linker.close()
 
@@ -54,6 +62,8 @@ class ExecutionEngine:
         enable_pic: bool = False,
     ) -> None:
         """The object code is always kept and is always position-independent, whatever the last two say."""
+        if not isinstance(module, Module | Operation):
+            raise TypeError(f"expected a module, not {type(module).__name__}")
         if opt_level not in range(4):
             raise ValueError(f"opt_level must be 0, 1, 2 or 3, not {opt_level!r}")
         if isinstance(shared_libs, str):
@@ -65,20 +75,23 @@ class ExecutionEngine:
         self._destructors: list[int] = []
         self._linked: Any = None
 
-        text = translate_to_llvm_ir(module)
-        parsed = codegen.parse(text)
-        names = {function.name for function in parsed.functions}
-        wrapped = [
-            function
-            for function in parsed.functions
-            if not (function.is_declaration or function.global_value_type.is_function_vararg)
-            and codegen.PACKED_PREFIX + function.name not in names
-        ]
-        self._functions = {function.name for function in wrapped}
-        self._text = "\n".join([text, *map(codegen.packed_wrapper, wrapped)])
+        root = module.operation
+        text = translate_to_llvm_ir(root, check=False)
+        with root.context.running_definitions("cannot compile the module"):
+            suspect, ops = limits.check_module(root), list(root.regions[0].entry)
+            self._functions, wrappers = wrap_functions(ops)
+            self._structors = {kind: _by_priority(ops, kind) for kind in ("ctors", "dtors")}
+        self._text = "\n".join([text, *wrappers])
         # Constructors wait for `initialize`, so neither the optimiser nor the linker may know of them.
-        self._structors = {found[1]: _STRUCTOR.findall(found[0]) for found in _STRUCTOR_LIST.finditer(text)}
-        optimized = codegen.parse(_STRUCTOR_LIST.sub("", self._text))
+        text = _STRUCTOR_LIST.sub("", self._text)
+        try:
+            optimized = codegen.parse(text)
+        except RuntimeError:
+            translate_to_llvm_ir(root)  # which finds the op that LLVM refuses
+            raise
+        if suspect is not None:
+            with root.context.running_definitions("cannot compile the module"):
+                limits.try_elsewhere(suspect, text, opt_level)
         self._object = codegen.compile_to_object(optimized, opt_level)
         symbols = [*optimized.functions, *optimized.global_variables]
         self._defined = {symbol.name for symbol in symbols if not symbol.is_declaration}
@@ -113,12 +126,12 @@ class ExecutionEngine:
                 "the shared libraries nor a registered function defines"
             )
         for name in self._functions:
-            builder.export_symbol(codegen.PACKED_PREFIX + name)
+            builder.export_symbol(PACKED_PREFIX + name)
         linker = codegen.new_linker()
         try:
             linked = builder.link(linker, "module")
         except RuntimeError as error:
-            raise RuntimeError(f"the compiled code calls a function that this machine lacks: {error}") from None
+            raise RuntimeError(f"cannot link the compiled code: {error}") from None
         weakref.finalize(self, _unload, self._destructors, self._callbacks, linked, linker).atexit = False
         return linked
 
@@ -129,7 +142,7 @@ class ExecutionEngine:
         with self._lock:
             if self._linked is None:
                 self._linked = self._link()
-            return int(self._linked[codegen.PACKED_PREFIX + func_name])
+            return int(self._linked[PACKED_PREFIX + func_name])
 
     def lookup(self, name: str) -> Any:
         """A function with `llvm.emit_c_interface`, as a ctypes function of one array of pointers."""
@@ -158,20 +171,24 @@ class ExecutionEngine:
         """Defines a function that the module declares with `llvm.emit_c_interface`."""
         self.raw_register_runtime(_C_INTERFACE + name, ctypes_callback)
 
-    def _structors_by_priority(self, kind: str) -> list[int]:
-        entries = sorted(self._structors.get(kind, ()), key=lambda entry: int(entry[0]))
-        return [address for _, quoted, plain in entries if (address := self.raw_lookup(quoted or plain))]
+    def call_packed(self, address: int, pointers: Any = None) -> None:
+        """Calls what `raw_lookup` returned, with an array of pointers."""
+        PackedFunction(address)(pointers)
+
+    def _addresses_of(self, kind: str) -> list[int]:
+        return [address for name in self._structors[kind] if (address := self.raw_lookup(name))]
 
     def initialize(self) -> None:
         """Runs the module's global constructors, once. Its destructors run when the engine is collected."""
         with self._lock:
             if not self._is_initialized:
-                constructors, destructors = map(self._structors_by_priority, ("ctors", "dtors"))
+                constructors, destructors = map(self._addresses_of, ("ctors", "dtors"))
                 self._is_initialized = True
-                _call_each(constructors)
+                for address in constructors:
+                    self.call_packed(address)
                 self._destructors += reversed(destructors)
 
     def dump_to_object_file(self, file_name: str | os.PathLike[str]) -> None:
-        has_all = not self._structors
+        has_all = not any(self._structors.values())
         code = self._object if has_all else codegen.compile_to_object(codegen.parse(self._text), self._opt_level)
         Path(file_name).write_bytes(code)

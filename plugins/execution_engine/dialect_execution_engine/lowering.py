@@ -1,14 +1,17 @@
 """The pipeline from the standard dialects to the llvm dialect."""
 
+from dialect_execution_engine.rounding import expand_directed_truncations
 from dialecta.ir import Module, Operation, WalkOrder
 from dialecta.passmanager import PassManager
 
-# A step runs if the module has ops of its dialect, and may bring in the dialect of a later one.
+# A step runs if the module has an op whose name begins so, and may bring in the ops of a later one.
 _STEPS = (
-    ("linalg", "convert-linalg-to-loops"),
-    ("affine", "lower-affine"),
-    ("scf", "convert-scf-to-cf"),
-    ("math", "convert-math-to-libm"),
+    ("linalg.", "convert-linalg-to-loops"),
+    ("affine.", "lower-affine"),
+    ("memref.alloca_scope", "finalize-memref-to-llvm"),  # its one block has no room for branches
+    ("scf.", "convert-scf-to-cf"),
+    ("math.", "convert-math-to-libm"),
+    ("complex.", "convert-complex-to-llvm{complex-range=improved}"),
 )
 _CAST = "builtin.unrealized_conversion_cast"
 
@@ -29,8 +32,9 @@ def lower_to_llvm(module: Module | Operation) -> None:
     def run(pipeline: str) -> None:
         PassManager.parse(f"builtin.module({pipeline})", root.context).run(root)
 
-    for dialect, step in _STEPS:
-        if dialect in root.context.loaded_dialects and any(_dialect_of(op) == dialect for op in root.walk()):
+    for prefix, step in _STEPS:
+        is_loaded = prefix.partition(".")[0] in root.context.loaded_dialects
+        if is_loaded and any(op.OPERATION_NAME.startswith(prefix) for op in root.walk()):
             run(step)
     run("convert-to-llvm,reconcile-unrealized-casts")
     with root.context.running_definitions("cannot lower the module to the llvm dialect"):
@@ -38,3 +42,4 @@ def lower_to_llvm(module: Module | Operation) -> None:
         if remaining:
             op = min(remaining, key=lambda op: op.OPERATION_NAME == _CAST)  # a cast is only the sign of another op
             raise op.error("has no lowering to the llvm dialect for these types")
+        expand_directed_truncations(root)

@@ -12,7 +12,9 @@ from dialecta.ir import BF16Type, ComplexType, F16Type, F32Type, F64Type, FloatT
 class Call:
     """What one call must keep alive, and the buffers that it has returned."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_buffers: bool) -> None:
+        self.keeps_buffers = keeps_buffers
+        """Whether the code may go on using what it returns."""
         self.arrays: list[Any] = []
         self.descriptors: list[Any] = []
         self.allocations: dict[int, object] = {}
@@ -30,6 +32,11 @@ class Codec(Protocol):
     def decode(self, data: bytes, call: Call) -> Any: ...
 
 
+def _plain(value: Any) -> Any:
+    """A NumPy scalar, or an array with no dimensions, as a Python number."""
+    return value.item() if getattr(value, "shape", None) == () and hasattr(value, "item") else value
+
+
 class IntegerCodec:
     """A signless integer is taken as signed or as unsigned, and returned as signed; an `i1` as a bool."""
 
@@ -42,9 +49,8 @@ class IntegerCodec:
         self._highest = (half if is_signed else 2 * half) - 1
 
     def encode(self, value: Any, call: Call) -> list[bytes]:
-        is_numpy_bool = getattr(value, "shape", None) == () and value.dtype == bool
         try:
-            number = int(value) if is_numpy_bool else operator.index(value)
+            number = operator.index(_plain(value))
         except TypeError:
             raise TypeError(f"expected an integer, not {type(value).__name__}") from None
         if not self._lowest <= number <= self._highest:
@@ -62,7 +68,7 @@ class FloatCodec:
         self.size = self.alignment = type.width // 8
 
     def encode(self, value: Any, call: Call) -> list[bytes]:
-        if not isinstance(value, numbers.Real):
+        if not isinstance(value := _plain(value), numbers.Real):
             raise TypeError(f"expected a real number, not {type(value).__name__}")
         number = float(value)
         bits = self._format.from_float(number)
@@ -79,7 +85,7 @@ class ComplexCodec:
         self._part, self.size, self.alignment = part, 2 * part.size, part.alignment
 
     def encode(self, value: Any, call: Call) -> list[bytes]:
-        if not isinstance(value, numbers.Complex):
+        if not isinstance(value := _plain(value), numbers.Complex):
             raise TypeError(f"expected a complex number, not {type(value).__name__}")
         return [b"".join(self._part.encode(value.real, call) + self._part.encode(value.imag, call))]
 

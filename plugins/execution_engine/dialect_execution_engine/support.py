@@ -32,7 +32,7 @@ def abort_after_flushing() -> None:
 
 def address_in(libraries: Iterable[ctypes.CDLL], name: str) -> int | None:
     for library in libraries:
-        with contextlib.suppress(AttributeError):
+        with contextlib.suppress(AttributeError, ValueError):
             return ctypes.cast(library[name], ctypes.c_void_p).value
     return None
 
@@ -158,6 +158,10 @@ FALLBACKS = {
     "__truncdfbf2": _ROUND_TO_BFLOAT + _DOUBLE_TO_BFLOAT,
 }
 """Functions that lowered code calls and that a machine without LLVM lacks, as LLVM IR."""
+
+
+def defines(name: str) -> bool:
+    return name in FALLBACKS or address_in([C_LIBRARY], name) is not None
 
 
 @functools.cache

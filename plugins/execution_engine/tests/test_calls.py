@@ -33,6 +33,7 @@ def identity(type):
         ("bf16", 257, 256.0),
         ("f32", float("-inf"), float("-inf")),
         ("f64", 0.1, 0.1),
+        ("f64", np.array(0.1), 0.1),
         ("complex<f32>", 1 - 2j, 1 - 2j),
     ],
 )
@@ -181,3 +182,35 @@ def test_module_is_left_as_it_was_and_an_op_without_lowering_is_named():
         with pytest.raises(MLIRError, match=r"1:23: 'tensor\.empty' op has no lowering"):
             compile_module(module)
         assert str(module) == before
+
+
+def test_global_may_have_the_name_of_a_library_function():
+    array = np.ones(1000, np.int8)
+    compile_module("""
+      memref.global @memset : memref<i8> = dense<1>
+      func.func @f(%m: memref<?xi8>) { %0 = arith.constant 0 : i8 linalg.fill ins(%0 : i8) outs(%m : memref<?xi8>) return }
+    """).f(array)
+    assert not array.any()
+
+
+def test_buffer_that_a_global_keeps_is_not_freed(monkeypatch):
+    compiled = compile_module("""
+      !slot = memref<memref<1xi8>>
+      memref.global @slot : !slot = uninitialized
+      func.func @f(%x: i8) -> memref<1xi8> {
+        %slot = memref.get_global @slot : !slot
+        %new = memref.alloc() : memref<1xi8>
+        affine.store %x, %new[0] : memref<1xi8>
+        memref.store %new, %slot[] : !slot
+        return %new : memref<1xi8>
+      }""")
+    freed = []
+    monkeypatch.setattr(support, "free", freed.append)
+    assert compiled.f(7).tolist() == [7]
+    assert not freed
+
+
+def test_failed_allocation_raises():
+    source = "func.func @f(%n: index) -> memref<?xi8> { %0 = memref.alloc(%n) : memref<?xi8> return %0 : memref<?xi8> }"
+    with pytest.raises(MemoryError, match="compiled code could not allocate"):
+        compile_module(source).f(1 << 62)

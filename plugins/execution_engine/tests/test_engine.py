@@ -5,7 +5,7 @@ import gc
 import shutil
 import signal
 import subprocess
-import sysconfig
+import sys
 
 import numpy as np
 import pytest
@@ -137,6 +137,7 @@ func.func @pair(%x: f64, %c: i1) -> (f64, i1) { cf.assert %c, "it is false" retu
         ("llvm.func @main() -> i8 { %0 = llvm.mlir.constant(7 : i8) : i8 llvm.return %0 : i8 }", [], 0, "7\n"),
         (PROGRAM, ["-e", "other"], 1, "error: the module defines no function 'other'\n"),
         (PROGRAM, ["-e", "pair"], 1, "takes 2 arguments"),
+        (PROGRAM, ["-e", "pair", "0", "0"], 1, 'program.mlir":3:49): it is false\n'),
         ("func.func @main(", [], 1, 'program.mlir":1:'),
         (None, [], 1, "No such file"),
     ],
@@ -150,7 +151,15 @@ def test_run(tmp_path, capsys, source, flags, status, expected):
     assert expected in printed.err if status else printed.out == expected
 
 
-def test_failed_assertion_shows_its_message():
-    command = [shutil.which("dialecta", path=sysconfig.get_path("scripts")), "run", "-", "-e", "pair", "0", "0"]
-    finished = subprocess.run(command, input=PROGRAM, capture_output=True, text=True)
+def test_failed_assertion_aborts_an_engine_as_upstream():
+    script = f"""
+import ctypes
+from dialecta.execution_engine import ExecutionEngine, lower_to_llvm
+from dialecta.ir import Context, Module
+module = Module.parse({PROGRAM!r}, Context())
+lower_to_llvm(module)
+engine, zeros = ExecutionEngine(module), ctypes.create_string_buffer(16)
+engine.call_packed(engine.raw_lookup("pair"), (ctypes.c_void_p * 3)(*[ctypes.addressof(zeros)] * 3))
+"""
+    finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (finished.stdout, finished.returncode) == ("it is false\n", -signal.SIGABRT)

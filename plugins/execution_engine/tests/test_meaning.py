@@ -236,3 +236,44 @@ def test_improved_complex_division_does_not_overflow():
 def test_matmul_example(capsys):
     runpy.run_path(str(Path(__file__).parents[3] / "examples" / "matmul.py"))
     assert "agrees with NumPy" in capsys.readouterr().out
+
+
+def test_complex_sizes_and_quotients_do_not_overflow():
+    function = compile_module("""
+      func.func @f(%z: complex<f32>) -> (f32, complex<f32>) {
+        %0 = complex.abs %z : complex<f32>
+        %1 = complex.div %z, %z : complex<f32>
+        return %0, %1 : f32, complex<f32>
+      }""").f
+    assert function(3e30 - 4e30j) == pytest.approx((5e30, 1))
+    assert function(-4e-30 + 3e-30j) == pytest.approx((5e-30, 1), rel=1e-6, abs=0)
+    assert [function(z)[0] for z in (0, complex(np.inf, -np.inf), complex(1, np.inf))] == [0, np.inf, np.inf]
+
+
+@pytest.mark.parametrize("mode", ["downward", "upward", "toward_zero", "to_nearest_away"])
+def test_truncation_rounds_as_it_is_told(mode):
+    source = f"func.func @f(%x: f64) -> f16 {{ %0 = arith.truncf %x {mode} : f64 to f16 return %0 : f16 }}"
+    function = compile_module(source).f
+    halves = np.arange(0x7C01, dtype=np.uint16).view(np.float16).astype(float)
+    for size in (0.0, 1e-30, 2.0**-25, 0.1, 0.3, 1.0, 2049.0, 2051.0, 65505.0, np.inf):
+        below, above = halves[halves <= size][-1], halves[halves >= size][0]
+        for sign in (1, -1):
+            is_away = {"downward": sign < 0, "upward": sign > 0, "toward_zero": False}.get(mode)
+            if is_away is None:
+                is_away = 2 * size >= below + above
+            assert repr(function(sign * size)) == repr(sign * float(above if is_away else below))
+    assert np.isnan(function(np.nan))
+
+
+def test_allocation_scope_may_hold_loops():
+    function = compile_module("""
+      func.func @f(%n: index) -> index {
+        %0 = memref.alloca_scope -> index {
+          %last = memref.alloca() : memref<index>
+          affine.for %i = 0 to 5 { affine.store %n, %last[] : memref<index> }
+          %1 = memref.load %last[] : memref<index>
+          memref.alloca_scope.return %1 : index
+        }
+        return %0 : index
+      }""").f
+    assert function(9) == 9
