@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from dialect_chlo.attributes import ComparisonDirectionAttr, ComparisonTypeAttr
-from dialect_chlo.functions import ChloOp
+from dialect_chlo.functions import BITS, FLOATS, ChloOp
 from dialect_stablehlo.base import SIGNATURE
 from dialect_stablehlo.constraints import MaybeUnrankedTensor, boolean
-from dialect_stablehlo.elementwise import BITS, FLOATS
 from dialect_stablehlo.shapes import (
     Dim,
     Shape,
@@ -67,27 +66,31 @@ class _Broadcasting(ChloOp, format="$lhs `,` $rhs" + SIGNATURE):
         ]
 
 
+class _OfOneElementType(_Broadcasting, traits=[ext.SameOperandsAndResultElementType]):
+    """Not even the scales of quantized types may differ."""
+
+
 class BroadcastAddOp(_Broadcasting, name="broadcast_add"):
     """`stablehlo.add`, with broadcasting."""
 
 
-class BroadcastSubOp(_Broadcasting, name="broadcast_subtract"):
+class BroadcastSubOp(_OfOneElementType, name="broadcast_subtract"):
     """`stablehlo.subtract`, with broadcasting."""
 
 
-class BroadcastMulOp(_Broadcasting, name="broadcast_multiply"):
+class BroadcastMulOp(_OfOneElementType, name="broadcast_multiply"):
     """`stablehlo.multiply`, with broadcasting."""
 
 
-class BroadcastDivOp(_Broadcasting, name="broadcast_divide"):
+class BroadcastDivOp(_OfOneElementType, name="broadcast_divide"):
     """`stablehlo.divide`, with broadcasting."""
 
 
-class BroadcastRemOp(_Broadcasting, name="broadcast_remainder"):
+class BroadcastRemOp(_OfOneElementType, name="broadcast_remainder"):
     """`stablehlo.remainder`, with broadcasting."""
 
 
-class BroadcastPowOp(_Broadcasting, name="broadcast_power"):
+class BroadcastPowOp(_OfOneElementType, name="broadcast_power"):
     """`stablehlo.power`, with broadcasting."""
 
 
@@ -99,7 +102,7 @@ class BroadcastMinOp(_Broadcasting, name="broadcast_minimum"):
     """`stablehlo.minimum`, with broadcasting."""
 
 
-class BroadcastAtan2Op(_Broadcasting, name="broadcast_atan2"):
+class BroadcastAtan2Op(_OfOneElementType, name="broadcast_atan2"):
     """`stablehlo.atan2`, with broadcasting."""
 
 
@@ -115,23 +118,23 @@ class BroadcastXorOp(_Broadcasting, name="broadcast_xor", traits=[BITS]):
     """`stablehlo.xor`, with broadcasting."""
 
 
-class BroadcastShiftLeftOp(_Broadcasting, name="broadcast_shift_left"):
+class BroadcastShiftLeftOp(_OfOneElementType, name="broadcast_shift_left"):
     """`stablehlo.shift_left`, with broadcasting."""
 
 
-class BroadcastShiftRightArithmeticOp(_Broadcasting, name="broadcast_shift_right_arithmetic"):
+class BroadcastShiftRightArithmeticOp(_OfOneElementType, name="broadcast_shift_right_arithmetic"):
     """`stablehlo.shift_right_arithmetic`, with broadcasting."""
 
 
-class BroadcastShiftRightLogicalOp(_Broadcasting, name="broadcast_shift_right_logical"):
+class BroadcastShiftRightLogicalOp(_OfOneElementType, name="broadcast_shift_right_logical"):
     """`stablehlo.shift_right_logical`, with broadcasting."""
 
 
-class BroadcastNextAfterOp(_Broadcasting, name="broadcast_next_after"):
+class BroadcastNextAfterOp(_OfOneElementType, name="broadcast_next_after"):
     """`chlo.next_after`, with broadcasting."""
 
 
-class BroadcastPolygammaOp(_Broadcasting, name="broadcast_polygamma"):
+class BroadcastPolygammaOp(_OfOneElementType, name="broadcast_polygamma"):
     """`chlo.polygamma`, with broadcasting."""
 
 
@@ -167,5 +170,5 @@ class BroadcastSelectOp(ChloOp, name="broadcast_select", format="$pred `,` $on_t
     def infer_result_types(self) -> Sequence[Type]:
         element = element_of(self.on_true)
         require(boolean(element_of(self.pred)), f"the predicate must be a tensor of i1, but got '{self.pred.type}'")
-        require(elements_fit(element, element_of(self.on_false)), "mismatched operand types")
+        require(element is element_of(self.on_false), "mismatched operand types")
         return [_broadcast_type(self.operands.types, element)]

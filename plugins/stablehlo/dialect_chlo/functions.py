@@ -4,12 +4,23 @@ from collections.abc import Sequence
 
 from dialect_chlo.attributes import CHLO
 from dialect_stablehlo.base import TensorOp
-from dialect_stablehlo.constraints import MaybeUnrankedTensor, complex_
-from dialect_stablehlo.elementwise import FLOATS, INEXACT, INTEGERS, Takes
+from dialect_stablehlo.constraints import (
+    MaybeUnrankedTensor,
+    Takes,
+    boolean,
+    complex_,
+    floating,
+    integer,
+    maybe_unranked_tensor_of,
+)
 from dialect_stablehlo.shapes import require, types_fit
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Operand, Result
 from dialecta.ir import Type
+
+FLOATS = Takes(floating, maybe_unranked_tensor_of)
+INEXACT = Takes(floating | complex_, maybe_unranked_tensor_of)
+BITS = Takes(boolean | integer, maybe_unranked_tensor_of)
 
 
 class ChloOp(TensorOp, dialect=CHLO, traits=[ext.NoMemoryEffect]):
@@ -62,7 +73,7 @@ class AtanhOp(_Unary, name="atanh"):
     """The inverse hyperbolic tangent."""
 
 
-class AsinAcosKernelOp(_Unary, name="_asin_acos_kernel", traits=[Takes(complex_)]):
+class AsinAcosKernelOp(_Unary, name="_asin_acos_kernel", traits=[Takes(complex_, maybe_unranked_tensor_of)]):
     """The part that the complex inverse sine and cosine have in common."""
 
 
@@ -122,7 +133,7 @@ class IsPosInfOp(_Test, name="is_pos_inf"):
     """Whether an element is +∞."""
 
 
-class MulhiOp(_Binary, name="mulhi", traits=[INTEGERS]):
+class MulhiOp(_Binary, name="mulhi", traits=[Takes(integer)]):
     """The high half of the product."""
 
     lhs: Operand[MaybeUnrankedTensor]

@@ -7,7 +7,7 @@ from dialect_chlo.attributes import CHLO, PrecisionAttr, RaggedDotDimensionNumbe
 from dialect_chlo.functions import ChloOp
 from dialect_stablehlo.base import TensorOp, reported
 from dialect_stablehlo.constants import TensorConstant
-from dialect_stablehlo.constraints import IntTensor, MaybeUnrankedTensor, Tensor, array_of
+from dialect_stablehlo.constraints import AnyTensor, IntTensor, MaybeUnrankedTensor, Tensor, array_of
 from dialect_stablehlo.control_flow import returned_types
 from dialect_stablehlo.products import check_precision_config, contracted_shape
 from dialect_stablehlo.shapes import (
@@ -38,6 +38,8 @@ from dialecta.ir import (
 
 class ConstantOp(TensorConstant, dialect=CHLO, name="constant"):
     """A tensor that is given in full."""
+
+    output: Result[Tensor] = ext.result(infer_type=True)
 
 
 class ConstantLikeOp(ChloOp, name="constant_like"):
@@ -77,9 +79,9 @@ class TopKOp(
 class RaggedDotOp(ChloOp, name="ragged_dot"):
     """A product in which one dimension of `lhs` is cut into groups of the given sizes."""
 
-    result: Result[Tensor]
-    lhs: Operand[Tensor]
-    rhs: Operand[Tensor]
+    result: Result[AnyTensor]
+    lhs: Operand[AnyTensor]
+    rhs: Operand[AnyTensor]
     group_sizes: Operand[IntTensor]
     ragged_dot_dimension_numbers: Attr[RaggedDotDimensionNumbers]
     precision_config: Attr[Annotated[ArrayAttr, array_of(PrecisionAttr, "Precision Config attribute")] | None] = (
@@ -115,10 +117,10 @@ class RaggedDotOp(ChloOp, name="ragged_dot"):
 class ScanOp(TensorOp, dialect=CHLO, name="scan", traits=[ext.RecursiveMemoryEffects, ext.IsolatedFromAbove]):
     """Runs its body on each slice of the inputs along a dimension, and carries values from one to the next."""
 
-    outputs: Results[Tensor]
-    carries: Results[Tensor]
-    inputs: Operands[Tensor]
-    inits: Operands[Tensor]
+    outputs: Results[AnyTensor]
+    carries: Results[AnyTensor]
+    inputs: Operands[AnyTensor]
+    inits: Operands[AnyTensor]
     dimension: Attr[Annotated[ext.I64Attr, ext.at_least(0)]]
     scan_dim_size: Attr[ext.I64Attr | None] = ext.attribute(default=None)
     is_reverse: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
@@ -148,6 +150,7 @@ class ScanOp(TensorOp, dialect=CHLO, name="scan", traits=[ext.RecursiveMemoryEff
         )
 
     def result_names(self) -> Sequence[str | None]:
+        """Numbers, where an op with two groups of results would by default have their names."""
         return ()
 
     def argument_names(self, region: Region) -> Mapping[BlockArgument, str]:

@@ -1,41 +1,47 @@
 """The Shardy dialect."""
 
-from dialect_sdy.computations import ManualComputationOp, NamedComputationOp, ReturnOp
-from dialect_sdy.dialect import (
-    AllToAllParamAttr,
-    AllToAllParamListAttr,
-    AxisRefAttr,
-    AxisRefListAttr,
-    DimensionShardingAttr,
-    ListOfAxisRefListsAttr,
-    ManualAxesAttr,
-    MeshAttr,
-    MeshAxisAttr,
-    Sdy,
-    SubAxisInfoAttr,
-    TensorShardingAttr,
-    TensorShardingPerValueAttr,
-)
-from dialect_sdy.ops import (
+from dialect_sdy.collectives import (
     AllGatherOp,
     AllReduceOp,
     AllSliceOp,
     AllToAllOp,
     CollectivePermuteOp,
+    ReduceScatterOp,
+    ReplicatedToUnreducedOp,
+    ShardedToUnreducedOp,
+)
+from dialect_sdy.computations import ManualComputationOp, NamedComputationOp, ReturnOp
+from dialect_sdy.dialect import Sdy
+from dialect_sdy.edges import (
+    AxisToPropagationDetailsAttr,
+    EdgeValueRefAttr,
+    PropagationEdgesAttr,
+    PropagationOneStepAttr,
+)
+from dialect_sdy.meshes import (
+    AllToAllParamAttr,
+    AllToAllParamListAttr,
+    AxisRefAttr,
+    AxisRefListAttr,
+    ListOfAxisRefListsAttr,
+    ManualAxesAttr,
+    MeshAttr,
+    MeshAxisAttr,
+    SubAxisInfoAttr,
+)
+from dialect_sdy.ops import (
     ConstantOp,
     DataFlowEdgeOp,
     FuncDataFlowEdgeOp,
     MeshOp,
     PropagationBarrierOp,
     PropagationDirection,
-    ReduceScatterOp,
-    ReplicatedToUnreducedOp,
     ReshardOp,
-    ShardedToUnreducedOp,
     ShardingConstraintOp,
     ShardingGroupOp,
 )
 from dialect_sdy.rules import DimMappingAttr, OpShardingRuleAttr, TensorMappingAttr
+from dialect_sdy.shardings import DimensionShardingAttr, TensorShardingAttr, TensorShardingPerValueAttr
 from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
@@ -47,11 +53,13 @@ __all__ = [
     "AllToAllParamListAttr",
     "AxisRefAttr",
     "AxisRefListAttr",
+    "AxisToPropagationDetailsAttr",
     "CollectivePermuteOp",
     "ConstantOp",
     "DataFlowEdgeOp",
     "DimMappingAttr",
     "DimensionShardingAttr",
+    "EdgeValueRefAttr",
     "FuncDataFlowEdgeOp",
     "ListOfAxisRefListsAttr",
     "ManualAxesAttr",
@@ -63,6 +71,8 @@ __all__ = [
     "OpShardingRuleAttr",
     "PropagationBarrierOp",
     "PropagationDirection",
+    "PropagationEdgesAttr",
+    "PropagationOneStepAttr",
     "ReduceScatterOp",
     "ReplicatedToUnreducedOp",
     "ReshardOp",

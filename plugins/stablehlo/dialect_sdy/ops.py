@@ -2,24 +2,22 @@
 
 from typing import Annotated
 
-from dialect_sdy.dialect import (
-    AllToAllParamListAttr,
-    AxisRefListAttr,
-    ListOfAxisRefListsAttr,
-    MeshAttr,
-    Sdy,
-    TensorShardingAttr,
-    verify_sharding,
-)
+from dialect_func import CallOp, FuncOp
+from dialect_sdy.computations import NamedComputationOp
+from dialect_sdy.dialect import Sdy
+from dialect_sdy.meshes import MeshAttr
+from dialect_sdy.shardings import TensorShardingAttr, check_sharding
+from dialect_stablehlo.base import reported
 from dialect_stablehlo.constants import TensorConstant
+from dialect_stablehlo.shapes import require
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EnumAttr, Operand, Result, Same
-from dialecta.ir import RankedTensorType, TensorType, Type
+from dialecta.ir import Block, RankedTensorType, ShapedType, Type
 
 _Value = Annotated[Type, Same("T")]
-_Tensor = Annotated[TensorType, Same("T")]
+_Shaped = Annotated[ShapedType, Same("T")]
+_Tensor = Annotated[RankedTensorType, Same("T")]
 _TYPE = " attr-dict `:` type($result)"
-_OUT_SHARDING = " $tensor `out_sharding` `` `=` `` $out_sharding" + _TYPE
 
 
 class MeshOp(
@@ -44,8 +42,9 @@ class _Sharded(ext.Operation, dialect=Sdy, format="$input $sharding" + _TYPE):
     sharding: Attr[TensorShardingAttr]
     result: Result[_Value] = ext.result(infer_type=True)
 
+    @reported
     def verify_symbol_uses(self) -> None:
-        verify_sharding(self, "", self.sharding, self.result.type)
+        check_sharding(self, self.sharding, self.result.type)
 
 
 class ShardingConstraintOp(_Sharded, name="sharding_constraint"):
@@ -93,85 +92,48 @@ class PropagationBarrierOp(
             raise self.error("cannot specify `BOTH` as the direction.")
 
 
+def _check_edge(op: ext.Operation, noun: str) -> None:
+    (source,), name = op.operands, op.OPERATION_NAME
+    require(
+        ShapedType(source.type).has_static_shape,
+        f"expected {name} to have a static-shaped result. type: '{source.type}'",
+    )
+    require(source.has_one_use, f"expected {noun} of {name} to have a single user")
+
+
 class DataFlowEdgeOp(
     ext.Operation, dialect=Sdy, name="data_flow_edge", format="$input (`sharding` `` `=` `` $sharding^)?" + _TYPE
 ):
     """Holds the one sharding of all the values that control flow joins."""
 
-    input: Operand[_Value]
+    input: Operand[_Shaped]
     sharding: Attr[TensorShardingAttr | None] = ext.attribute(default=None)
-    result: Result[_Value] = ext.result(infer_type=True)
+    result: Result[_Shaped] = ext.result(infer_type=True)
 
+    @reported
     def verify_symbol_uses(self) -> None:
+        _check_edge(self, "input")
+        source = self.input.owner
+        require(
+            isinstance(source, Block | NamedComputationOp) or not source.OPERATION_NAME.startswith("sdy."),
+            "expected input of sdy.data_flow_edge to not be defined by an SdyDialect op "
+            "(other than an sdy.named_computation).",
+        )
         if self.sharding is not None:
-            verify_sharding(self, "", self.sharding, self.result.type)
+            check_sharding(self, self.sharding, self.result.type)
 
 
 class FuncDataFlowEdgeOp(ext.Operation, dialect=Sdy, name="func_data_flow_edge", format="$operand" + _TYPE):
     """Likewise, for a value that enters or leaves a function."""
 
-    operand: Operand[_Value]
-    result: Result[_Value] = ext.result(infer_type=True)
+    operand: Operand[_Shaped]
+    result: Result[_Shaped] = ext.result(infer_type=True)
 
-
-class _Collective(ext.Operation, dialect=Sdy, traits=[ext.NoMemoryEffect]):
-    tensor: Operand[_Tensor]
-    result: Result[_Tensor] = ext.result(infer_type=True)
-
-    def verify_symbol_uses(self) -> None:
-        verify_sharding(self, "", self.attributes["out_sharding"], self.result.type)
-
-
-class AllGatherOp(_Collective, name="all_gather", format="$gathering_axes" + _OUT_SHARDING):
-    """Joins the parts along some axes of each dimension."""
-
-    gathering_axes: Attr[ListOfAxisRefListsAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class AllSliceOp(_Collective, name="all_slice", format="$slicing_axes" + _OUT_SHARDING):
-    """Cuts each dimension along more axes."""
-
-    slicing_axes: Attr[ListOfAxisRefListsAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class AllReduceOp(_Collective, name="all_reduce", format="$reduction_axes" + _OUT_SHARDING):
-    """Adds up the partial results along some axes."""
-
-    reduction_axes: Attr[AxisRefListAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class ReduceScatterOp(_Collective, name="reduce_scatter", format="$reduce_scatter_axes" + _OUT_SHARDING):
-    """An `all_reduce` and an `all_slice` along the same axes."""
-
-    reduce_scatter_axes: Attr[ListOfAxisRefListsAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class AllToAllOp(_Collective, name="all_to_all", format="$params" + _OUT_SHARDING):
-    """Moves axes from one dimension to another."""
-
-    params: Attr[AllToAllParamListAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class CollectivePermuteOp(_Collective, name="collective_permute", format=_OUT_SHARDING):
-    """Changes the axes that cut each dimension, and keeps the size of the parts."""
-
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class ShardedToUnreducedOp(_Collective, name="sharded_to_unreduced", format="$axes" + _OUT_SHARDING):
-    """Turns axes that cut dimensions into axes of partial results."""
-
-    axes: Attr[ListOfAxisRefListsAttr]
-    out_sharding: Attr[TensorShardingAttr]
-
-
-class ReplicatedToUnreducedOp(_Collective, name="replicated_to_unreduced", format="$axes" + _OUT_SHARDING):
-    """Turns axes of copies into axes of partial results."""
-
-    axes: Attr[AxisRefListAttr]
-    out_sharding: Attr[TensorShardingAttr]
+    @reported
+    def verify_invariants(self) -> None:
+        _check_edge(self, "operand")
+        owner, expected = self.operand.owner, "expected operand of sdy.func_data_flow_edge to be"
+        if isinstance(owner, Block):
+            require(isinstance(owner.owner, FuncOp), f"{expected} a block argument of a func op.")
+        else:
+            require(isinstance(owner, CallOp), f"{expected} a result of call op.")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from dialect_sdy.dialect import Sdy, listed
+from dialect_sdy.dialect import Sdy, concerning, listed
 from dialect_stablehlo.shapes import require
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AttributeParser, AttributePrinter
-from dialecta.ir import Attribute, Type
+from dialecta.ir import Attribute, Operation, RankedTensorType, Type
 
 _LETTERS = "ijklmnopqrstuvwxyz"
 _FACTOR = re.compile(r"z_[1-9][0-9]{0,8}|[i-z]")
@@ -110,3 +110,72 @@ class OpShardingRuleAttr(ext.Attribute, dialect=Sdy, name="op_sharding_rule"):
             if factors := getattr(self, f"{kind}_factors"):
                 printer.write(f" {kind}={{{', '.join(map(_factor_name, factors))}}}")
         printer.write(", custom>" if self.is_custom else ">")
+
+    def check_special_factors(self) -> None:
+        count = len(self.factor_sizes)
+        for kind in _KINDS:
+            factors = list(getattr(self, f"{kind}_factors"))
+            require(factors == sorted(factors), "indices of special factors must be sorted")
+            require(len(set(factors)) == len(factors), "indices of special factors must be unique")
+            for factor in factors:
+                require(0 <= factor < count, f"index must be less than {count}, got: {factor}")
+        exclusive = [*self.reduction_factors, *self.need_replication_factors, *self.permutation_factors]
+        require(
+            len(set(exclusive)) == len(exclusive),
+            "a factor can only be in one of the reduction, need replication, or permutation factor sets",
+        )
+
+
+def _factors_of_value(mapping: TensorMappingAttr, type: Type, sizes: Sequence[int]) -> set[int]:
+    if not (isinstance(type, RankedTensorType) and type.has_static_shape):
+        raise ValueError(f"expected a ranked tensor with a static shape. type: '{type}'")
+    require(mapping.rank == type.rank, f"mapping rank must match: {mapping.rank} != {type.rank}")
+    used: set[int] = set()
+    for dimension in map(DimMappingAttr, mapping.dim_mappings):
+        for factor in dimension.factor_indices:
+            require(
+                factor < len(sizes),
+                "expecting factor indices to be within 0<=...<num_factors; "
+                f"received: {factor}, num_factors: {len(sizes)}",
+            )
+            require(
+                sizes[factor] != 1 or len(dimension.factor_indices) == 1,
+                "dim mapping can't have a factor of size 1 if there are multiple factors",
+            )
+            require(factor not in used, "cannot reuse factors for the same tensor value")
+            used.add(factor)
+    return used
+
+
+def _factors_used(noun: str, mappings: Sequence[Attribute], types: Sequence[Type], sizes: Sequence[int]) -> set[int]:
+    require(len(mappings) == len(types), f"number of {noun}s and mappings must match: {len(types)} != {len(mappings)}")
+    require(
+        types,
+        f"number of {noun}s mappings cannot be 0. "
+        "Op sharding rules can only be defined on operations with at least one operand and result.",
+    )
+    used: set[int] = set()
+    for index, (mapping, type) in enumerate(zip(mappings, types, strict=True)):
+        with concerning(f"{noun} {index}" if len(types) > 1 else noun):
+            used |= _factors_of_value(TensorMappingAttr(mapping), type, sizes)
+    return used
+
+
+def _check_rule(op: Operation, attribute: Attribute) -> None:
+    require(
+        OpShardingRuleAttr.isinstance(attribute),
+        "should have a sharding rule attribute of type OpShardingRuleAttr for attr named 'sdy.sharding_rule'",
+    )
+    rule = OpShardingRuleAttr(attribute)
+    in_operands = _factors_used("operand", rule.operand_mappings, op.operands.types, rule.factor_sizes)
+    in_results = _factors_used("result", rule.result_mappings, op.results.types, rule.factor_sizes)
+    for factor, size in enumerate(rule.factor_sizes):
+        require(
+            factor in in_operands or factor in in_results,
+            f"has factor {_factor_name(factor)}={size} that isn't used in operand and result mappings",
+        )
+    rule.check_special_factors()
+    require(in_results.isdisjoint(rule.reduction_factors), "reduction factor cannot be in result mappings")
+
+
+Sdy.op_checks["sdy.sharding_rule"] = _check_rule

@@ -7,9 +7,19 @@ from dialect_stablehlo.attribute_kinds import Integers, Keyword, Record, list_te
 from dialect_stablehlo.dialect import StableHLO
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AttributeParser, AttributePrinter
-from dialecta.ir import ArrayAttr, Attribute, DenseIntElementsAttr, F64Type, FloatAttr, FloatType, Type
+from dialecta.ir import ArrayAttr, Attribute, DenseIntElementsAttr, F32Type, F64Type, FloatAttr, FloatType, Type
 
 _STRUCT = "`<` struct(params) `>`"
+# For the types of a product's operands and sums, in how many steps some hardware makes it.
+_DOT_STEPS = {
+    ("bf16", "bf16"): (1,),
+    ("bf16", "f32"): (1, 3, 6, 9),
+    ("f16", "f16"): (1,),
+    ("f16", "f32"): (1,),
+    ("tf32", "f32"): (1, 3),
+    ("f32", "f32"): (1,),
+    ("f64", "f64"): (1,),
+}
 
 
 class ComparisonDirectionAttr(Keyword, dialect=StableHLO, name="comparison_direction"):
@@ -206,8 +216,23 @@ class DotAlgorithm(ext.Attribute, dialect=StableHLO, name="dot_algorithm", forma
     allow_imprecise_accumulation: bool
 
     def verify(self) -> None:
-        if min(self.lhs_component_count, self.rhs_component_count, self.num_primitive_operations) < 1:
-            raise ValueError("the component counts and the number of primitive operations must be positive")
+        lhs, rhs, total = self.lhs_precision_type, self.rhs_precision_type, self.accumulation_type
+        lefts, rights, steps = self.lhs_component_count, self.rhs_component_count, self.num_primitive_operations
+        counts = {"lhs component count": lefts, "rhs component count": rights, "num primitive operations": steps}
+        for name, count in counts.items():
+            if count < 1:
+                raise ValueError(f"{name} must be positive")
+        if all(type.width == 8 and not type.format.is_scale for type in (lhs, rhs)):
+            is_known = isinstance(total, F32Type) and steps == 1
+        else:
+            known_steps = _DOT_STEPS.get((str(lhs), str(total)), ())
+            is_known = lhs is rhs and steps in known_steps and not self.allow_imprecise_accumulation
+        if not (is_known and lefts == rights == 1):
+            raise ValueError(
+                f"dot algorithm not known to be supported on any hardware: {{lhs:'{lhs}', rhs:'{rhs}', "
+                f"accum:'{total}', lhs_components:{lefts}, rhs_components:{rights}, primitive_ops:{steps}, "
+                f"imprecise:{self.allow_imprecise_accumulation:d}}}"
+            )
 
 
 class OutputOperandAlias(ext.Attribute, dialect=StableHLO, name="output_operand_alias", format=_STRUCT):

@@ -1,13 +1,13 @@
 """Ops whose meaning is defined elsewhere: by the backend, or by a function."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 from dialect_func import FuncOp
 from dialect_stablehlo.attributes import OutputOperandAlias
 from dialect_stablehlo.base import SIGNATURE, HloOp, reported
 from dialect_stablehlo.constraints import AnyValue, array_of
-from dialect_stablehlo.shapes import check_axis, integers_in, members, require, types_text
+from dialect_stablehlo.shapes import check_axis, integers_in, leaves, members, require, shapes_fit, static, types_text
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Effect, EffectKind, Operands, Region, Results, ValueLike, Where
 from dialecta.ir import (
@@ -21,10 +21,12 @@ from dialecta.ir import (
     FlatSymbolRefAttr,
     IndexType,
     Location,
+    MemRefType,
     RankedTensorType,
     ShapedType,
     StringAttr,
     SymbolTable,
+    TensorType,
     TupleType,
     Type,
 )
@@ -82,6 +84,33 @@ def _member_at(type: Type, name: str, path: Iterable[int]) -> Type:
     return type
 
 
+def _buffer_paths(type: Type) -> Iterator[list[int]]:
+    """The indices that lead to each memref in nested tuples."""
+    pending: list[tuple[Type, list[int]]] = [(type, [])]
+    while pending:
+        part, path = pending.pop()
+        if isinstance(part, MemRefType):
+            yield path
+        elif isinstance(part, TupleType) and any(map(MemRefType.isinstance, leaves(part))):
+            pending += [(member, [*path, index]) for index, member in reversed(list(enumerate(members(part))))]
+
+
+def _check_pinning(target: str, operands: Sequence[Type], results: Sequence[Type]) -> None:
+    """`Pin` turns a tensor into a buffer, and `Unpin` turns it back."""
+    tensor, memref = ("tensor", TensorType), ("memref", MemRefType)
+    kinds = (tensor, memref) if target == "Pin" else (memref, tensor)
+    for noun, types, (kind, wanted) in zip(("input", "output"), (operands, results), kinds, strict=True):
+        require(len(types) == 1, f"{target} custom_call should have one {noun}")
+        require(isinstance(types[0], wanted), f"{target} custom_call should have a {kind} {noun}")
+    given, made = ShapedType(operands[0]), ShapedType(results[0])
+    is_ranked = given.has_rank and made.has_rank
+    require(
+        given.element_type is made.element_type
+        and (not is_ranked or shapes_fit(static(given.shape), static(made.shape))),
+        f"{target} custom_call should have compatible input and output types",
+    )
+
+
 class CustomCallOp(HloOp, name="custom_call", format="$call_target_name `(` $inputs `)`" + SIGNATURE):
     """Calls something that the backend provides."""
 
@@ -135,6 +164,21 @@ class CustomCallOp(HloOp, name="custom_call", format="$call_target_name `(` $inp
                 "shapes mismatch in the output_operand_alias attribute: "
                 f"operand part has type '{given}' and output part has type '{made}'",
             )
+        self._check_buffers(output)
+
+    def _check_buffers(self, output: Type) -> None:
+        """Only three targets make or end a buffer. Any other may just pass one on."""
+        target, results = self.call_target_name.value, self.results.types
+        if target in ("Pin", "Unpin"):
+            _check_pinning(target, self.operands.types, results)
+        elif target == "CreateBuffer":
+            require(not self.inputs, "CreateBuffer custom_call shouldn't have any inputs")
+            require(len(results) == 1, "CreateBuffer custom_call should have one result")
+            require(isinstance(output, MemRefType), "CreateBuffer custom_call should have a memref result")
+        else:
+            aliased = {tuple(OutputOperandAlias(alias).output_tuple_indices) for alias in self.output_operand_aliases}
+            for path in _buffer_paths(output):
+                require(tuple(path) in aliased, f"buffer output {path} is not used in output_operand_alias")
 
 
 class CompositeOp(HloOp, name="composite", format="$name $inputs (` ` `(` $composite_regions^ `)`)?" + SIGNATURE):

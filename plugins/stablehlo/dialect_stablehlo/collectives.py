@@ -9,7 +9,6 @@ from dialect_stablehlo.constraints import I64Table, IntTensor, Tensor, i64_eleme
 from dialect_stablehlo.control_flow import RegionOp, returned_types
 from dialect_stablehlo.dialect import FutureType
 from dialect_stablehlo.reductions import check_reducer
-from dialect_stablehlo.reshaping import check_same_elements
 from dialect_stablehlo.shapes import (
     all_types_fit,
     check_axis,
@@ -21,6 +20,7 @@ from dialect_stablehlo.shapes import (
     tensor,
     without,
 )
+from dialect_stablehlo.slicing import DynamicSliceOp, DynamicUpdateSliceOp, SliceOp
 from dialect_stablehlo.windows import pairs_in
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Region, Result, Results
@@ -41,7 +41,7 @@ def _check_groups(
     *,
     may_be_ragged: bool = False,
     may_skip: bool = False,
-    needs_some: bool = ext.attribute(default=False, kw_only=True),
+    needs_some: bool = False,
 ) -> int | None:
     """Each process is in one group; -1 fills the rows of smaller groups. Gives the groups' size, if it is known."""
     if not isinstance(groups, DenseIntElementsAttr):
@@ -57,12 +57,21 @@ def _check_groups(
     return shape[1] if ids else None
 
 
-def check_source_target_pairs(table: DenseIntElementsAttr) -> None:
+def _check_source_target_pairs(table: DenseIntElementsAttr) -> None:
     pairs = pairs_in("source_target_pairs", table)
     for side, name in enumerate(("sources", "targets")):
         ids = [pair[side] for pair in pairs]
         require(min(ids, default=0) >= 0, "replica ids in source_target_pairs must be >= 0.")
         require(len(set(ids)) == len(ids), f"duplicate {name} not allowed.")
+
+
+def _check_elements_pairwise(op: HloOp) -> None:
+    require(len(op.operands) == len(op.results), "requires the same number of operands and results")
+    for index, (operand, result) in enumerate(zip(op.operands, op.results, strict=True)):
+        require(
+            element_of(operand) is element_of(result),
+            f"requires the same element type for operand and result at index {index}",
+        )
 
 
 class _OnChannel(HloOp):
@@ -95,11 +104,10 @@ class AllGatherOp(_AcrossDevices, name="all_gather"):
     @reported
     def verify_signature(self) -> None:
         self.check_groups(self.replica_groups)
-        require(len(self.operands) == len(self.results), "requires one result for each operand")
+        _check_elements_pairwise(self)
         axis = self.all_gather_dim.value
         for operand, result in zip(self.operands, self.results, strict=True):
             part, whole = shape_of(operand), shape_of(result)
-            check_same_elements(operand, result)
             check_axis("all_gather_dim", axis, len(part))
             require(
                 len(part) == len(whole) and shapes_fit(without(part, [axis]), without(whole, [axis])),
@@ -181,8 +189,12 @@ class AllToAllOp(_OnChannel, name="all_to_all"):
             types.append(tensor(shape, element_of(operand)))
         return types
 
+    @reported
+    def verify_signature(self) -> None:
+        _check_elements_pairwise(self)
 
-class CollectiveBroadcastOp(_OnChannel, name="collective_broadcast"):
+
+class CollectiveBroadcastOp(_OnChannel, name="collective_broadcast", traits=[ext.SameOperandsAndResultElementType]):
     """Sends the tensor of the first process in each group to the others."""
 
     operand: Operand[Tensor]
@@ -202,7 +214,7 @@ class CollectivePermuteOp(_OnChannel, name="collective_permute"):
     result: Result[Tensor] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
-        check_source_target_pairs(self.source_target_pairs)
+        _check_source_target_pairs(self.source_target_pairs)
         return [self.operand.type]
 
 
@@ -232,6 +244,12 @@ class PartitionIdOp(_ProcessId, name="partition_id"):
     """The number of this process's partition."""
 
 
+_ASYNCHRONOUS = (
+    *(AllGatherOp, AllReduceOp, AllToAllOp, CollectiveBroadcastOp, CollectivePermuteOp, ReduceScatterOp),
+    *(DynamicSliceOp, DynamicUpdateSliceOp, SliceOp),
+)
+
+
 class AsyncStartOp(RegionOp, name="async_start"):
     """Starts the one op in its region, and does not wait for it."""
 
@@ -243,6 +261,7 @@ class AsyncStartOp(RegionOp, name="async_start"):
     def verify_region_invariants(self) -> None:
         block = self.body.entry
         require(len(block.operations) == 2, "region must contain exactly one operation and a return")
+        require(isinstance(block.first_op, _ASYNCHRONOUS), "region must contain a collective or slice operation")
         require(all_types_fit(self.operands.types, block.arguments.types), "region must take the operands' types")
         require(
             all_types_fit(returned_types(self.body), FutureType(self.result.type).types),

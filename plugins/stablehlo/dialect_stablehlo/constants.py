@@ -1,9 +1,19 @@
 """Ops that make tensors from nothing."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from dialect_stablehlo.base import SIGNATURE, HloOp, PureOp, ShapeFromOperandOp, reported
-from dialect_stablehlo.constraints import ShapeTensor, SizedTensor, Tensor, boolean
+from dialect_stablehlo.constraints import (
+    AnyTensor,
+    ShapeTensor,
+    Tensor,
+    complex_,
+    floating,
+    integer,
+    quantized,
+    sized_tensor_of,
+)
 from dialect_stablehlo.shapes import (
     Dim,
     bit_width,
@@ -18,7 +28,7 @@ from dialect_stablehlo.shapes import (
 )
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, OperationState, OpParser, OpPrinter, Result
-from dialecta.ir import ElementsAttr, IntegerType, RankedTensorType, Type, Value
+from dialecta.ir import ElementsAttr, IntegerType, RankedTensorType, TensorType, Type, Value
 
 
 class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
@@ -26,7 +36,7 @@ class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
 
     prints_from_signature = True
     value: Attr[ElementsAttr]
-    output: Result[Tensor] = ext.result(infer_type=True)
+    output: Result[TensorType] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         return [self.value.type]
@@ -67,6 +77,8 @@ class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
 class ConstantOp(TensorConstant, HloOp, name="constant"):
     """A tensor that is given in full."""
 
+    output: Result[AnyTensor] = ext.result(infer_type=True)
+
     def result_names(self) -> Sequence[str]:
         return ["c" if isinstance(element_of(self.output), IntegerType) else "cst"]
 
@@ -83,12 +95,11 @@ def check_shape_operand(name: str, sizes: Value, result: Value) -> None:
 class IotaOp(PureOp, name="iota", format="`dim` `=` $iota_dimension attr-dict `:` type($output)"):
     """Each element is its own index along one dimension."""
 
-    output: Result[SizedTensor]
+    output: Result[Annotated[RankedTensorType, sized_tensor_of(integer | floating | complex_ | quantized)]]
     iota_dimension: Attr[ext.I64Attr]
 
     @reported
     def verify_signature(self) -> None:
-        require(not boolean(element_of(self.output)), "does not support booleans.")
         require(self.output.type.rank, "does not support scalars.")
         check_axis("iota dimension", self.iota_dimension.value, self.output.type.rank)
 

@@ -1,10 +1,11 @@
 """The types and attributes that the ops' fields may have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from dialect_stablehlo.dialect import FutureType, TokenType
-from dialect_stablehlo.shapes import is_quantized, members, shape_of
+from dialect_stablehlo.shapes import Dim, is_quantized, leaves, quantized_axis, shape_of
+from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Constraint
 from dialecta.ir import (
@@ -19,6 +20,7 @@ from dialecta.ir import (
     FloatType,
     IntegerType,
     MemRefType,
+    Operation,
     RankedTensorType,
     TensorType,
     TupleType,
@@ -40,53 +42,70 @@ complex_ = Constraint(
     "complex type with 32/64-bit float elements",
     lambda type: isinstance(type, ComplexType) and f32_or_f64(type.element_type),
 )
-quantized = Constraint("integer quantized", is_quantized)
-element = floating | boolean | integer | complex_ | quantized
 
 
-def _has_valid_bounds(type: RankedTensorType) -> bool:
+def _is_storable(element: Type) -> bool:
+    if not is_quantized(element):
+        return False
+    type = UniformQuantizedType(element)
+    in_range = all(type.storage_type_min <= zero <= type.storage_type_max for zero in type.zero_points)
+    return in_range and type.storage_type.width in (2, 4, 8, 16, 32)
+
+
+quantized = Constraint("per-tensor integer quantized", lambda type: _is_storable(type) and quantized_axis(type) is None)
+per_axis = Constraint("per-axis integer quantized", lambda type: _is_storable(type) and not quantized(type))
+unquantized = floating | boolean | integer | complex_
+element = unquantized | quantized
+any_element = element | per_axis
+
+
+def _is_consistent(type: TensorType) -> bool:
+    """Whether the bounds, and the scales along an axis, agree with the shape."""
     try:
-        shape_of(type)
+        shape = shape_of(type) if type.has_rank else None
     except ValueError:
         return False
-    return True
+    axis = quantized_axis(type.element_type)
+    if shape is None or axis is None:
+        return True
+    return axis < len(shape) and shape[axis].size in (None, len(UniformQuantizedType(type.element_type).scales))
+
+
+def maybe_unranked_tensor_of(elements: Constraint) -> Constraint:
+    tensors = ext.tensor_of(elements)
+    return Constraint(tensors.summary, lambda type: tensors(type) and _is_consistent(type))
 
 
 def tensor_of(elements: Constraint, rank: int | None = None) -> Constraint:
     ranked = ext.ranked_tensor_of(elements)
     return Constraint(
         ranked.summary if rank is None else f"{rank}D tensor of {elements.summary} values",
-        lambda type: ranked(type) and rank in (None, type.rank) and _has_valid_bounds(type),
+        lambda type: ranked(type) and rank in (None, type.rank) and _is_consistent(type),
+    )
+
+
+def sized_tensor_of(elements: Constraint) -> Constraint:
+    ranked = tensor_of(elements)
+    return Constraint(
+        f"statically shaped or bounded tensor of {elements.summary} values",
+        lambda type: ranked(type) and Dim() not in shape_of(type),
     )
 
 
 def _or_tuples_of(leaf: Constraint) -> Constraint:
-    def test(type: Type) -> bool:
-        pending, seen = [type], set()
-        while pending:
-            part = pending.pop()
-            if isinstance(part, TupleType):
-                pending += [] if part in seen else members(part)
-                seen.add(part)
-            elif not leaf(part):
-                return False
-        return True
-
-    return Constraint(f"{leaf.summary} or nested tuple of these", test)
+    return Constraint(f"{leaf.summary} or nested tuple of these", lambda type: all(map(leaf, leaves(type))))
 
 
-_tensor = tensor_of(element)
 _token = Constraint("token", TokenType.isinstance)
 _buffer = Constraint("memref", MemRefType.isinstance)
 _future = Constraint("future", FutureType.isinstance)
-_static = Constraint(
-    "statically shaped or bounded",
-    lambda type: _tensor(type) and all(dim.size is not None or dim.bound is not None for dim in shape_of(type)),
-)
 static_shape = Constraint("of static shape", lambda type: type.has_static_shape)
 
-Tensor = Annotated[RankedTensorType, _tensor]
-SizedTensor = Annotated[RankedTensorType, _static & _tensor]
+Tensor = Annotated[RankedTensorType, tensor_of(element)]
+AnyTensor = Annotated[RankedTensorType, tensor_of(any_element)]
+"""Only a few ops take tensors that are quantized along an axis."""
+UnquantizedTensor = Annotated[RankedTensorType, tensor_of(unquantized)]
+SizedTensor = Annotated[RankedTensorType, sized_tensor_of(any_element)]
 ScalarTensor = Annotated[RankedTensorType, tensor_of(element, 0)]
 BoolTensor = Annotated[RankedTensorType, tensor_of(boolean)]
 IntTensor = Annotated[RankedTensorType, tensor_of(integer)]
@@ -95,9 +114,24 @@ FloatTensor = Annotated[RankedTensorType, tensor_of(floating | quantized)]
 FloatVector = Annotated[RankedTensorType, tensor_of(floating | quantized, 1)]
 InexactTensor = Annotated[RankedTensorType, tensor_of(floating | complex_ | quantized)]
 ShapeTensor = Annotated[RankedTensorType, tensor_of(ext.index | integer, 1), static_shape]
-MaybeUnrankedTensor = Annotated[TensorType, ext.tensor_of(element)]
-TensorOrToken = Annotated[Type, _tensor | _token]
-AnyValue = Annotated[Type, _or_tuples_of(ext.tensor_of(element) | _token | _buffer | _future)]
+MaybeUnrankedTensor = Annotated[TensorType, maybe_unranked_tensor_of(any_element)]
+TensorOrToken = Annotated[Type, tensor_of(any_element) | _token]
+BarrierValue = Annotated[Type, tensor_of(element) | _token]
+_any_value = _or_tuples_of(maybe_unranked_tensor_of(any_element) | _token | _buffer | _future)
+AnyValue = Annotated[Type, _any_value]
+Tuple = Annotated[TupleType, _any_value]
+
+
+class Takes(ext.OpTrait):
+    """Narrows the element type of the op's operands."""
+
+    def __init__(self, elements: Constraint, tensors: Callable[[Constraint], Constraint] = tensor_of) -> None:
+        self.constraint = tensors(elements)
+
+    def verify_signature(self, op: Operation) -> None:
+        for index, type in enumerate(op.operands.types):
+            if not self.constraint(type):
+                raise op.error(f"operand #{index} must be {self.constraint.summary}, but got '{type}'")
 
 
 def integer_table(rows: Sequence[Sequence[int]], context: Context) -> DenseElementsAttr:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from dialect_stablehlo.base import SIGNATURE, HloOp, reported
-from dialect_stablehlo.constraints import AnyValue, BoolTensor, IntTensor, TensorOrToken
+from dialect_stablehlo.constraints import AnyValue, BarrierValue, BoolTensor, IntTensor, TensorOrToken, Tuple
 from dialect_stablehlo.shapes import all_types_fit, check_axis, members, require, tensor, types_text
 from dialecta.dialects import ext
 from dialecta.dialects.ext import (
@@ -161,8 +161,8 @@ class OptimizationBarrierOp(
 ):
     """Passes values on, and keeps the compiler from moving work across it."""
 
-    operand: Operands[TensorOrToken]
-    result: Results[TensorOrToken] = ext.result(infer_type=True)  # type: ignore[assignment]
+    operand: Operands[BarrierValue]
+    result: Results[BarrierValue] = ext.result(infer_type=True)  # type: ignore[assignment]
 
     def infer_result_types(self) -> Sequence[Type]:
         return self.operands.types
@@ -186,7 +186,7 @@ class GetTupleElementOp(
 ):
     """Takes one member of a tuple."""
 
-    operand: Operand[TupleType]
+    operand: Operand[Tuple]
     index: Attr[ext.I32Attr]
     result: Result[AnyValue] = ext.result(infer_type=True)
 

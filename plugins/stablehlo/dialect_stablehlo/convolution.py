@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from dialect_stablehlo.attribute_kinds import list_text, parse_integers
 from dialect_stablehlo.attributes import ConvDimensionNumbers
 from dialect_stablehlo.base import SIGNATURE, PureOp, reported
-from dialect_stablehlo.constraints import I64Table, IntTensor, Tensor
+from dialect_stablehlo.constraints import AnyTensor, I64Table, IntTensor, Tensor
 from dialect_stablehlo.products import PrecisionConfig, check_precision_config
+from dialect_stablehlo.quantization import check_product
 from dialect_stablehlo.shapes import (
     Dim,
     Shape,
@@ -14,7 +15,8 @@ from dialect_stablehlo.shapes import (
     check_length,
     check_shape,
     element_of,
-    expressed,
+    is_quantized,
+    quantized_axis,
     require,
     shape_of,
 )
@@ -65,9 +67,9 @@ class Window(ext.Directive):
 
 
 class _Convolving(PureOp):
-    result: Result[Tensor]
+    result: Result[AnyTensor]
     lhs: Operand[Tensor]
-    rhs: Operand[Tensor]
+    rhs: Operand[AnyTensor]
 
 
 class _Windowed(PureOp):
@@ -87,8 +89,7 @@ class _Windowed(PureOp):
         for name, layout in zip(("input", "kernel", "output"), layouts, strict=True):
             check_length(f"the {name} dimension-numbers", layout, rank)
             check_axes(f"the {name} dimension-numbers", layout, rank)
-        left, right = [expressed(element_of(operand)) for operand in self.operands[:2]]
-        require(left is right, f"expects lhs and rhs to have compatible element type. Got: '{left}' and '{right}'")
+        self._check_elements(kernel_axis=layouts[1][1], output_axis=layouts[2][1])
         check_precision_config(self.precision_config)
         if self.window_reversal:
             check_length("window-reversal", self.window_reversal.values, rank - 2)
@@ -99,6 +100,22 @@ class _Windowed(PureOp):
         dims: Shape = [batch.map(lambda size: size // self.batch_group_count.value), outputs]
         dims += places if is_padding_known else [Dim()] * len(places)
         check_shape("return type", [dims[layouts[2].index(axis)] for axis in range(rank)], self.results[0])
+
+    def _check_elements(self, kernel_axis: int, output_axis: int) -> None:
+        lhs, rhs, result = map(element_of, [*self.operands[:2], self.results[0]])
+        require(
+            lhs is rhs or is_quantized(lhs) or is_quantized(rhs),
+            f"expects lhs and rhs to have compatible element type. Got: '{lhs}' and '{rhs}'",
+        )
+        require(
+            quantized_axis(rhs) in (None, kernel_axis),
+            "quantization dimension of rhs should be same with kernel_output_feature_dimension",
+        )
+        require(
+            quantized_axis(result) in (None, output_axis),
+            "quantization dimension of result should be same with output_feature_dimension",
+        )
+        check_product(lhs, rhs, result)
 
     def _check_groups(self, batch: Dim, features: Dim, inputs: Dim, outputs: Dim) -> None:
         counts = {"feature": self.feature_group_count.value, "batch": self.batch_group_count.value}
@@ -141,6 +158,8 @@ class ConvolutionOp(
 
 
 class _PaddedByOperand(_Convolving):
+    result: Result[Tensor]
+    rhs: Operand[Tensor]
     padding: Operand[IntTensor]
 
 

@@ -7,18 +7,23 @@ from typing import Annotated
 from dialect_stablehlo.attributes import ComparisonDirectionAttr, ComparisonTypeAttr, ResultAccuracyAttr
 from dialect_stablehlo.base import SIGNATURE, PureOp, one_type, parse_types_or_signature, reported
 from dialect_stablehlo.constraints import (
+    AnyTensor,
     BoolTensor,
     FloatTensor,
+    Takes,
     Tensor,
+    UnquantizedTensor,
     boolean,
     complex_,
     f32_or_f64,
     floating,
     integer,
+    per_axis,
     quantized,
     signed,
     tensor_of,
 )
+from dialect_stablehlo.quantization import check_sum
 from dialect_stablehlo.shapes import (
     Dim,
     bit_width,
@@ -27,6 +32,7 @@ from dialect_stablehlo.shapes import (
     element_of,
     elements_fit,
     expressed,
+    is_quantized,
     real_part,
     require,
     shape_of,
@@ -35,21 +41,9 @@ from dialect_stablehlo.shapes import (
 )
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Commutative, Operand, OpParser, OpPrinter, Result
-from dialecta.ir import ComplexType, IntegerAttr, IntegerType, Operation, ShapedType, Type
+from dialecta.ir import ComplexType, IntegerAttr, IntegerType, Operation, RankedTensorType, ShapedType, Type
 
-
-class Takes(ext.OpTrait):
-    """Narrows the element type of the op's operands."""
-
-    def __init__(self, elements: ext.Constraint) -> None:
-        self.elements = elements
-
-    def verify_signature(self, op: Operation) -> None:
-        for index, type in enumerate(op.operands.types):
-            if not self.elements(element_of(type)):
-                raise op.error(f"operand #{index} must be tensor of {self.elements.summary} values, but got '{type}'")
-
-
+_Quantized = Annotated[RankedTensorType, tensor_of(quantized | per_axis)]
 FLOATS = Takes(floating | quantized)
 INEXACT = Takes(floating | complex_ | quantized)
 INTEGERS = Takes(integer)
@@ -64,13 +58,16 @@ class ElementwiseOp(PureOp):
     def result_element(self, element: Type) -> Type:
         return element
 
+    def takes_together(self, element: Type, other: Type) -> bool:
+        return elements_fit(element, other)
+
     def infer_result_types(self) -> Sequence[Type]:
         first, *others = types = self.operands.types
         element = self.result_element(element_of(first))
         if all(other is first for other in others):
             return [ShapedType(first).with_element_type(element)]
         problem = f"'{self.OPERATION_NAME}' op requires compatible types for all operands and results"
-        require(all(elements_fit(element_of(first), element_of(other)) for other in others), problem)
+        require(all(self.takes_together(element_of(first), element_of(other)) for other in others), problem)
         return [tensor(common_shape(types, problem), element)]
 
 
@@ -100,11 +97,11 @@ class AbsOp(RealValuedOp, name="abs", traits=[SIGNED]):
     """The absolute value, or the modulus."""
 
 
-class RealOp(RealValuedOp, name="real", traits=[INEXACT]):
+class RealOp(RealValuedOp, name="real", traits=[Takes(floating | complex_)]):
     """The real part."""
 
 
-class ImagOp(RealValuedOp, name="imag", traits=[INEXACT]):
+class ImagOp(RealValuedOp, name="imag", traits=[Takes(floating | complex_)]):
     """The imaginary part."""
 
 
@@ -194,6 +191,17 @@ class SignOp(UnaryOp, name="sign", traits=[SIGNED]):
 
 class AddOp(BinaryOp, name="add", traits=[Commutative]):
     """The sum; for booleans, or."""
+
+    lhs: Operand[AnyTensor]
+    rhs: Operand[AnyTensor]
+    result: Result[AnyTensor] = ext.result(infer_type=True)
+
+    def takes_together(self, element: Type, other: Type) -> bool:
+        return element is other or (is_quantized(element) and is_quantized(other))
+
+    @reported
+    def verify_signature(self) -> None:
+        check_sum(element_of(self.lhs), element_of(self.rhs), element_of(self.result))
 
 
 class MulOp(BinaryOp, name="multiply", traits=[Commutative]):
@@ -318,42 +326,43 @@ class ComplexOp(
         return ComplexType.get(element)
 
 
-class UniformDequantizeOp(UnaryOp, name="uniform_dequantize", traits=[Takes(quantized)]):
+class UniformDequantizeOp(UnaryOp, name="uniform_dequantize"):
     """The floats that quantized elements stand for."""
+
+    operand: Operand[_Quantized]
 
     def result_element(self, element: Type) -> Type:
         return expressed(element)
 
 
-class _Conversion(PureOp, format="$operand" + one_type("operand")):
-    result: Result[Tensor]
-    operand: Operand[Tensor]
-
-    def verify_signature(self) -> None:
-        if not shapes_fit(shape_of(self.operand), shape_of(self.result)):
-            raise self.error("requires the same shape for all operands and results")
+class _Conversion(PureOp, traits=[ext.SameOperandsAndResultShape], format="$operand" + one_type("operand")):
+    pass
 
 
 class ConvertOp(_Conversion, name="convert"):
     """Converts each element to another type."""
 
+    result: Result[UnquantizedTensor]
+    operand: Operand[UnquantizedTensor]
 
-class UniformQuantizeOp(_Conversion, name="uniform_quantize", traits=[FLOATS]):
+
+class UniformQuantizeOp(_Conversion, name="uniform_quantize"):
     """Quantizes floats, or quantizes again with other parameters."""
 
-    result: Result[Annotated[Tensor, tensor_of(quantized).described("of quantized values")]]
+    result: Result[_Quantized]
+    operand: Operand[Annotated[RankedTensorType, tensor_of(floating | quantized | per_axis)]]
 
     def verify_signature(self) -> None:
-        super().verify_signature()
-        if expressed(element_of(self.operand)) is not expressed(element_of(self.result)):
-            raise self.error("requires the same expressed type for its operand and its result")
+        given, made = expressed(element_of(self.operand)), expressed(element_of(self.result))
+        if given is not made:
+            raise self.error(f"Expressed type of result expected to be '{given}', but got '{made}'")
 
 
 class BitcastConvertOp(PureOp, name="bitcast_convert", format="$operand" + SIGNATURE):
     """Reads the same bits as another type. A last dimension holds the parts of a wider element."""
 
-    result: Result[Tensor]
-    operand: Operand[Tensor]
+    result: Result[AnyTensor]
+    operand: Operand[AnyTensor]
 
     @reported
     def verify_signature(self) -> None:

@@ -10,19 +10,19 @@ from dialect_stablehlo.constraints import (
     FloatTensor,
     FloatVector,
     InexactTensor,
-    ScalarTensor,
     ShapeTensor,
-    Tensor,
+    boolean,
+    complex_,
     f32_or_f64,
     floating,
     integer,
     static_shape,
     tensor_of,
 )
-from dialect_stablehlo.reshaping import check_same_elements
 from dialect_stablehlo.shapes import (
     Dim,
     check_axis,
+    check_same_elements,
     constant_integers,
     element_of,
     real_part,
@@ -38,6 +38,9 @@ from dialecta.dialects.ext import Attr, Operand, Result
 from dialecta.ir import BoolAttr, ComplexType, DenseI64ArrayAttr, RankedTensorType, Type, Value
 
 _Bits = Annotated[RankedTensorType, tensor_of(integer | floating)]
+_Numbers = Annotated[RankedTensorType, tensor_of(floating | complex_)]
+_drawn = boolean | integer | floating
+_Parameter = Annotated[RankedTensorType, tensor_of(_drawn, 0)]
 
 
 def _check_square(a: Value) -> None:
@@ -61,13 +64,13 @@ class CholeskyOp(PureOp, name="cholesky", format="$a (`,` `lower` `=` $lower^)?"
 class TriangularSolveOp(PureOp, name="triangular_solve"):
     """Solves a x = b, or x a = b, for a batch of triangular matrices."""
 
-    a: Operand[InexactTensor]
-    b: Operand[InexactTensor]
+    a: Operand[_Numbers]
+    b: Operand[_Numbers]
     left_side: Attr[BoolAttr]
     lower: Attr[BoolAttr]
     unit_diagonal: Attr[BoolAttr]
     transpose_a: Attr[TransposeAttr]
-    result: Result[InexactTensor] = ext.result(infer_type=True)
+    result: Result[_Numbers] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         a, b, got = shape_of(self.a), shape_of(self.b), f"but got '{self.a.type}' and '{self.b.type}'"
@@ -87,10 +90,10 @@ class TriangularSolveOp(PureOp, name="triangular_solve"):
 class FftOp(PureOp, name="fft", format="$operand `,` `type` `=` $fft_type `,` `length` `=` $fft_length" + SIGNATURE):
     """A Fourier transform, or its inverse, of the last one to three dimensions."""
 
-    operand: Operand[InexactTensor]
+    operand: Operand[_Numbers]
     fft_type: Attr[Annotated[FftTypeAttr, FftTypeAttr.bare()]]
     fft_length: Attr[DenseI64ArrayAttr]
-    result: Result[InexactTensor] = ext.result(infer_type=True)
+    result: Result[_Numbers] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         kind, lengths = FftTypeAttr(self.fft_type).value, static(self.fft_length)
@@ -186,11 +189,11 @@ class BatchNormGradOp(PureOp, name="batch_norm_grad"):
 class RngOp(HloOp, name="rng", format="$a `,` $b `,` $shape `,` `distribution` `=` $rng_distribution" + SIGNATURE):
     """Random numbers from a hidden state: uniform between `a` and `b`, or normal with that mean and deviation."""
 
-    a: Operand[ScalarTensor]
-    b: Operand[ScalarTensor]
+    a: Operand[_Parameter]
+    b: Operand[_Parameter]
     shape: Operand[ShapeTensor]
     rng_distribution: Attr[Annotated[RngDistributionAttr, RngDistributionAttr.bare()]]
-    result: Result[Tensor] = ext.result(infer_type=True)
+    result: Result[Annotated[RankedTensorType, tensor_of(_drawn)]] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         check_same_elements(self.a, self.b)
@@ -199,7 +202,7 @@ class RngOp(HloOp, name="rng", format="$a `,` $b `,` $shape `,` `distribution` `
             "mu and sigma must be floats",
         )
         (length,) = shape_of(self.shape)
-        require(length.holds(0) and (length.size or 0) <= 1 << 16, "the shape has too many elements")
+        require((length.size or 0) <= 1 << 16, "the shape has too many elements")
         # The verifier shares this among ops with the same types, so only a new op may look at its constant.
         known = None if self.results else constant_integers(self.shape)
         return [tensor(static(known) if known else [Dim()] * (length.size or 0), element_of(self.a))]

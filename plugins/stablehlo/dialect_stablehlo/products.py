@@ -6,8 +6,19 @@ from typing import Annotated
 from dialect_stablehlo.attribute_kinds import list_text, parse_integers
 from dialect_stablehlo.attributes import DotAlgorithm, DotDimensionNumbers, PrecisionAttr
 from dialect_stablehlo.base import SIGNATURE, PureOp, reported
-from dialect_stablehlo.constraints import Tensor, array_of
-from dialect_stablehlo.shapes import Dim, Shape, check_axes, check_shape, require, shape_of, shapes_fit, without
+from dialect_stablehlo.constraints import AnyTensor, Tensor, array_of
+from dialect_stablehlo.quantization import check_contracted_weights, check_product
+from dialect_stablehlo.shapes import (
+    Dim,
+    Shape,
+    check_axes,
+    check_shape,
+    element_of,
+    require,
+    shape_of,
+    shapes_fit,
+    without,
+)
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, OpParser, OpPrinter, Result
 from dialecta.ir import ArrayAttr, Attribute, Operation, StringAttr
@@ -49,9 +60,9 @@ def contracted_shape(
 
 
 class _Product(PureOp):
-    result: Result[Tensor]
+    result: Result[AnyTensor]
     lhs: Operand[Tensor]
-    rhs: Operand[Tensor]
+    rhs: Operand[AnyTensor]
 
 
 class DotOp(_Product, name="dot", format="$lhs `,` $rhs (`,` `precision` `=` $precision_config^)?" + SIGNATURE):
@@ -138,11 +149,15 @@ class DotGeneralOp(
         )
         pairs = paired_dimensions(DotDimensionNumbers(self.dot_dimension_numbers))
         check_shape("return type", contracted_shape(shape_of(self.lhs), shape_of(self.rhs), *pairs), self.result)
+        check_contracted_weights(element_of(self.rhs), pairs[1][1])
+        check_product(element_of(self.lhs), element_of(self.rhs), element_of(self.result))
 
 
 class EinsumOp(_Product, name="einsum", format="$lhs `,` $rhs `,` `config` `=` $einsum_config" + SIGNATURE):
     """A product in Einstein's notation."""
 
+    result: Result[Tensor]
+    rhs: Operand[Tensor]
     einsum_config: Attr[StringAttr]
 
 

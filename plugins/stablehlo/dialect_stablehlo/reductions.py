@@ -12,6 +12,7 @@ from dialect_stablehlo.shapes import (
     all_types_fit,
     bit_width,
     check_axes,
+    check_identical_elements,
     check_shape,
     common_shape,
     element_of,
@@ -238,6 +239,10 @@ class SelectAndScatterOp(RegionOp, name="select_and_scatter"):
         check_returns_predicate("the select-region", self.select)
         (element,) = check_reducer(self.scatter, [self.source], [self.init_value])
         shape, window = shape_of(self.operand), static(self.window_dimensions or ())
+        require(
+            elements_fit_loosely(element_of(self.operand), element_of(self.source)),
+            f"expects source to have the operand's element type, but got '{self.source.type}'",
+        )
         check_shape("source", window_positions(shape, window, self.window_strides, self.padding), self.source)
         self.check_results([tensor(shape, element)])
 
@@ -274,6 +279,8 @@ class MapOp(RegionOp, name="map"):
         require(self.inputs, "requires at least one input")
         shape, results = common_shape(self.inputs, _SAME_SHAPE), returned_types(self.computation)
         _check_parameters("the computation", self.computation, self.inputs)
+        for input, argument in zip(self.inputs, self.computation.entry.arguments, strict=True):
+            check_identical_elements(input=input, argument=argument)
         require(len(results) == 1 and not shape_of(results[0]), "computation must return a single 0-rank tensor")
         require(
             list(self.dimensions) == list(range(len(shape))),

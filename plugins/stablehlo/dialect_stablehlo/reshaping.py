@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from dialect_stablehlo.base import SIGNATURE, PureOp, ShapeFromOperandOp, one_type, reported
 from dialect_stablehlo.constants import check_shape_operand
-from dialect_stablehlo.constraints import IntTensor, ShapeTensor, SizedTensor, Tensor
+from dialect_stablehlo.constraints import AnyTensor, IntTensor, ShapeTensor, SizedTensor, Tensor
+from dialect_stablehlo.quantization import check_broadcast, check_reshaped, check_transposed, transposed
 from dialect_stablehlo.shapes import (
     Dim,
     check_axes,
     check_axis,
     check_length,
+    check_same_elements,
     element_of,
-    elements_fit,
+    is_quantized,
     require,
     shape_of,
     shapes_fit,
@@ -23,13 +25,6 @@ from dialect_stablehlo.shapes import (
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, OpParser, OpPrinter, Result, UnresolvedOperand
 from dialecta.ir import DenseI64ArrayAttr, IntegerType, Operation, Type, Value
-
-
-def check_same_elements(*values: Value) -> None:
-    require(
-        all(elements_fit(element_of(values[0]), element_of(value)) for value in values[1:]),
-        "requires compatible element types for all operands and results",
-    )
 
 
 class OperandsAndComma(ext.Directive):
@@ -50,42 +45,47 @@ class OperandsAndComma(ext.Directive):
         printer.write(printer.names(values) + "," if values else "")
 
 
-def _check_element_count(operand: Value, result: Value) -> None:
+def _check_reshape(operand: Value, result: Value) -> None:
+    check_same_elements(operand, result)
     before, after = ([dim.size for dim in shape_of(value)] for value in (operand, result))
     if None not in before + after:
         given, made = (math.prod([size or 0 for size in sizes]) for sizes in (before, after))
         require(
             given == made, f"number of output elements ({made}) doesn't match expected number of elements ({given})"
         )
+    check_reshaped(operand, result)
 
 
 class ReshapeOp(PureOp, name="reshape", format="$operand" + SIGNATURE):
     """The same elements, in row-major order, in another shape."""
 
     result: Result[SizedTensor]
-    operand: Operand[Tensor]
+    operand: Operand[AnyTensor]
 
     @reported
     def verify_signature(self) -> None:
-        check_same_elements(self.operand, self.result)
-        _check_element_count(self.operand, self.result)
+        _check_reshape(self.operand, self.result)
 
 
 class DynamicReshapeOp(ShapeFromOperandOp, name="dynamic_reshape", format="operands" + SIGNATURE):
     """A `reshape` whose shape is a value."""
 
-    result: Result[Tensor]
-    operand: Operand[Tensor]
+    result: Result[AnyTensor]
+    operand: Operand[AnyTensor]
     output_shape: Operand[ShapeTensor]
 
     @reported
     def verify_invariants(self) -> None:
-        check_same_elements(self.operand, self.result)
-        _check_element_count(self.operand, self.result)
+        _check_reshape(self.operand, self.result)
         check_shape_operand("output_shape", self.output_shape, self.result)
 
 
-class BroadcastOp(PureOp, name="broadcast", format="$operand `,` `sizes` `=` $broadcast_sizes" + SIGNATURE):
+class BroadcastOp(
+    PureOp,
+    name="broadcast",
+    traits=[ext.SameOperandsAndResultElementType],
+    format="$operand `,` `sizes` `=` $broadcast_sizes" + SIGNATURE,
+):
     """Repeats a tensor along new leading dimensions."""
 
     operand: Operand[Tensor]
@@ -96,7 +96,7 @@ class BroadcastOp(PureOp, name="broadcast", format="$operand `,` `sizes` `=` $br
         return [tensor(static(self.broadcast_sizes) + shape_of(self.operand), element_of(self.operand))]
 
 
-def _check_broadcast(operand: Value, axes: Sequence[int], result: Value) -> None:
+def _check_broadcast_in_dim(operand: Value, axes: Sequence[int], result: Value) -> None:
     check_same_elements(operand, result)
     before, after = shape_of(operand), shape_of(result)
     require(
@@ -109,6 +109,7 @@ def _check_broadcast(operand: Value, axes: Sequence[int], result: Value) -> None
             f"size of operand dimension {index} ({dim}) is not equal to 1 "
             f"or size of result dimension {axis} ({after[axis]})",
         )
+    check_broadcast(operand, axes, result)
 
 
 class BroadcastInDimOp(
@@ -117,12 +118,12 @@ class BroadcastInDimOp(
     """Repeats a tensor. `broadcast_dimensions` says which dimension of the result each of its own becomes."""
 
     result: Result[SizedTensor]
-    operand: Operand[Tensor]
+    operand: Operand[AnyTensor]
     broadcast_dimensions: Attr[DenseI64ArrayAttr]
 
     @reported
     def verify_signature(self) -> None:
-        _check_broadcast(self.operand, self.broadcast_dimensions.values, self.result)
+        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result)
 
 
 class DynamicBroadcastInDimOp(
@@ -132,8 +133,8 @@ class DynamicBroadcastInDimOp(
 ):
     """A `broadcast_in_dim` whose shape is a value."""
 
-    result: Result[Tensor]
-    operand: Operand[Tensor]
+    result: Result[AnyTensor]
+    operand: Operand[AnyTensor]
     output_dimensions: Operand[ShapeTensor]
     broadcast_dimensions: Attr[DenseI64ArrayAttr]
     known_expanding_dimensions: Attr[DenseI64ArrayAttr | None] = ext.attribute(default=None)
@@ -141,7 +142,7 @@ class DynamicBroadcastInDimOp(
 
     @reported
     def verify_invariants(self) -> None:
-        _check_broadcast(self.operand, self.broadcast_dimensions.values, self.result)
+        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result)
         check_shape_operand("output_dimensions", self.output_dimensions, self.result)
         hints = [*(self.known_expanding_dimensions or ()), *(self.known_nonexpanding_dimensions or ())]
         check_axes("the expansion hints", hints, self.operand.type.rank)
@@ -150,18 +151,29 @@ class DynamicBroadcastInDimOp(
 class TransposeOp(PureOp, name="transpose", format="$operand `,` `dims` `=` $permutation" + SIGNATURE):
     """Dimension `i` of the result is dimension `permutation[i]` of the operand."""
 
-    operand: Operand[Tensor]
+    operand: Operand[AnyTensor]
     permutation: Attr[DenseI64ArrayAttr]
-    result: Result[Tensor] = ext.result(infer_type=True)
+    result: Result[AnyTensor] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         shape, permutation = shape_of(self.operand), self.permutation.values
         check_length("permutation", permutation, len(shape))
         check_axes("permutation", permutation, len(shape))
-        return [tensor([shape[axis] for axis in permutation], element_of(self.operand))]
+        return [tensor([shape[axis] for axis in permutation], transposed(element_of(self.operand), permutation))]
+
+    @reported
+    def verify_signature(self) -> None:
+        if is_quantized(element_of(self.operand)):
+            self.check_results(self.infer_result_types())
+            check_transposed(self.operand, self.permutation.values, self.result)
 
 
-class ReverseOp(PureOp, name="reverse", format="$operand `,` `dims` `=` $dimensions" + one_type("operand")):
+class ReverseOp(
+    PureOp,
+    name="reverse",
+    traits=[ext.SameOperandsAndResultElementType],
+    format="$operand `,` `dims` `=` $dimensions" + one_type("operand"),
+):
     """Reverses the order of the elements along some dimensions."""
 
     operand: Operand[Tensor]
@@ -176,6 +188,7 @@ class ReverseOp(PureOp, name="reverse", format="$operand `,` `dims` `=` $dimensi
 class ConcatenateOp(
     PureOp,
     name="concatenate",
+    traits=[ext.SameOperandsAndResultElementType],
     format="custom<OperandsAndComma>($inputs) `dim` `=` $dimension" + SIGNATURE,
     directives=[OperandsAndComma],
 ):
@@ -207,7 +220,7 @@ class ConcatenateOp(
 class GetDimensionSizeOp(PureOp, name="get_dimension_size", format="$operand `,` `dim` `=` $dimension" + SIGNATURE):
     """The size of a dimension at run time."""
 
-    operand: Operand[Tensor]
+    operand: Operand[AnyTensor]
     dimension: Attr[ext.I64Attr]
     result: Result[IntTensor] = ext.result(infer_type=True)
 

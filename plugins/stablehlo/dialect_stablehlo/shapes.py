@@ -1,11 +1,11 @@
 """Dimensions that may be dynamic or bounded, and when two types may describe the same value."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dialect_quant import UniformQuantizedType
 from dialect_stablehlo.attribute_kinds import list_text
 from dialect_stablehlo.dialect import DYNAMIC, TypeExtensions
+from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.ir import (
     ComplexType,
     DenseIntElementsAttr,
@@ -109,6 +109,11 @@ def is_quantized(element: Type) -> bool:
     return UniformQuantizedType.isinstance(element)
 
 
+def quantized_axis(element: Type) -> int | None:
+    """The dimension along which scales and zero points vary, if there is one."""
+    return UniformQuantizedType(element).quantized_dimension if is_quantized(element) else None
+
+
 def expressed(element: Type) -> Type:
     """The float that a quantized type stands for; any other type itself."""
     return UniformQuantizedType(element).expressed_type if is_quantized(element) else element
@@ -128,11 +133,31 @@ def bit_width(element: Type) -> int:
     return 2 * width if isinstance(element, ComplexType) else width
 
 
+def _without_scales(element: Type) -> object:
+    if not is_quantized(element):
+        return element
+    type = UniformQuantizedType(element)
+    limits = type.storage_type_min, type.storage_type_max
+    return type.storage_type, limits, type.expressed_type, type.quantized_dimension is None
+
+
 def elements_fit(first: Type, second: Type) -> bool:
-    """Quantized types may differ in their scales and zero points."""
-    if is_quantized(first) and is_quantized(second):
-        return expressed(first) is expressed(second) and bit_width(first) == bit_width(second)
-    return first is second
+    """Quantized types may differ in their scales and zero points, and in the dimension that those follow."""
+    return first is second or _without_scales(first) == _without_scales(second)
+
+
+def check_same_elements(*values: Value) -> None:
+    require(
+        all(elements_fit(element_of(values[0]), element_of(value)) for value in values[1:]),
+        "requires compatible element types for all operands and results",
+    )
+
+
+def check_identical_elements(**values: Value) -> None:
+    require(
+        len(set(map(element_of, values.values()))) == 1,
+        f"failed to verify that all of {{{', '.join(values)}}} have same element type",
+    )
 
 
 def elements_fit_loosely(first: Type, second: Type) -> bool:
@@ -165,6 +190,18 @@ def all_types_fit(first: Sequence[Type], second: Sequence[Type]) -> bool:
 
 def members(type: TupleType) -> list[Type]:
     return [type.get_type(index) for index in range(type.num_types)]
+
+
+def leaves(type: Type) -> Iterator[Type]:
+    """What nested tuples hold. A tuple that occurs many times is opened once."""
+    pending, seen = [type], set()
+    while pending:
+        part = pending.pop()
+        if not isinstance(part, TupleType):
+            yield part
+        elif part not in seen:
+            seen.add(part)
+            pending += members(part)
 
 
 def types_text(types: Iterable[Type]) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dialect_stablehlo.attribute_kinds import list_text
 from dialect_stablehlo.base import SIGNATURE, PureOp, ShapeFromOperandOp, reported
 from dialect_stablehlo.constraints import IntTensor, ScalarTensor, ShapeTensor, Tensor
-from dialect_stablehlo.reshaping import OperandsAndComma, check_same_elements
+from dialect_stablehlo.reshaping import OperandsAndComma
 from dialect_stablehlo.shapes import (
     Dim,
     Shape,
+    check_identical_elements,
     check_length,
+    check_same_elements,
     check_shape,
     constant_integers,
     element_of,
@@ -45,6 +47,7 @@ class Ranges(ext.Directive):
 class SliceOp(
     PureOp,
     name="slice",
+    traits=[ext.SameOperandsAndResultElementType],
     format="$operand custom<Ranges>($start_indices, $limit_indices, $strides)" + SIGNATURE,
     directives=[Ranges],
 ):
@@ -108,6 +111,10 @@ class DynamicSliceOp(
         check_slice_sizes(self.slice_sizes.values, shape)
         return [tensor(static(self.slice_sizes), element_of(self.operand))]
 
+    @reported
+    def verify_signature(self) -> None:
+        check_identical_elements(operand=self.operand, result=self.result)
+
 
 class DynamicUpdateSliceOp(PureOp, name="dynamic_update_slice", format="operands" + SIGNATURE):
     """The operand, with a block replaced."""
@@ -119,11 +126,14 @@ class DynamicUpdateSliceOp(PureOp, name="dynamic_update_slice", format="operands
 
     def infer_result_types(self) -> Sequence[Type]:
         shape, update = shape_of(self.operand), shape_of(self.update)
-        check_same_elements(self.operand, self.update)
         require(len(update) == len(shape), f"update rank does not match operand rank: {len(update)} vs {len(shape)}.")
         _check_start_indices(self.start_indices, len(shape))
         check_slice_sizes([dim.size or 0 for dim in update], shape)
         return [self.operand.type]
+
+    @reported
+    def verify_signature(self) -> None:
+        check_identical_elements(operand=self.operand, update=self.update, result=self.result)
 
 
 def _check_one_for_each_dimension(operand: Value, result: Value, *vectors: Value) -> None:
@@ -145,7 +155,7 @@ class RealDynamicSliceOp(ShapeFromOperandOp, name="real_dynamic_slice", format="
 
     @reported
     def verify_signature(self) -> None:
-        check_same_elements(self.operand, self.result)
+        check_identical_elements(operand=self.operand, result=self.result)
         _check_one_for_each_dimension(self.operand, self.result, self.start_indices, self.limit_indices, self.strides)
 
 
@@ -196,7 +206,7 @@ class DynamicPadOp(ShapeFromOperandOp, name="dynamic_pad", format="operands" + S
     @reported
     def verify_invariants(self) -> None:
         amounts = self.edge_padding_low, self.edge_padding_high, self.interior_padding
-        check_same_elements(self.operand, self.padding_value, self.result)
+        check_identical_elements(operand=self.operand, padding_value=self.padding_value, result=self.result)
         _check_one_for_each_dimension(self.operand, self.result, *amounts)
         lows, highs, interiors = map(constant_integers, amounts)
         if lows and highs and interiors:

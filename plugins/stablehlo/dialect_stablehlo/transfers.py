@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialect_stablehlo.attributes import ChannelHandle
 from dialect_stablehlo.base import HloOp, parse_one_type, reported
-from dialect_stablehlo.constraints import I64Table, Tensor, TensorOrToken
+from dialect_stablehlo.constraints import AnyTensor, I64Table, TensorOrToken
 from dialect_stablehlo.dialect import TokenType
 from dialect_stablehlo.shapes import require
 from dialecta.dialects import ext
@@ -78,7 +78,7 @@ class InfeedOp(HloOp, name="infeed"):
 class OutfeedOp(HloOp, name="outfeed"):
     """Writes tensors to the outfeed."""
 
-    inputs: Operands[Tensor]
+    inputs: Operands[AnyTensor]
     token: Operand[TokenType]
     outfeed_config: Attr[StringAttr] = ext.attribute(default="")
     result: Result[TokenType] = ext.result(infer_type=True)
@@ -99,7 +99,7 @@ class _Transfer(HloOp):
 
 
 class _Sending(HloOp):
-    inputs: Operands[Tensor]
+    inputs: Operands[AnyTensor]
     token: Operand[TokenType]
     result: Result[TokenType] = ext.result(infer_type=True)
 

@@ -26,7 +26,7 @@ func.func @f(%v: tensor<4xf32>, %b: tensor<?xf32, #stablehlo.bounds<3>>) {
 // -----
 
 func.func @f(%v: tensor<4xf32>) {
-  // expected-error @below {{operand #0 must be tensor of bool or 2/4/8/16/32/64-bit integer values}}
+  // expected-error @below {{operand #0 must be ranked tensor of bool or 2/4/8/16/32/64-bit integer values}}
   stablehlo.and %v, %v : tensor<4xf32>
   return
 }
@@ -371,7 +371,7 @@ func.func @f(%v: tensor<4xf32>) {
 // -----
 
 func.func @f(%m: tensor<4x4xf32>) {
-  // expected-error @below {{duplicate or overlapping axis ref}}
+  // expected-error @below {{both sub-axis and full-axis are used}}
   sdy.reshard %m <mesh<["x"=4]>, [{"x"}, {"x":(1)2}]> : tensor<4x4xf32>
   return
 }
@@ -379,7 +379,7 @@ func.func @f(%m: tensor<4x4xf32>) {
 // -----
 
 func.func @f(%v: tensor<4xf32>) {
-  // expected-error @below {{result 0 - sharding doesn't match tensor rank: 0 != 1}}
+  // expected-error @below {{result - sharding doesn't match tensor rank: 0 != 1}}
   stablehlo.abs %v {sdy.sharding = #sdy.sharding_per_value<[<mesh<["x"=2]>, []>]>} : tensor<4xf32>
   return
 }
@@ -387,7 +387,7 @@ func.func @f(%v: tensor<4xf32>) {
 // -----
 
 func.func @f(%v: tensor<4xf32>) {
-  // expected-error @below {{body must take ('tensor<2xf32>')}}
+  // expected-error @below {{Expected local shape 'tensor<2xf32>'}}
   sdy.manual_computation(%v) in_shardings=[<mesh<["x"=2]>, [{"x"}]>] out_shardings=[] manual_axes={"x"} (%y: tensor<4xf32>) {
     sdy.return
   } : (tensor<4xf32>) -> ()
@@ -397,7 +397,7 @@ func.func @f(%v: tensor<4xf32>) {
 // -----
 
 func.func @f(%f: tensor<f32>) {
-  // expected-error @below {{a scale must be positive and finite}}
+  // expected-error @below {{out of expressed type range}}
   stablehlo.uniform_quantize %f : (tensor<f32>) -> tensor<!quant.uniform<i8:f32, -1.0>>
   return
 }

@@ -5,3 +5,18 @@ func.func private @per_tensor(!quant.uniform<i8<-128:127>:f32, 0.5:-3>, !quant.u
 
 // CHECK: !quant.uniform<i8<-127:127>:f32:1, {5.000000e-01:3,2.000000e-02}>
 func.func private @per_axis(tensor<4x2x!quant.uniform<i8<-127:127>:f32:1, {0.5:3, 0.02}>>)
+
+!q = !quant.uniform<i8:f32, 0.5>
+!rows = tensor<2x?x!quant.uniform<u8:f16:0, {0.5, 0.25:3}>>
+
+// CHECK-LABEL: func @casts
+func.func @casts(%x: f32, %t: tensor<2x?xf16>) {
+  // CHECK: quant.qcast %arg0 : f32 to !quant.uniform<i8:f32, 5.000000e-01>
+  %0 = quant.qcast %x : f32 to !q
+  %1 = quant.dcast %0 : !q to f32
+  %2 = quant.qcast %t : tensor<2x?xf16> to !rows
+  // CHECK: to tensor<2x?xi8>
+  %3 = quant.scast %2 : !rows to tensor<2x?xi8>
+  %4 = quant.scast %3 : tensor<2x?xi8> to !rows
+  return
+}

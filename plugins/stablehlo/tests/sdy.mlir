@@ -9,6 +9,9 @@ sdy.mesh @mesh = <["x" = 4, "y" = 2]>
 // CHECK: sdy.mesh @third = <[], device_ids=[2]>
 sdy.mesh @third = <[], device_ids = [2]>
 
+// CHECK: sdy.mesh @in_order = <["x"=8]>
+sdy.mesh @in_order = <["x" = 8], device_ids = [0, 1, 2, 3, 4, 5, 6, 7]>
+
 // CHECK: {sdy.sharding = #sdy.sharding<@mesh, [{"x":(1)2, ?}p1, {?}], replicated={"y"}>}
 func.func @constraints(%m: !m {sdy.sharding = #sdy.sharding<@mesh, [{"x":(1)2, ?}p1, {?}], replicated={"y"}>}) -> !m {
   // CHECK: <mesh<["z"=8]>, [{}, {"z"}]>
@@ -18,7 +21,9 @@ func.func @constraints(%m: !m {sdy.sharding = #sdy.sharding<@mesh, [{"x":(1)2, ?
   %2 = sdy.data_flow_edge %1 sharding=<@mesh, [{}, {}]> : !m
   %3 = sdy.propagation_barrier %2 allowed_direction=BACKWARD : !m
   sdy.sharding_group %3 group_id=1 : !m
-  %4 = sdy.constant dense<1.0> : !m
+  // CHECK: #sdy.propagation_edges<[{step-1 = [{"x" = operand-0 -> [result-0, operand-1]}]}]>
+  %4 = sdy.constant {a.edges = #sdy.propagation_edges<[{step-1 = [{"x" = operand-0 -> [result-0, operand-1]}]}]>} dense<1.0> : !m
+  %index = sdy.constant dense<1> : tensor<index>
   %5 = call @constraints(%4) : (!m) -> !m
   %6 = sdy.func_data_flow_edge %5 : !m
   return %6 : !m
@@ -45,6 +50,10 @@ func.func @computations(%m: !m) {
   %0 = sdy.manual_computation(%m) in_shardings=[<@mesh, [{"x", "y"}, {}]>] out_shardings=[<@mesh, [{}, {"x"}]>] manual_axes={"x"} (%part: tensor<2x8xf32>) {
     sdy.return %part : tensor<2x8xf32>
   } : (!m) -> tensor<2x32xf32>
+  // A mesh with no axes is one that is not chosen yet.
+  %2 = sdy.manual_computation(%m) in_shardings=[<@mesh, [{}, {}]>] out_shardings=[<mesh<[]>, [{}, {}]>] manual_axes={"x"} (%all: !m) {
+    sdy.return %all : !m
+  } : (!m) -> !m
   %1 = sdy.named_computation<"f">(%m) out_shardings=[<@mesh, [{}, {}]>] (%a: !m) {
     sdy.return %a : !m
   } : (!m) -> !m

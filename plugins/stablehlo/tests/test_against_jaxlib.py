@@ -1,6 +1,7 @@
 """jaxlib is the reference for these dialects, as mlir-opt is for the others."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -29,13 +30,34 @@ def test_jax_programs_round_trip():
             assert op.get_asm(**FORMS[form]) == texts[form], (name, form)
 
 
-@pytest.mark.parametrize("name", ["syntax.mlir", "chlo.mlir", "sdy.mlir"])
-def test_samples_print_alike(name):
+@pytest.fixture(scope="module")
+def jaxlib_parse():
     from jax._src.interpreters.mlir import make_ir_context
-    from jaxlib.mlir import ir
+    from jaxlib.mlir import ir, passmanager
+    from jaxlib.mlir.dialects import stablehlo
 
+    # jaxlib loads its quant dialect only for a pass that depends on it.
+    stablehlo.register_stablehlo_passes()
+    with make_ir_context() as context:
+        passmanager.PassManager.parse("builtin.module(vhlo-legalize-to-stablehlo)").run(ir.Module.parse("").operation)
+    return lambda text: ir.Module.parse(text, context)
+
+
+@pytest.mark.parametrize("name", ["invalid-stablehlo.mlir", "invalid-sdy.mlir"])
+def test_errors_are_worded_alike(name, jaxlib_parse):
+    from jaxlib.mlir.ir import MLIRError
+
+    for case in (HERE / name).read_text().split("// -----"):
+        (expected,) = re.findall(r"expected-error @below \{\{(.*)\}\}", case)
+        with pytest.raises(MLIRError) as raised:
+            jaxlib_parse(case)
+        assert expected in raised.value.error_diagnostics[0].message
+
+
+@pytest.mark.parametrize("name", ["syntax.mlir", "chlo.mlir", "sdy.mlir", "quantized.mlir"])
+def test_samples_print_alike(name, jaxlib_parse):
     text = (HERE / name).read_text()
-    ours, theirs = Module.parse(text, Context()), ir.Module.parse(text, make_ir_context())
+    ours, theirs = Module.parse(text, Context()), jaxlib_parse(text)
     for form in ("custom", "generic"):
         assert ours.operation.get_asm(**FORMS[form]) == theirs.operation.get_asm(**FORMS[form])
 

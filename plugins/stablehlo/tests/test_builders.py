@@ -1,6 +1,6 @@
 import pytest
 
-from dialecta.dialects import chlo, sdy, stablehlo
+from dialecta.dialects import chlo, sdy, stablehlo, stablehlo_quant
 from dialecta.ir import Context, FunctionType, InsertionPoint, Location, Module, Type, TypeAttr
 
 
@@ -55,6 +55,12 @@ def test_bounds_are_carried(values):
     m, size = values("4x6xf32", "i32")
     bounded = stablehlo.transpose(stablehlo.set_dimension_size(m, size, 0), [1, 0])
     assert stablehlo.concatenate([bounded, bounded], 1).type == tensor("6x?xf32, #stablehlo.bounds<?, 8>")
+
+
+def test_scales_follow_their_dimension(values):
+    (x,) = values("2x3xf32")
+    rows = stablehlo_quant.qcast(tensor("2x3x!quant.uniform<i8:f32:0, {0.5, 0.25}>"), x)
+    assert stablehlo.transpose(rows, [1, 0]).type == tensor("3x2x!quant.uniform<i8:f32:1, {0.5, 0.25}>")
 
 
 def test_operands_that_do_not_fit_are_refused(values):

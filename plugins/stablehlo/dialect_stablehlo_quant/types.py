@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Self
 
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AttributeParser, AttributePrinter
@@ -9,9 +10,9 @@ from dialecta.ir import F64Type, FloatAttr, FloatType, IntegerType, Type
 
 
 class Quant(ext.Dialect, name="quant"):
-    """The element types of quantized tensors. The dialect's ops are read in the generic form."""
+    """The element types of quantized tensors, and the casts to and from them."""
 
-    allows_unknown_operations = True
+    allows_inlining = True
 
 
 def _full_range(storage: IntegerType, is_signed: bool) -> tuple[int, int]:
@@ -49,6 +50,11 @@ class UniformQuantizedType(ext.Type, dialect=Quant, name="uniform"):
     zero_points: Sequence[int]
     quantized_dimension: int | None = None
 
+    def along(self, dimension: int) -> Self:
+        """The same scales and zero points, for another dimension."""
+        storage = self.storage_type, self.is_signed, self.storage_type_min, self.storage_type_max
+        return self.get(*storage, self.expressed_type, self.scales, self.zero_points, dimension)
+
     def verify(self) -> None:
         least, greatest = _full_range(self.storage_type, self.is_signed)
         if not least <= self.storage_type_min < self.storage_type_max <= greatest:
@@ -59,8 +65,11 @@ class UniformQuantizedType(ext.Type, dialect=Quant, name="uniform"):
             raise ValueError("several scales need a quantized dimension")
         if (self.quantized_dimension or 0) < 0:
             raise ValueError(f"illegal quantized dimension: {self.quantized_dimension}")
-        if not all(0 < scale.value < math.inf for scale in self.scales):
-            raise ValueError("a scale must be positive and finite")
+        format = self.expressed_type.format
+        smallest, largest = format.to_float(0 if format.is_scale else 1), format.to_float(format.largest())
+        for scale in [scale.value for scale in self.scales]:
+            if not (0 < scale < math.inf and smallest <= scale <= largest):
+                raise ValueError(f"scale {scale:e} out of expressed type range [{smallest:e}, {largest:e}]")
 
     @classmethod
     def parse_custom(cls, parser: AttributeParser, type: Type | None) -> Type:

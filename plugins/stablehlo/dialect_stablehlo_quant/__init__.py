@@ -1,0 +1,15 @@
+"""The quant dialect.
+
+The package is not named `dialect_quant`, because an import of `QuantOps.td` has that name, and pip would mix the two.
+"""
+
+from dialect_stablehlo_quant.casts import DequantizeCastOp, QuantizeCastOp, StorageCastOp
+from dialect_stablehlo_quant.types import Quant, UniformQuantizedType
+from dialecta.plugins import DialectRegistry, hookimpl
+
+__all__ = ["DequantizeCastOp", "Quant", "QuantizeCastOp", "StorageCastOp", "UniformQuantizedType"]
+
+
+@hookimpl
+def dialecta_register_dialects(registry: DialectRegistry) -> None:
+    registry.add_dialect(Quant)
