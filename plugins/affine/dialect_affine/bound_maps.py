@@ -21,9 +21,24 @@ from dialecta.ir import (
     Value,
 )
 
+_MAX_SIZE = 256
+
 
 def constant_of(expr: AffineExpr) -> int | None:
     return expr.value if isinstance(expr, AffineConstantExpr) else None
+
+
+def _size(expr: AffineExpr) -> int:
+    """How many operators and operands the expression has when it is written out."""
+    known = expr.context.cached(_size, dict[AffineExpr, int])
+    if expr not in known:
+        known[expr] = expr.reduce(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1)
+    return known[expr]
+
+
+def is_small(expr: AffineExpr) -> bool:
+    """Only these are simplified or made by composing: either may double an expression at each level."""
+    return not isinstance(expr, AffineBinaryExpr) or _size(expr) <= _MAX_SIZE
 
 
 def _arithmetic(node: AffineBinaryExpr, lhs: int, rhs: int) -> int:
@@ -117,8 +132,11 @@ class BoundMap(NamedTuple):
         return values if len(values) == self.map.n_results else None
 
     def simplified(self) -> BoundMap:
-        map = self.map
-        return self.with_results([expr.simplify_affine_expr(expr, map.n_dims, map.n_symbols) for expr in map.results])
+        def simplify(expr: AffineExpr) -> AffineExpr:
+            simpler = expr.simplify_affine_expr(expr, self.map.n_dims, self.map.n_symbols) if is_small(expr) else expr
+            return simpler if is_small(simpler) else expr
+
+        return self.with_results([simplify(expr) for expr in self.map.results])
 
     def canonicalized(self) -> BoundMap:
         """With each operand a symbol if it can be one, and with no operand that is constant, repeated or unused."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp
-from dialect_affine.bound_maps import BoundMap
+from dialect_affine.bound_maps import BoundMap, is_small
 from dialect_affine.index_ops import AffineDelinearizeIndexOp
 from dialecta.dialects import ext
 from dialecta.ir import AffineAddExpr, AffineExpr, AffineMap, Value
@@ -25,6 +25,7 @@ class _Composer:
         self.results = bound.map.results
         self.dims: list[Value | None] = [*bound.dims]
         self.symbols: list[Value | None] = [*bound.symbols]
+        self._too_large: set[Value | None] = set()
 
     def _input(self, values: Sequence[Value | None], position: int) -> AffineExpr:
         return (AffineExpr.get_dim if values is self.dims else AffineExpr.get_symbol)(position, self.context)
@@ -37,20 +38,25 @@ class _Composer:
         for values in (self.dims, self.symbols):
             for position, value in enumerate(values):
                 maker = None if value is None else value.owner
-                if isinstance(maker, AffineApplyOp) and not _uses_itself(maker):
-                    values[position] = None
-                    self._absorb(self._input(values, position), maker.bound_map.canonicalized())
-                    return True
+                if isinstance(maker, AffineApplyOp) and value not in self._too_large and not _uses_itself(maker):
+                    if self._absorb(self._input(values, position), maker.bound_map.canonicalized()):
+                        values[position] = None
+                        return True
+                    self._too_large.add(value)
                 if isinstance(maker, AffineDelinearizeIndexOp) and value is ext.as_value(maker.multi_index[-1]):
                     if self._cancel(maker):
                         return True
         return False
 
-    def _absorb(self, input: AffineExpr, definition: BoundMap) -> None:
+    def _absorb(self, input: AffineExpr, definition: BoundMap) -> bool:
         (expr,) = definition.shifted_results(len(self.dims), len(self.symbols))
+        results = [result.substitute({input: expr}.get) for result in self.results]
+        if not all(new is old or is_small(new) for new, old in zip(results, self.results, strict=True)):
+            return False
+        self.results = results
         self.dims += definition.dims
         self.symbols += definition.symbols
-        self._replace({input: expr})
+        return True
 
     def _cancel(self, digits: AffineDelinearizeIndexOp) -> bool:
         """The sum of all the digits of x, each times its stride → x"""
@@ -106,7 +112,7 @@ def _precedes(value: Value, op: AffineApplyOp) -> bool:
 
 
 def composed(bound: BoundMap) -> BoundMap:
-    """An equal map, in canonical form, whose operands are not results of `affine.apply`."""
+    """An equal map, in canonical form, that takes in the `affine.apply` ops among its operands while it stays small."""
     if bound.map.n_results and any(
         isinstance(operand.owner, AffineApplyOp | AffineDelinearizeIndexOp) for operand in bound.operands
     ):

@@ -200,7 +200,7 @@ class AffineLoadOp(Load, name="load"):
 
     def _constant_element(self) -> Attribute | None:
         contents = _constant_contents(self.memref)
-        if contents is None or not len(contents):
+        if contents is None or not contents.type.num_elements:
             return None
         if contents.is_splat:
             return contents.get_splat_value()

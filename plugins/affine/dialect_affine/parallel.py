@@ -49,7 +49,9 @@ def _integers(values: Sequence[int], context: Context) -> ArrayAttr:
 
 _groups = ext.Constraint(
     "32-bit signless integer elements attribute",
-    lambda sizes: isinstance(sizes, DenseIntElementsAttr) and _i32(sizes.type.element_type),
+    lambda sizes: (
+        isinstance(sizes, DenseIntElementsAttr) and _i32(sizes.type.element_type) and sizes.type.num_elements < 1 << 31
+    ),
     convert=_group_sizes,
 )
 _kind = ext.Constraint("reduction", lambda kind: _i64(kind) and 0 <= kind.value < len(_KINDS), convert=_i64.convert)

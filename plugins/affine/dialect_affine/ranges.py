@@ -21,21 +21,22 @@ _DIVISIONS = (AffineFloorDivExpr, AffineCeilDivExpr, AffineModExpr)
 
 
 def linear_form(expr: AffineExpr) -> LinearForm | None:
-    """None if the expression divides, or multiplies two unknowns."""
-
-    def leaf(node: AffineExpr) -> LinearForm | None:
-        value = constant_of(node)
-        return {node: 1} if value is None else {None: value}
-
-    def combine(node: AffineBinaryExpr, lhs: LinearForm | None, rhs: LinearForm | None) -> LinearForm | None:
-        if lhs is None or rhs is None:
-            return None
+    """None if the expression divides, or multiplies two unknowns. It goes top-down, so that it sees that early."""
+    form: LinearForm = {}
+    pending = [(expr, 1)]
+    while pending:
+        node, scale = pending.pop()
         if isinstance(node, AffineAddExpr):
-            return {term: lhs.get(term, 0) + rhs.get(term, 0) for term in (*lhs, *rhs)}
-        factor = constant_of(node.rhs) if isinstance(node, AffineMulExpr) else None
-        return None if factor is None else {term: coefficient * factor for term, coefficient in lhs.items()}
-
-    return expr.reduce(leaf, combine)
+            pending += [(node.lhs, scale), (node.rhs, scale)]
+        elif isinstance(node, AffineMulExpr) and (factor := constant_of(node.rhs)) is not None:
+            pending.append((node.lhs, scale * factor))
+        elif isinstance(node, AffineBinaryExpr):
+            return None
+        elif (value := constant_of(node)) is None:
+            form[node] = form.get(node, 0) + scale
+        else:
+            form[None] = form.get(None, 0) + scale * value
+    return form
 
 
 def _input_range(bound: BoundMap, expr: AffineExpr) -> Range:

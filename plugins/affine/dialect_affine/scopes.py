@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, owner_has_trait
-from dialect_shaping import ShapedDimOpInterface, dynamic_position
+from dialect_shaping import ShapedDimOpInterface, dynamic_position, producers
 from dialecta.dialects import ext
 from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
 from dialecta.rewrite import is_pure
@@ -38,10 +38,12 @@ def _size_conditions(source: Value, dimension: int | None) -> _Conditions:
     """For the size of a shaped value in one dimension."""
     if is_affine_scope(source.parent_region):
         return ()
-    while isinstance(maker := source.owner, Operation) and maker.OPERATION_NAME == "memref.cast":
-        source = maker.operands[0]
-        if not isinstance(source.type, MemRefType):
+    for cast in producers(source, Operation, lambda cast: cast.operands[0]):
+        if cast.OPERATION_NAME != "memref.cast":
+            break
+        if len(cast.operands) != 1 or not isinstance((source := cast.operands[0]).type, MemRefType):
             return None
+    maker = source.owner
     field, shaped = _SIZE_FIELDS.get(getattr(maker, "OPERATION_NAME", "")), source.type
     if field is None or dimension is None or not isinstance(shaped, MemRefType) or not 0 <= dimension < shaped.rank:
         return None
@@ -89,12 +91,14 @@ def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Regi
 
 def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
     """Whether `value` is an index that does not vary within `scope`, which by default is the one that it is in."""
+    if scope is None and loop_of(value) is not None:
+        return False  # spares the search for the scope, which is long in a deep nest
     return _holds(value, scope, _symbol_conditions)
 
 
 def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
     """Whether `value` is a symbol, an induction variable, or affine arithmetic on those."""
-    return _holds(value, scope, _dim_conditions)
+    return (loop_of(value) is not None and isinstance(value.type, IndexType)) or _holds(value, scope, _dim_conditions)
 
 
 def is_only_dim(value: Value, scope: Region | None = None) -> bool:

@@ -12,6 +12,7 @@ from dialect_linalg.named_ops import Attributes, NamedOp, casts_unsigned
 from dialect_linalg.scalars import MULTIPLY_ADD_PAIRS
 from dialect_linalg.structured import StructuredOp
 from dialect_linalg.syntax import parse_indexing_maps
+from dialect_shaping import producers
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr
 from dialecta.ir import AffineDimExpr, AffineMap, ArrayAttr, Block, Context, Operation, Region, ShapedType, Value
@@ -19,7 +20,9 @@ from dialecta.rewrite import is_effect_free
 
 
 def _before_casts(value: Value) -> Value:
-    while isinstance(op := value.owner, Operation) and len(op.operands) == 1 and is_effect_free(op):
+    for op in producers(value, Operation, lambda op: op.operands[0]):
+        if len(op.operands) != 1 or not is_effect_free(op):
+            break
         value = op.operands[0]
     return value
 

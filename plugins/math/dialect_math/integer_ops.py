@@ -7,6 +7,8 @@ from dialecta.dialects import ext
 from dialecta.dialects.ext import Folded, Operand, Result
 from dialecta.ir import IntegerAttr
 
+_MAX_POWER_WIDTH = 1024  # the time for a power grows with the cube of the width
+
 
 class IntUnaryOp(MathOp, format="$operand attr-dict `:` type($result)"):
     """A subclass gives `compute` for constants."""
@@ -52,6 +54,8 @@ class CtPopOp(IntUnaryOp, name="ctpop"):
 def _power(base: IntegerAttr, exponent: IntegerAttr) -> int | None:
     if exponent.signed < 0 and abs(base.signed) != 1:
         return 0 if base.signed else None
+    if base.width > _MAX_POWER_WIDTH:
+        return None
     return pow(base.signed, abs(exponent.signed), 1 << base.width)
 
 

@@ -1,5 +1,6 @@
 """What the dialects of tensors, memrefs and vectors share."""
 
+from dialect_shaping.chains import producers
 from dialect_shaping.indices import fold_index, fold_indices, index_value, same_indices, static_indices
 from dialect_shaping.interfaces import (
     DestinationStyleOpInterface,
@@ -71,6 +72,7 @@ __all__ = [
     "infer_reassociation",
     "is_as_static",
     "may_be_equal",
+    "producers",
     "rank_reduction_mask",
     "rank_reduction_mismatch",
     "reassociation_of",

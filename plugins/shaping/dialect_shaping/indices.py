@@ -30,3 +30,8 @@ def static_indices(indices: Iterable[Index]) -> list[int]:
 def same_indices(first: Sequence[Index], second: Sequence[Index]) -> bool:
     """Whether the lists are known to be equal at run time."""
     return fold_indices(first) == fold_indices(second)
+
+
+def static_or_dynamic(number: int) -> int:
+    """The number if a type can hold it, and otherwise `DYNAMIC`."""
+    return number if abs(number) < 1 << 63 else DYNAMIC

@@ -17,7 +17,9 @@ class ViewLikeOpInterface(ext.OpInterface):
 
 def viewed_buffer(value: Value) -> Value:
     """What is left after looking through every view."""
-    while (view := ViewLikeOpInterface.of(value.owner)) is not None and value is view.this_op.results[0]:
+    seen = set()  # views may form a cycle in a graph region
+    while value not in seen and (view := ViewLikeOpInterface.of(value.owner)) and value is view.this_op.results[0]:
+        seen.add(value)
         value = view.view_source
     return value
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
+from dialect_shaping.indices import static_or_dynamic
 from dialecta.dialects import ext
 from dialecta.ir import DYNAMIC, ArrayAttr, Attribute, IntegerAttr
 
@@ -19,9 +20,9 @@ def reassociation_of(attribute: Attribute) -> Reassociation:
 
 
 def collapse_sizes(shape: Sequence[int], groups: Reassociation) -> list[int]:
-    """The collapsed shape. A group with a dynamic size is dynamic."""
+    """The collapsed shape. A group is dynamic if it has a dynamic size, or if its product overflows."""
     sizes = [[shape[dimension] for dimension in group] for group in groups]
-    return [DYNAMIC if DYNAMIC in group else math.prod(group) for group in sizes]
+    return [DYNAMIC if DYNAMIC in group else static_or_dynamic(math.prod(group)) for group in sizes]
 
 
 def compose_reassociations(first: Reassociation, second: Reassociation) -> Reassociation | None:

@@ -51,6 +51,8 @@ class ReshapeBase(ext.Operation, traits=[ext.Pure]):
                 f"expected reassociation map #0 to have size equal to the expanded rank ({expanded.rank}), "
                 f"but it is  {rank}."
             )
+        if not groups and any(size not in (1, DYNAMIC) for size in expanded.shape):
+            raise self.error("rank 0 tensors can only be extended/collapsed with/from ones")
         start = 0
         for position, group in enumerate(groups):
             if not group or group != list(range(start, start + len(group))):
@@ -163,10 +165,10 @@ def compose_collapse_of_expand(
 
 def _product(factors: Sequence[Index]) -> Index:
     known = fold_indices(factors)
-    number = math.prod([factor for factor in known if isinstance(factor, int)])
+    number = ext.to_signed(math.prod([factor for factor in known if isinstance(factor, int)]), 64)
     values = [factor for factor in known if not isinstance(factor, int)]
     if not values:
-        return number
+        return index_value(number) if number < 0 else number
     product = functools.reduce(lambda left, right: MulIOp(left, right).result, values)
     return product if number == 1 else MulIOp(product, index_value(number)).result
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from dialect_shaping.indices import fold_index, static_indices
+from dialect_shaping.indices import fold_index, static_indices, static_or_dynamic
 from dialecta.dialects.ext import Index, to_signed
 from dialecta.ir import DYNAMIC, MemRefType, RankedTensorType, ShapedType, Type, Value
 
@@ -18,8 +18,9 @@ def static_product(factors: Iterable[int]) -> int:
 
 
 def static_sum(terms: Iterable[int]) -> int:
+    """`DYNAMIC` if any term is, or if the sum overflows."""
     numbers = list(terms)
-    return DYNAMIC if DYNAMIC in numbers else to_signed(sum(numbers), 64)
+    return DYNAMIC if DYNAMIC in numbers else static_or_dynamic(sum(numbers))
 
 
 def may_be_equal(first: int, second: int) -> bool:

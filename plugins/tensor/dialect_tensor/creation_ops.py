@@ -117,8 +117,8 @@ class GenerateOp(
 
 def element_types(type: ShapedType) -> list[Type]:
     """The element type, once for each element."""
-    # The limit keeps a huge type from exhausting memory: no op in a text has that many operands or results.
-    if type.num_elements > 1 << 24:
+    # The limit keeps one short line from exhausting memory with its results.
+    if type.num_elements > 1 << 20:
         raise ValueError(f"'{type}' has too many elements to list")
     return [type.element_type] * type.num_elements
 

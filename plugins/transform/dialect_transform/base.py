@@ -57,13 +57,16 @@ class TransformOp(ext.Operation, dialect=Transform):
             handles += [field] if isinstance(field, Value) else field or ()
         return handles
 
-    def effects(self) -> list[Effect]:
+    def handle_effects(self, consumed: Sequence[Value]) -> list[Effect]:
         effects = [Effect(EffectKind.READ, operand, HANDLES) for operand in self.operands]
-        effects += [Effect(EffectKind.FREE, handle, HANDLES) for handle in self.consumed_handles()]
+        effects += [Effect(EffectKind.FREE, handle, HANDLES) for handle in consumed]
         for result in self.results:
             effects += [Effect(EffectKind.ALLOCATE, result, HANDLES), Effect(EffectKind.WRITE, result, HANDLES)]
-        effects.append(Effect(EffectKind.READ, None, PAYLOAD))
-        return effects + [Effect(EffectKind.WRITE, None, PAYLOAD)] * self.modifies_payload
+        return effects
+
+    def effects(self) -> list[Effect]:
+        kinds = [EffectKind.READ] + [EffectKind.WRITE] * self.modifies_payload
+        return self.handle_effects(self.consumed_handles()) + [Effect(kind, None, PAYLOAD) for kind in kinds]
 
 
 class MatchOp(TransformOp):

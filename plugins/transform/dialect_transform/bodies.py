@@ -1,15 +1,17 @@
 """What the transform ops that hold other transform ops share."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from dialect_transform.base import HANDLES, PAYLOAD, TransformOp
+from dialect_transform.base import HANDLES, TransformOp
 from dialect_transform.dialect import Transform
 from dialect_transform.handles import AnyHandle, payload_class
-from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Effect, EffectKind, Operands, RegionSuccessor
 from dialecta.ir import Block, BlockArgument, Location, Operation, Region, Type, Value
+
+if TYPE_CHECKING:
+    from dialect_transform.state import TransformState
 
 
 class FailurePropagationMode(ext.Enum, summary="Silenceable error propagation policy"):
@@ -41,7 +43,7 @@ class YieldOp(
         return [Effect(EffectKind.READ, operand, HANDLES) for operand in self.operands]
 
 
-class BodyOp(TransformOp):
+class BodyOp(TransformOp, traits=[ext.RecursiveMemoryEffects]):
     """Its operands become the arguments of its one block, so it consumes what that block consumes."""
 
     @property
@@ -51,13 +53,12 @@ class BodyOp(TransformOp):
     def forwarded(self) -> list[tuple[Value, BlockArgument]]:
         return list(zip(self.operands, self.body.arguments, strict=False))
 
-    def consumed_handles(self) -> Sequence[Value]:
-        return [operand for operand, argument in self.forwarded() if is_consumed(argument)]
+    def consumed_handles(self, known: dict[Value, bool] | None = None) -> Sequence[Value]:
+        return [operand for operand, argument in self.forwarded() if is_consumed(argument, known)]
 
     def effects(self) -> list[Effect]:
-        own = [effect for effect in super().effects() if effect != Effect(EffectKind.WRITE, None, PAYLOAD)]
-        inner = [op for op in self.walk(op_class=TransformOp) if not isinstance(op, BodyOp)]
-        return own + [effect for op in inner for effect in op.effects() if effect.value is None]
+        """Its own. What is freed and what is written to the payload, the ops inside it say."""
+        return self.handle_effects(consumed=())
 
 
 class EntersRegions(ext.RegionBranchOpInterface):
@@ -73,15 +74,26 @@ class EntersRegions(ext.RegionBranchOpInterface):
         return self.this_op.operands
 
 
-def is_consumed(handle: Value) -> bool:
+def is_consumed(handle: Value, known: dict[Value, bool] | None = None) -> bool:
+    """`known` keeps the answers, so that asking at each level of a nest is not quadratic."""
+    known = ext.verification_memo(is_consumed) if known is None else known
+    forwarded_from: dict[Value, Value | None] = {handle: None}
     pending = [handle]
     while pending:
         alias = pending.pop()
-        for user in alias.users:
-            if isinstance(user, BodyOp):
-                pending += [argument for operand, argument in user.forwarded() if operand is alias]
-            elif isinstance(user, TransformOp) and alias in user.consumed_handles():
-                return True
+        users = () if alias in known else alias.users
+        for user in users:
+            for operand, argument in user.forwarded() if isinstance(user, BodyOp) else ():
+                if operand is alias and argument not in forwarded_from:
+                    forwarded_from[argument] = alias
+                    pending.append(argument)
+        direct = [user for user in users if isinstance(user, TransformOp) and not isinstance(user, BodyOp)]
+        if known.get(alias) or any(alias in user.consumed_handles() for user in direct):
+            outer: Value | None = alias
+            while outer is not None:
+                known[outer], outer = True, forwarded_from[outer]
+            return True
+    known.update(dict.fromkeys(forwarded_from, False))
     return False
 
 
@@ -114,7 +126,7 @@ class MayBeTopLevel(ext.OpTrait):
             parent = parent.parent
 
 
-def entry_arguments(op: TransformOp, state: TransformState) -> list[Sequence[Any]]:
+def entry_arguments(op: TransformOp, state: "TransformState") -> list[Sequence[Any]]:
     """What the arguments of an op that may be at the top level stand for."""
     if op.operands:
         arguments: list[Sequence[Any]] = [state.payload(handle) for handle in op.operands]

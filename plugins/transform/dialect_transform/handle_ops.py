@@ -19,6 +19,8 @@ from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Result, Results
 from dialecta.ir import Attribute, BoolAttr, IntegerAttr, IntegerType, Location, Operation, StringAttr, Type, Value
 
+_MAX_JOINED_ITEMS = 1 << 20
+
 
 class CastOp(
     TransformEachOp, ext.CastOpInterface, name="cast", format="$input attr-dict `:` type($input) `to` type($output)"
@@ -69,6 +71,12 @@ class NumAssociationsOp(MatchOp, name="num_associations", format="$handle" + FUN
         return [[self._count(len(state.payload(self.handle)))]]
 
 
+def _check_length(op: TransformOp, length: int) -> None:
+    """A few ops that each double or square a handle would otherwise exhaust memory."""
+    if length > _MAX_JOINED_ITEMS:
+        raise op.definite(f"would make a handle of {length} items, more than the limit of {_MAX_JOINED_ITEMS}")
+
+
 _Merged = Annotated[AnyHandle, ext.Same("T")]
 
 
@@ -90,6 +98,7 @@ class MergeHandlesOp(
 
     def apply(self, state: TransformState) -> Produced:
         items = [item for handle in self.handles for item in state.payload(handle)]
+        _check_length(self, 0 if self.deduplicate else len(items))
         return [dict.fromkeys(items) if self.deduplicate else items]
 
 
@@ -141,7 +150,9 @@ class ReplicateOp(
         return self.handles.types
 
     def apply(self, state: TransformState) -> Produced:
-        return [state.payload(handle) * len(state.ops(self.pattern)) for handle in self.handles]
+        payloads, count = [state.payload(handle) for handle in self.handles], len(state.ops(self.pattern))
+        _check_length(self, max(map(len, payloads), default=0) * count)
+        return [payload * count for payload in payloads]
 
 
 class SelectOp(TransformOp, name="select", format="$op_name `in` $target" + FUNCTIONAL):

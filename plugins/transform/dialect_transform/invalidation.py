@@ -39,6 +39,7 @@ class Consumption:
 
     def __init__(self, consumer: Operation, handle: Value, tracker: Tracker) -> None:
         self._handle, self._tracker, self._location = handle, tracker, consumer.location
+        self._visited: set[Operation] = set()
         self._culprit = f"invalidated by this transform op that consumes its operand #{consumer.operands.index(handle)}"
 
     def invalidated(self, payload: Sequence[Any], *, with_aliases: bool) -> Iterator[tuple[Value, Invalidation]]:
@@ -53,8 +54,18 @@ class Consumption:
         first = [(label, handle.location), (self._culprit + scope, self._location)]
         return Invalidation(f"op uses a handle {_INVALIDATED}", [*first, *notes])
 
+    def _unvisited(self, root: Operation) -> list[Operation]:
+        """In post-order. A handle to every loop of a nest would otherwise walk the inner ones again and again."""
+        found, pending = [], [root]
+        while pending:
+            if (op := pending.pop()) not in self._visited:
+                self._visited.add(op)
+                found.append(op)
+                pending += [inner for region in op.regions for block in region for inner in block]
+        return found[::-1]
+
     def _inside(self, ancestor: Operation, origin: Notes) -> Iterator[tuple[Value, Invalidation]]:
-        for op in ancestor.walk():
+        for op in self._unvisited(ancestor):
             for handle in self._tracker.handles_to(op):
                 notes = [("ancestor payload op", ancestor.location), ("nested payload op", op.location), *origin]
                 yield handle, self._because(handle, "handle to invalidated ops", _NESTED, *notes)

@@ -104,9 +104,11 @@ class ApplyLoopInvariantCodeMotionOp(_AppliedTo, name="apply_licm"):
 
 
 def _is_invariant(op: Operation, loop_body: Region) -> bool:
+    if op.is_terminator or not is_pure(op):
+        return False
     inside = {block for inner in op.walk() for region in inner.regions for block in region}
     inputs = [operand for inner in op.walk() for operand in inner.operands if operand.parent_block not in inside]
-    return not op.is_terminator and is_pure(op) and not any(map(loop_body.defines, inputs))
+    return not any(map(loop_body.defines, inputs))
 
 
 PATTERN_REGION = (ext.SingleBlock, ext.NoTerminator, ext.GraphRegions)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from dialect_transform.base import Produced, TransformOp
+from dialect_transform.bodies import BodyOp
 from dialect_transform.dialect import SILENCE_TRACKING_FAILURES
 from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import HandleType, payload_class
@@ -50,6 +51,7 @@ class TransformState:
         self._tracker = Tracker(self._successor)
         self._payloads: dict[Value, TrackedList] = {}
         self._invalidated: dict[Value, Invalidation] = {}
+        self._is_consumed: dict[Value, bool] = {}
         self._steps: list[_Step] = []
         self._running: dict[Block, Operation | None] = {}
         self._nesting = Nesting()
@@ -145,9 +147,12 @@ class TransformState:
                 raise self._invalidated[handle].error(op)
             if handle not in self._payloads:
                 raise op.definite("op uses a handle that is defined outside the script that is running")
+        try:
+            self._nesting.enter()
+        except ValueError as too_deep:
+            raise op.definite(str(too_deep)) from None
         step = _Step(op)
         self._steps.append(step)
-        self._nesting.enter()
         failure: SilenceableFailure | None = None
         try:
             self._consume(op)
@@ -168,7 +173,8 @@ class TransformState:
             raise raised_last
 
     def _consume(self, op: TransformOp) -> None:
-        consumed = [handle for handle in op.consumed_handles() if payload_class(handle.type) is not Attribute]
+        handles = op.consumed_handles(self._is_consumed) if isinstance(op, BodyOp) else op.consumed_handles()
+        consumed = [handle for handle in handles if payload_class(handle.type) is not Attribute]
         is_checked = self.options.expensive_checks
         for handle in consumed:
             payload = self.payload(handle)

@@ -11,7 +11,7 @@ from dialecta.ir import DenseElementsAttr, DenseFPElementsAttr, DenseIntElements
 
 FOLD_LIMIT = 256
 """A constant with more elements than this is not copied in order to change a few of them."""
-SPELLING_LIMIT = 1 << 20
+SPELLING_LIMIT = 1 << 14
 """The same, for a constant that the change replaces. It keeps a huge splat from being spelled out."""
 
 

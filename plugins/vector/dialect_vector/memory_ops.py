@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from dialect_memref import strided_layout
 from dialect_memref.dialect import Alignment
 from dialect_shaping import ViewLikeOpInterface
 from dialect_vector.dialect import FoldedByRules, MaskableOpInterface, VectorOp
@@ -41,10 +42,8 @@ _Written = Annotated[MemRefType, _memref, EffectKind.WRITE]
 
 
 def has_unit_last_stride(type: MemRefType) -> bool:
-    try:
-        return type.get_strides_and_offset()[0][-1:] in ([], [1])
-    except ValueError:
-        return False
+    layout = strided_layout(type)
+    return layout is not None and layout.strides[-1:] in ([], [1])
 
 
 class AccessOp(FoldedByRules):
@@ -246,7 +245,7 @@ class TypeCastOp(
 
     def verify_signature(self) -> None:
         source, result = self.memref.type, self.result.type
-        if not _is_row_major(source):
+        if strided_layout(source) != strided_layout(MemRefType.get(source.shape, source.element_type)):
             raise self.error("expects operand to be a memref with identity layout")
         if not result.has_identity_layout:
             raise self.error("expects result to be a memref with identity layout")
@@ -260,10 +259,3 @@ class TypeCastOp(
 
 def _scalar_of(type: MemRefType) -> Type:
     return element_type_or_self(type.element_type)
-
-
-def _is_row_major(type: MemRefType) -> bool:
-    try:
-        return type.get_strides_and_offset() == MemRefType.get(type.shape, type.element_type).get_strides_and_offset()
-    except ValueError:
-        return False

@@ -1,7 +1,6 @@
 """Lowers index arithmetic."""
 
 import itertools
-from collections.abc import Sequence
 
 import dialect_arith as arith
 from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp
@@ -12,7 +11,7 @@ from dialect_affine.lowering.rules import Lowered, lowers
 from dialect_arith import CmpIPredicate, IntegerOverflowFlags
 from dialect_shaping import index_value
 from dialecta.dialects import ext
-from dialecta.ir import Operation, Value
+from dialecta.ir import Operation, Region, Value
 
 _NSW = IntegerOverflowFlags.nsw
 
@@ -70,28 +69,29 @@ def lower_delinearize(op: AffineDelinearizeIndexOp) -> Lowered:
     return [first, *middle, modulo(strides[-1])]
 
 
-def _loops_around(op: Operation) -> Sequence[Operation]:
-    loops = []
-    while (parent := op.parent) is not None:
-        if ext.LoopLikeOpInterface.of(op := parent) is not None:
-            loops.append(op)
-    return loops
+def _loop_depths(op: Operation) -> dict[Region | None, int]:
+    """For each region around the op, how many loops it is in."""
+    regions = []
+    region: Region | None = op.block.region
+    while region is not None:
+        regions.append(region)
+        region = region.parent_region
+    counts = itertools.accumulate(ext.LoopLikeOpInterface.of(each.owner) is not None for each in reversed(regions))
+    return dict(zip(reversed(regions), counts, strict=True))
 
 
 @lowers(AffineLinearizeIndexOp)
 def lower_linearize(op: AffineLinearizeIndexOp) -> Lowered:
-    indices, loops = list(op.multi_index), _loops_around(op)
+    indices, depths = list(op.multi_index), _loop_depths(op)
     if not indices:
         return [index_value(0)]
     pairs = zip(indices, _strides(op.padded_basis, are_positive=bool(op.disjoint)), strict=False)
     terms = [arith.MulIOp(index, stride, overflowFlags=_NSW).result for index, stride in pairs] + indices[-1:]
 
-    def depth(position: int) -> int:
-        block = indices[position].parent_block
-        return sum([loop.is_ancestor_of(None if block is None else block.owner) for loop in loops])
-
     # The terms that vary in the fewest loops are added first, so that their sum can be hoisted.
-    total, *others = [terms[position] for position in sorted(range(len(terms)), key=depth)]
+    total, *others = [
+        terms[position] for position in sorted(range(len(terms)), key=lambda at: depths[indices[at].parent_region])
+    ]
     for term in others:
         total = arith.AddIOp(total, term, overflowFlags=_NSW).result
     return [total]

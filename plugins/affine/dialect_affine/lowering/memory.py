@@ -11,7 +11,17 @@ from dialect_affine.memory_ops import (
     AffineVectorLoadOp,
     AffineVectorStoreOp,
 )
-from dialecta.ir import Operation
+from dialecta.ir import MLIRError, Operation
+
+
+def _verified(op: Operation) -> Lowered:
+    """For an op that is stricter about ranks, types or layouts than the affine one that it replaces."""
+    try:
+        op.verify()
+    except MLIRError as error:
+        op.erase()
+        raise ValueError(f"cannot be lowered: {error.reason}") from None
+    return op.results
 
 
 @lowers(AffineLoadOp)
@@ -38,17 +48,17 @@ def lower_vector_transfer(op: AffineVectorLoadOp | AffineVectorStoreOp) -> Lower
         raise ValueError(f"lowering '{op.OPERATION_NAME}' needs the package dialect-vector") from None
     name = "vector.load" if isinstance(op, AffineVectorLoadOp) else "vector.store"
     operands = op.operands[: op.memref_position + 1] + expand_map(*op.bound_map)
-    return Operation.create(name, op.results.types, operands).results
+    return _verified(Operation.create(name, op.results.types, operands))
 
 
 @lowers(AffineDmaStartOp)
 def lower_dma_start(op: AffineDmaStartOp) -> Lowered:
     source, target, tag = [[buffer, *expand_map(*bound)] for buffer, bound in op.subscripts]
     count, *strides = op.sizes
-    return memref.DmaStartOp([*source, *target, count, *tag, *strides]).results
+    return _verified(memref.DmaStartOp([*source, *target, count, *tag, *strides]))
 
 
 @lowers(AffineDmaWaitOp)
 def lower_dma_wait(op: AffineDmaWaitOp) -> Lowered:
     ((tag, bound),) = op.subscripts
-    return memref.DmaWaitOp(tag, expand_map(*bound), op.sizes[0]).results
+    return _verified(memref.DmaWaitOp(tag, expand_map(*bound), op.sizes[0]))

@@ -8,7 +8,7 @@ from dialect_linalg.structured import StructuredOp
 from dialect_memref import LoadOp, StoreOp
 from dialect_scf import build_loop_nest
 from dialect_shaping import index_value
-from dialecta.ir import AffineMap, Context, IRMapping, MemRefType, Operation, Value
+from dialecta.ir import AffineMap, Context, InsertionPoint, MemRefType, Operation, Value
 from dialecta.passmanager import Pass
 from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
@@ -33,16 +33,19 @@ def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
 def _build_iteration(op: StructuredOp, indices: list[Value], _: list[Value]) -> None:
     """Loads an element of each operand, runs the body, and stores what it yields."""
     operands, maps, body = op.operands, op.maps(), op.body
-    mapping: IRMapping = {index.result: indices[index.dim.value] for index in op.index_ops()}
+    mapping: dict[Value, Value] = {index.result: indices[index.dim.value] for index in op.index_ops()}
     for operand, map, argument in zip(operands, maps, body.arguments, strict=True):
         is_buffer = isinstance(operand.type, MemRefType)
         mapping[argument] = LoadOp(operand, _element_indices(map, indices)).result if is_buffer else operand
     targets = [(operands[position], _element_indices(maps[position], indices)) for position in op.init_positions]
-    for inner in body.operations:
+    for old, new in mapping.items():
+        old.replace_all_uses_with(new)
+    # Moved and not copied, because copies of copies would make a nest of such ops slow.
+    for inner in list(body.operations):
         if not inner.is_terminator and not (inner.results and inner.results[0] in mapping):
-            inner.clone(mapping=mapping)
+            InsertionPoint.current.insert(inner.detach_from_parent())
     for value, target in zip(body.terminator.operands, targets, strict=True):
-        StoreOp(mapping.get(value, value), *target)
+        StoreOp(value, *target)
 
 
 @pattern(group=loop_patterns)

@@ -7,7 +7,7 @@ from dialect_linalg.indexing import element_of
 from dialect_linalg.named_ops import CopyOp, FillOp
 from dialect_linalg.relayout_ops import PackOp
 from dialect_linalg.values import clone_with, padded_sizes, sizes_of
-from dialect_shaping import Slice, static_indices
+from dialect_shaping import Slice, producers, static_indices
 from dialect_tensor import (
     CollapseShapeOp,
     ConcatOp,
@@ -96,8 +96,10 @@ def insert_pad_into_fill(op: InsertSliceOp) -> Rewritten:
     pad, slice, below = op.source.owner, op.slice, op.dest.owner
     if not isinstance(pad, PadOp) or op.source.type.rank != op.dest.type.rank:
         return None
-    while isinstance(below, InsertSliceOp) and _are_disjoint(below.slice, slice):
-        below = below.dest.owner
+    for insert in producers(op.dest, InsertSliceOp, lambda insert: insert.dest):
+        if not _are_disjoint(insert.slice, slice):
+            return None
+        below = insert.dest.owner
     steps = static_indices(slice.strides)
     if not isinstance(below, FillOp) or pad.uniform_value is not below.value or DYNAMIC in steps:
         return None

@@ -1,6 +1,7 @@
 """Tiles an op with a nest of `scf.for`."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import dialect_scf as scf
@@ -23,7 +24,8 @@ from dialect_linalg.tiling.relayout import PackTiling, UnPackTiling
 from dialect_linalg.tiling.structured import StructuredTiling
 from dialect_shaping import index_value
 from dialecta.dialects.ext import Index, constant_index
-from dialecta.ir import AffineExpr, InsertionPoint, Operation, Value
+from dialecta.ir import AffineExpr, InsertionPoint, MLIRError, Operation, Value
+from dialecta.rewrite import DominanceInfo
 
 _MODELS: dict[type, Any] = {
     StructuredOp: StructuredTiling,
@@ -82,6 +84,28 @@ def _tiled_loops(tiling: TilingInterface, sizes: Sequence[Index], interchange: S
     return loops
 
 
+@contextmanager
+def _all_or_nothing(op: Operation) -> Iterator[None]:
+    """Erases what is built before `op`, unless that is valid. No slice fits an empty dimension, for one."""
+    start, end, block = op.previous_op, op.next_op, op.block
+
+    def built() -> list[Operation]:
+        found, each = [], block.last_op if end is None else end.previous_op
+        while each is not None and each is not start:
+            found.append(each)
+            each = each.previous_op
+        return [each for each in found if each is not op]
+
+    try:
+        yield
+        for each in built():
+            each.verify()
+    except MLIRError as error:
+        for each in built():
+            each.erase()
+        raise ValueError(f"the tiled op would be invalid: {error.reason}") from None
+
+
 def tile_using_for(
     op: Operation, sizes: Sequence[Index], interchange: Sequence[int] = (), scalable: Container[int] = ()
 ) -> TiledOp:
@@ -90,12 +114,15 @@ def tile_using_for(
     The sizes of the `scalable` loops are multiplied by `vector.vscale`.
     If the op cannot be tiled so, this raises `ValueError` and changes nothing.
     """
+    op = op.opview
     if (tiling := tiling_of(op)) is None:
         raise ValueError("only ops implementing TilingInterface are supported")
     tiled = _tiled_loops(tiling, sizes, interchange)
     if any(loop in scalable for loop in tiled) and not op.context.is_registered_operation("vector.vscale"):
         raise ValueError("scalable tile sizes need the vector dialect, which is not installed")
-    with InsertionPoint(op), op.location:
+    if not all(DominanceInfo().properly_dominates(size, op) for size in sizes if isinstance(size, Value)):
+        raise ValueError("tile sizes must be defined before the op")
+    with _all_or_nothing(op), InsertionPoint(op), op.location:
         destinations = tiling.destinations()
         domain = tiling.iteration_domain()
         if not tiled:

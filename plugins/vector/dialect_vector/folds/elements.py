@@ -1,7 +1,7 @@
 """Folds of the ops that insert and list elements."""
 
 from dialect_tensor import dense_constant
-from dialect_vector.analysis import FOLD_LIMIT, SPELLING_LIMIT, numeric_constant, splat_source
+from dialect_vector.analysis import FOLD_LIMIT, SPELLING_LIMIT, all_words, numeric_constant, splat_source
 from dialect_vector.element_ops import FromElementsOp, InsertOp, ToElementsOp
 from dialect_vector.folds.positions import constant_position, poison_position
 from dialect_vector.shapes import linearize
@@ -37,12 +37,14 @@ def insert_of_constants(op: InsertOp) -> Folded:
         return None
     if not isinstance(stored, IntegerAttr | FloatAttr | DenseElementsAttr):
         return None
-    if len(dest) > (SPELLING_LIMIT if op.result.has_one_use else FOLD_LIMIT):
+    if type.num_elements > (SPELLING_LIMIT if op.result.has_one_use else FOLD_LIMIT):
         return None
-    part = stored.elements() if isinstance(stored, DenseElementsAttr) else [stored]
-    elements, start = dest.elements(), linearize(position, type.shape)
-    elements[start : start + len(part)] = part
-    return DenseElementsAttr.get(elements, type=type)
+    part = (
+        all_words(stored) if isinstance(stored, DenseElementsAttr) else DenseElementsAttr.get_splat(type, stored).words
+    )
+    words, start = all_words(dest), linearize(position, type.shape)
+    words[start : start + len(part)] = part
+    return DenseElementsAttr.from_words(type, words)
 
 
 @ToElementsOp.fold_rule

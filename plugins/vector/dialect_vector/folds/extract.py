@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 
+from dialect_shaping import producers
 from dialect_ub import is_poison
 from dialect_vector.analysis import broadcast_source
 from dialect_vector.element_ops import ExtractOp, FromElementsOp, InsertOp
@@ -74,7 +75,11 @@ def of_inserts_and_transposes(op: ExtractOp, position: list[int]) -> Folded:
     labels = [-1 - dim for dim in range(rank_of(op.result.type))]
     source: Value = op.source
     place = position + labels
+    seen = set()  # the chain may be a cycle in a graph region
     while isinstance(producer := source.owner, InsertOp | TransposeOp):
+        if producer in seen:
+            return None
+        seen.add(producer)
         if isinstance(producer, TransposeOp):
             source, place = (
                 producer.vector,
@@ -151,13 +156,11 @@ def of_extracted_slice(op: ExtractOp, position: list[int]) -> Folded:
 @_at_known_position
 def of_inserted_slices(op: ExtractOp, position: list[int]) -> Folded:
     """extract(insert_strided_slice(x, y, o), i) → extract(x, i - o), past insertions elsewhere"""
-    insert = op.source.owner
-    while isinstance(insert, InsertStridedSliceOp):
+    for insert in producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
         inside = list(map(int.__sub__, position, numbers(insert.offsets)))
         if all(0 <= index < size for index, size in zip(inside, insert.extent, strict=False)):
             depth = _leading_rank(op, insert.valueToStore)
             return None if depth is None else _redirect(op, insert.valueToStore, inside[len(inside) - depth :])
-        insert = insert.dest.owner
     return None
 
 

@@ -130,4 +130,4 @@ def bitcast_of_splat(op: BitCastOp) -> Folded:
     width, total = bit_width(narrow), bit_width(wide)
     if not 0 < width < total or total % width:
         return None
-    return DenseElementsAttr.from_words(op.result.type, [splat.words[0] * (((1 << total) - 1) // ((1 << width) - 1))])
+    return DenseElementsAttr.from_words(op.result.type, [int(f"{splat.words[0]:0{width}b}" * (total // width), 2)])

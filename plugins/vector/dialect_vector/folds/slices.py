@@ -1,5 +1,6 @@
 """Folds of the strided slice ops."""
 
+from dialect_shaping import producers
 from dialect_vector.analysis import numeric_constant
 from dialect_vector.shapes import numbers, slice_elements
 from dialect_vector.slice_ops import ExtractStridedSliceOp, InsertStridedSliceOp
@@ -20,8 +21,10 @@ def extraction_of_everything(op: ExtractStridedSliceOp) -> Folded:
 @ExtractStridedSliceOp.fold_rule
 def slice_of_inserted_slices(op: ExtractStridedSliceOp) -> Folded:
     """slice(insert_strided_slice(x, y, o), i) → slice(x, i - o) if that is inside x, past insertions elsewhere"""
-    insert, sizes = op.source.owner, op.result.type.shape
-    while isinstance(insert, InsertStridedSliceOp) and insert.valueToStore.type.rank == len(sizes):
+    sizes = op.result.type.shape
+    for insert in producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
+        if insert.valueToStore.type.rank != len(sizes):
+            return None
         starts = list(map(int.__sub__, op.origin, numbers(insert.offsets)))
         spans = list(zip(starts, sizes, insert.extent, strict=True))
         if all(0 <= start <= extent - size for start, size, extent in spans):
@@ -29,7 +32,6 @@ def slice_of_inserted_slices(op: ExtractStridedSliceOp) -> Folded:
             return True
         if all(-size < start < extent for start, size, extent in spans):
             return None
-        insert = insert.dest.owner
     return None
 
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 
+from dialect_shaping import producers
 from dialect_vector.analysis import SPELLING_LIMIT, broadcast_source, splat_source
 from dialect_vector.element_ops import ExtractOp, FromElementsOp, InsertOp, ToElementsOp
 from dialect_vector.layout_ops import BroadcastOp, ShapeCastOp
@@ -62,7 +63,7 @@ def _insert_chain(last: InsertOp) -> list[InsertOp] | None:
     if any(isinstance(user, InsertOp) and user.dest is last.result for user in last.result.users):
         return None
     chain = [last]
-    while isinstance(earlier := chain[-1].dest.owner, InsertOp):
+    for earlier in producers(last.dest, InsertOp, lambda insert: insert.dest):
         if not earlier.result.has_one_use:
             return None
         chain.append(earlier)

@@ -1,6 +1,6 @@
 """Canonicalizations of loads, stores and transfers."""
 
-from dialect_shaping import same_indices
+from dialect_shaping import producers, same_indices
 from dialect_tensor import ExtractSliceOp, InsertSliceOp
 from dialect_vector.analysis import access_same_lanes, are_disjoint, are_zero, numeric_constant, uniform_mask
 from dialect_vector.dialect import Vector
@@ -95,14 +95,18 @@ def read_of_written_elements(op: TransferReadOp, base: TransferWriteOp) -> Trans
 @pattern
 def write_over_write(op: TransferWriteOp, base: TransferWriteOp) -> bool | None:
     """write(x, write(y, t, i), i) → write(x, t, i), past writes elsewhere that nothing else sees"""
-    later, earlier = op, op.base.owner
-    while isinstance(earlier, TransferWriteOp) and op.masking_op is None:
+    if op.masking_op is not None:
+        return None
+    later = op
+    for earlier in producers(op.base, TransferWriteOp, lambda write: write.base):
+        if earlier is op:
+            break
         if access_same_lanes(op, earlier) and op.mask is earlier.mask:
             later.base = earlier.base
             return True
         if not (are_disjoint(op, earlier) and later.base.has_one_use):
             break
-        later, earlier = earlier, earlier.base.owner
+        later = earlier
     return None
 
 

@@ -24,7 +24,7 @@ def insertion_of_constants(op: InsertStridedSliceOp) -> ConstantOp | None:
     part, whole, type = numeric_constant(op.valueToStore), numeric_constant(op.dest), op.dest.type
     if part is None or whole is None or type.scalable:
         return None
-    if len(whole) > (SPELLING_LIMIT if op.dest.has_one_use else FOLD_LIMIT):
+    if type.num_elements > (SPELLING_LIMIT if op.dest.has_one_use else FOLD_LIMIT):
         return None
     words = all_words(whole)
     for number, word in zip(slice_elements(type.shape, numbers(op.offsets), op.extent), all_words(part), strict=True):

@@ -3,8 +3,8 @@
 from typing import Any
 
 from dialect_transform import PDLMatchOp, WithPDLPatternsOp
-from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
-from dialecta.ir import SymbolRefAttr, Type
+from dialecta.dialects.ext import ValueLike, as_value, results_or_op
+from dialecta.ir import Operation, SymbolRefAttr, Type
 
 __all__ = ["PDLMatchOp", "WithPDLPatternsOp", "pdl_match", "with_pdl_patterns"]
 
@@ -13,4 +13,7 @@ def pdl_match(matched: Type, root: ValueLike, pattern_name: str | SymbolRefAttr,
     return results_or_op(PDLMatchOp(matched, root, pattern_name, **placement))
 
 
-with_pdl_patterns = function_builder(WithPDLPatternsOp)
+def with_pdl_patterns(*, root: ValueLike | None = None, **placement: Any) -> Operation:
+    """Unlike `WithPDLPatternsOp(target)`, this leaves the region without a block, as upstream's does."""
+    operands = [] if root is None else [as_value(root)]
+    return Operation.create(WithPDLPatternsOp.OPERATION_NAME, [], operands, regions=1, **placement)

@@ -1,0 +1,20 @@
+"""Following a value back through the ops that it comes from."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from dialecta.ir import Value
+
+_Op = TypeVar("_Op")
+
+
+def producers(value: Value, kind: type[_Op], earlier: Callable[[_Op], Value]) -> Iterator[_Op]:
+    """The op that gives `value`, then the one that gives `earlier(op)`, and so on while they are of this kind.
+
+    Each comes once: in a graph region, and in IR that is not verified yet, the chain may be a cycle.
+    """
+    seen = set()
+    while isinstance(op := value.owner, kind) and op not in seen:
+        seen.add(op)
+        yield op
+        value = earlier(op)
