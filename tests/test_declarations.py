@@ -237,6 +237,7 @@ def declare(source):
             "class A(Scratch.Operation, name='a'): pass\nclass Bad(Scratch.Operation, name='a'): pass",
             "declared already",
         ),
+        ("class Bad(Scratch.Operation, name='a'): pass\next.value_builder(Bad)", "do not fit value_builder"),
         ("@ext.pattern\ndef Bad(op: UnboxOp, other: UnboxOp): pass", "'other' is not an operand of UnboxOp"),
     ],
 )

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeVar
 
 from dialecta._ir.casters import VALUES, hand_out
 from dialecta._ir.lists import OpResultList
 from dialecta._ir.operation import Operation
+from dialecta._ir.values import OpResult
+from dialecta._support.diagnostics import DeclarationError
 
 _P = ParamSpec("_P")
+_Op = TypeVar("_Op", bound=Operation)
 
 
 def _snake_case(name: str) -> str:
@@ -40,3 +43,21 @@ def function_builder(op_class: Callable[_P, Operation]) -> Callable[_P, Any]:
     build.__name__ = build.__qualname__ = op_class.OPERATION_NAME.partition(".")[2].replace(".", "_")  # type: ignore[attr-defined]
     build.__doc__ = op_class.__doc__
     return build
+
+
+def _require_results(op_class: Any, count: int, builder: str) -> None:
+    results = op_class._spec.results
+    if results.variable or results.fixed_count != count:
+        raise DeclarationError(op_class, f"its results do not fit {builder}; use function_builder")
+
+
+def value_builder(op_class: Callable[_P, Operation]) -> Callable[_P, OpResult[Any]]:
+    """A `function_builder` for an op with exactly one result, whose return type editors know."""
+    _require_results(op_class, 1, "value_builder")
+    return function_builder(op_class)
+
+
+def op_builder(op_class: Callable[_P, _Op]) -> Callable[_P, _Op]:
+    """A `function_builder` for an op without results, whose return type editors know."""
+    _require_results(op_class, 0, "op_builder")
+    return function_builder(op_class)

@@ -81,7 +81,7 @@ from dialecta._declare.fields import (
     result,
 )
 from dialecta._declare.format_syntax import Directive
-from dialecta._declare.functional import function_builder, results_or_op
+from dialecta._declare.functional import function_builder, op_builder, results_or_op, value_builder
 from dialecta._declare.functions import (
     FunctionOpInterface,
     parse_function,
@@ -285,6 +285,8 @@ __all__ = [
     "divide_toward_zero",
     "float_like",
     "function_builder",
+    "op_builder",
+    "value_builder",
     "index",
     "infer_result",
     "instance_of",

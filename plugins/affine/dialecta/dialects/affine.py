@@ -34,7 +34,7 @@ from dialect_affine import (
     is_valid_symbol,
 )
 from dialect_affine.loops import Bound
-from dialecta.dialects.ext import ValueLike, Where, function_builder
+from dialecta.dialects.ext import ValueLike, Where, function_builder, op_builder, value_builder
 from dialecta.ir import Attribute, InsertionPoint, Location
 
 __all__ = [
@@ -84,19 +84,19 @@ __all__ = [
 
 _Dialect = Affine
 
-apply = function_builder(AffineApplyOp)
+apply = value_builder(AffineApplyOp)
 delinearize_index = function_builder(AffineDelinearizeIndexOp)
 if_ = function_builder(AffineIfOp)
-linearize_index = function_builder(AffineLinearizeIndexOp)
-load = function_builder(AffineLoadOp)
-max = function_builder(AffineMaxOp)
-min = function_builder(AffineMinOp)
+linearize_index = value_builder(AffineLinearizeIndexOp)
+load = value_builder(AffineLoadOp)
+max = value_builder(AffineMaxOp)
+min = value_builder(AffineMinOp)
 parallel = function_builder(AffineParallelOp)
-prefetch = function_builder(AffinePrefetchOp)
-store = function_builder(AffineStoreOp)
-vector_load = function_builder(AffineVectorLoadOp)
-vector_store = function_builder(AffineVectorStoreOp)
-yield_ = function_builder(AffineYieldOp)
+prefetch = op_builder(AffinePrefetchOp)
+store = op_builder(AffineStoreOp)
+vector_load = value_builder(AffineVectorLoadOp)
+vector_store = op_builder(AffineVectorStoreOp)
+yield_ = op_builder(AffineYieldOp)
 
 
 def for_(

@@ -10,14 +10,14 @@ from dialect_bufferization import (
     ToBufferOp as ToBufferOp,
     ToTensorOp as ToTensorOp,
 )
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import function_builder, op_builder, value_builder
 
 _Dialect = Bufferization
 
-alloc_tensor = function_builder(AllocTensorOp)
-clone = function_builder(CloneOp)
+alloc_tensor = value_builder(AllocTensorOp)
+clone = value_builder(CloneOp)
 dealloc = function_builder(DeallocOp)
-dealloc_tensor = function_builder(DeallocTensorOp)
+dealloc_tensor = op_builder(DeallocTensorOp)
 materialize_in_destination = function_builder(MaterializeInDestinationOp)
-to_buffer = function_builder(ToBufferOp)
-to_tensor = function_builder(ToTensorOp)
+to_buffer = value_builder(ToBufferOp)
+to_tensor = value_builder(ToTensorOp)

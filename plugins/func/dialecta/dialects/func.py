@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialect_func import CallIndirectOp, CallOp, ConstantOp, Func, FuncOp, ReturnOp
-from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
+from dialecta.dialects.ext import ValueLike, function_builder, op_builder, results_or_op, value_builder
 from dialecta.ir import FlatSymbolRefAttr, Type
 
 __all__ = [
@@ -32,6 +32,6 @@ def call(
 
 
 call_indirect = function_builder(CallIndirectOp)
-constant = function_builder(ConstantOp)
+constant = value_builder(ConstantOp)
 func = FuncOp.from_py_func
-return_ = function_builder(ReturnOp)
+return_ = op_builder(ReturnOp)

@@ -26,7 +26,7 @@ from dialect_irdl import (
     VariadicityAttr,
 )
 from dialect_irdl.dynamic import DynamicAttr, DynamicType
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import op_builder, value_builder
 from dialecta.ir import Module, Operation
 
 __all__ = [
@@ -87,20 +87,20 @@ def load_dialects(module: Module | Operation) -> None:
         IRDL.load_definitions(op.opview)
 
 
-all_of = function_builder(AllOfOp)
-any = function_builder(AnyOp)
-any_of = function_builder(AnyOfOp)
-attribute = function_builder(AttributeOp)
-attributes_ = function_builder(AttributesOp)
-base = function_builder(BaseOp)
-c_pred = function_builder(CPredOp)
-dialect = function_builder(DialectOp)
-is_ = function_builder(IsOp)
-operands_ = function_builder(OperandsOp)
-operation_ = function_builder(OperationOp)
-parameters = function_builder(ParametersOp)
-parametric = function_builder(ParametricOp)
-region = function_builder(RegionOp)
-regions_ = function_builder(RegionsOp)
-results_ = function_builder(ResultsOp)
-type_ = function_builder(TypeOp)
+all_of = value_builder(AllOfOp)
+any = value_builder(AnyOp)
+any_of = value_builder(AnyOfOp)
+attribute = op_builder(AttributeOp)
+attributes_ = op_builder(AttributesOp)
+base = value_builder(BaseOp)
+c_pred = value_builder(CPredOp)
+dialect = op_builder(DialectOp)
+is_ = value_builder(IsOp)
+operands_ = op_builder(OperandsOp)
+operation_ = op_builder(OperationOp)
+parameters = op_builder(ParametersOp)
+parametric = value_builder(ParametricOp)
+region = value_builder(RegionOp)
+regions_ = op_builder(RegionsOp)
+results_ = op_builder(ResultsOp)
+type_ = op_builder(TypeOp)

@@ -45,7 +45,7 @@ from dialect_linalg import (
 from dialect_linalg.indexing import element_of, maps_attribute
 from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
-from dialecta.dialects.ext import ValueLike, Where, function_builder
+from dialecta.dialects.ext import ValueLike, Where, function_builder, op_builder, value_builder
 from dialecta.ir import ArrayAttr, InsertionPoint, Location, Operation, Type
 
 __all__ = [
@@ -151,12 +151,12 @@ elementwise = _named_builder(ElementwiseOp)
 fill = _named_builder(FillOp)
 matmul = _named_builder(MatmulOp)
 
-index = function_builder(IndexOp)
+index = value_builder(IndexOp)
 softmax = function_builder(SoftmaxOp)
-winograd_filter_transform = function_builder(WinogradFilterTransformOp)
-winograd_input_transform = function_builder(WinogradInputTransformOp)
-winograd_output_transform = function_builder(WinogradOutputTransformOp)
-yield_ = function_builder(YieldOp)
+winograd_filter_transform = value_builder(WinogradFilterTransformOp)
+winograd_input_transform = value_builder(WinogradInputTransformOp)
+winograd_output_transform = value_builder(WinogradOutputTransformOp)
+yield_ = op_builder(YieldOp)
 
 
 def _only(outs: Iterable[ValueLike]) -> ValueLike:

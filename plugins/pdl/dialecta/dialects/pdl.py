@@ -29,7 +29,7 @@ from dialect_pdl import (
     TypeType,
     ValueType,
 )
-from dialecta.dialects.ext import ValueLike, function_builder, results_or_op
+from dialecta.dialects.ext import ValueLike, function_builder, op_builder, results_or_op, value_builder
 from dialecta.ir import InsertionPoint
 
 __all__ = [
@@ -87,15 +87,15 @@ OperationTypeT = OperationType
 
 apply_native_constraint = function_builder(ApplyNativeConstraintOp)
 apply_native_rewrite = function_builder(ApplyNativeRewriteOp)
-attribute = function_builder(AttributeOp)
-erase = function_builder(EraseOp)
-operands = operands_ = function_builder(OperandsOp)
-operation = operation_ = function_builder(OperationOp)
-range = function_builder(RangeOp)
-result = function_builder(ResultOp)
-results = results_ = function_builder(ResultsOp)
-type = type_ = function_builder(TypeOp)
-types = function_builder(TypesOp)
+attribute = value_builder(AttributeOp)
+erase = op_builder(EraseOp)
+operands = operands_ = value_builder(OperandsOp)
+operation = operation_ = value_builder(OperationOp)
+range = value_builder(RangeOp)
+result = value_builder(ResultOp)
+results = results_ = value_builder(ResultsOp)
+type = type_ = value_builder(TypeOp)
+types = value_builder(TypesOp)
 
 
 def op_t() -> OperationType:

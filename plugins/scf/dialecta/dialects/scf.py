@@ -23,7 +23,7 @@ from dialect_scf import (
     build_parallel,
 )
 from dialect_scf.unrolling import UnrolledLoops, unroll_by_factor
-from dialecta.dialects.ext import ValueLike, Where, as_value, as_values, function_builder, merge_indices
+from dialecta.dialects.ext import ValueLike, Where, as_value, as_values, function_builder, merge_indices, op_builder
 from dialecta.ir import Attribute, IndexType, InsertionPoint, Location, Type
 
 __all__ = [
@@ -61,15 +61,15 @@ __all__ = [
 
 _Dialect = SCF
 
-condition = function_builder(ConditionOp)
+condition = op_builder(ConditionOp)
 execute_region = function_builder(ExecuteRegionOp)
-forall_in_parallel = function_builder(InParallelOp)
+forall_in_parallel = op_builder(InParallelOp)
 index_switch = function_builder(IndexSwitchOp)
 parallel = function_builder(ParallelOp)
-reduce = function_builder(ReduceOp)
-reduce_return = function_builder(ReduceReturnOp)
+reduce = op_builder(ReduceOp)
+reduce_return = op_builder(ReduceReturnOp)
 while_ = function_builder(WhileOp)
-yield_ = function_builder(YieldOp)
+yield_ = op_builder(YieldOp)
 
 
 def for_(

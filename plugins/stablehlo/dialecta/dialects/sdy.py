@@ -42,7 +42,7 @@ from dialect_sdy import (
     TensorShardingAttr,
     TensorShardingPerValueAttr,
 )
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import function_builder, op_builder, value_builder
 from dialecta.ir import Context
 
 __all__ = [
@@ -118,22 +118,22 @@ def register_dialect(context: Context, load: bool = True) -> None:
         Sdy.load(context)
 
 
-all_gather = function_builder(AllGatherOp)
-all_reduce = function_builder(AllReduceOp)
-all_slice = function_builder(AllSliceOp)
-all_to_all = function_builder(AllToAllOp)
-collective_permute = function_builder(CollectivePermuteOp)
-constant = function_builder(ConstantOp)
-data_flow_edge = function_builder(DataFlowEdgeOp)
-func_data_flow_edge = function_builder(FuncDataFlowEdgeOp)
+all_gather = value_builder(AllGatherOp)
+all_reduce = value_builder(AllReduceOp)
+all_slice = value_builder(AllSliceOp)
+all_to_all = value_builder(AllToAllOp)
+collective_permute = value_builder(CollectivePermuteOp)
+constant = value_builder(ConstantOp)
+data_flow_edge = value_builder(DataFlowEdgeOp)
+func_data_flow_edge = value_builder(FuncDataFlowEdgeOp)
 manual_computation = function_builder(ManualComputationOp)
-mesh = function_builder(MeshOp)
+mesh = op_builder(MeshOp)
 named_computation = function_builder(NamedComputationOp)
-propagation_barrier = function_builder(PropagationBarrierOp)
-reduce_scatter = function_builder(ReduceScatterOp)
-replicated_to_unreduced = function_builder(ReplicatedToUnreducedOp)
-reshard = function_builder(ReshardOp)
-return_ = function_builder(ReturnOp)
-sharded_to_unreduced = function_builder(ShardedToUnreducedOp)
-sharding_constraint = function_builder(ShardingConstraintOp)
-sharding_group = function_builder(ShardingGroupOp)
+propagation_barrier = value_builder(PropagationBarrierOp)
+reduce_scatter = value_builder(ReduceScatterOp)
+replicated_to_unreduced = value_builder(ReplicatedToUnreducedOp)
+reshard = value_builder(ReshardOp)
+return_ = op_builder(ReturnOp)
+sharded_to_unreduced = value_builder(ShardedToUnreducedOp)
+sharding_constraint = value_builder(ShardingConstraintOp)
+sharding_group = op_builder(ShardingGroupOp)

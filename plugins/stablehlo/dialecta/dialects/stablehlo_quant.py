@@ -1,7 +1,7 @@
 """The quant dialect. Importing this registers its casters."""
 
 from dialect_stablehlo_quant import DequantizeCastOp, Quant, QuantizeCastOp, StorageCastOp, UniformQuantizedType
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import value_builder
 
 __all__ = [
     "DequantizeCastOp",
@@ -17,6 +17,6 @@ __all__ = [
 _Dialect = Quant
 Quant.register_casters()
 
-dcast = function_builder(DequantizeCastOp)
-qcast = function_builder(QuantizeCastOp)
-scast = function_builder(StorageCastOp)
+dcast = value_builder(DequantizeCastOp)
+qcast = value_builder(QuantizeCastOp)
+scast = value_builder(StorageCastOp)

@@ -24,33 +24,33 @@ from dialect_tensor import (
     Tensor as Tensor,
     YieldOp as YieldOp,
 )
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import op_builder, value_builder
 from dialecta.extras.meta import region_op
 
 _Dialect = Tensor
 Tensor.register_casters()
 
-bitcast = function_builder(BitcastOp)
-cast = function_builder(CastOp)
-collapse_shape = function_builder(CollapseShapeOp)
-concat = function_builder(ConcatOp)
-dim = function_builder(DimOp)
-empty = function_builder(EmptyOp)
-expand_shape = function_builder(ExpandShapeOp)
-extract = function_builder(ExtractOp)
-extract_slice = function_builder(ExtractSliceOp)
-from_elements = function_builder(FromElementsOp)
-gather = function_builder(GatherOp)
+bitcast = value_builder(BitcastOp)
+cast = value_builder(CastOp)
+collapse_shape = value_builder(CollapseShapeOp)
+concat = value_builder(ConcatOp)
+dim = value_builder(DimOp)
+empty = value_builder(EmptyOp)
+expand_shape = value_builder(ExpandShapeOp)
+extract = value_builder(ExtractOp)
+extract_slice = value_builder(ExtractSliceOp)
+from_elements = value_builder(FromElementsOp)
+gather = value_builder(GatherOp)
 generate = region_op(
     lambda result, dynamic_extents, **where: GenerateOp(result, dynamic_extents, **where),
     terminator=lambda values: YieldOp(values[0]),
 )
-insert = function_builder(InsertOp)
-insert_slice = function_builder(InsertSliceOp)
-pad = function_builder(PadOp)
-parallel_insert_slice = function_builder(ParallelInsertSliceOp)
-rank = function_builder(RankOp)
-reshape = function_builder(ReshapeOp)
-scatter = function_builder(ScatterOp)
-splat = function_builder(SplatOp)
-yield_ = function_builder(YieldOp)
+insert = value_builder(InsertOp)
+insert_slice = value_builder(InsertSliceOp)
+pad = value_builder(PadOp)
+parallel_insert_slice = op_builder(ParallelInsertSliceOp)
+rank = value_builder(RankOp)
+reshape = value_builder(ReshapeOp)
+scatter = value_builder(ScatterOp)
+splat = value_builder(SplatOp)
+yield_ = op_builder(YieldOp)

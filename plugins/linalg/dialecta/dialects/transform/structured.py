@@ -1,7 +1,7 @@
 """The `transform.structured` ops. This module needs dialect-transform."""
 
 from dialect_linalg.transform_ops import GeneralizeOp, InterchangeOp, MatchInterfaceEnum, MatchOp, TileUsingForOp
-from dialecta.dialects.ext import function_builder
+from dialecta.dialects.ext import function_builder, value_builder
 
 __all__ = [
     "GeneralizeOp",
@@ -15,7 +15,7 @@ __all__ = [
     "structured_tile_using_for",
 ]
 
-structured_generalize = function_builder(GeneralizeOp)
-structured_interchange = function_builder(InterchangeOp)
-structured_match = function_builder(MatchOp)
+structured_generalize = value_builder(GeneralizeOp)
+structured_interchange = value_builder(InterchangeOp)
+structured_match = value_builder(MatchOp)
 structured_tile_using_for = function_builder(TileUsingForOp)
