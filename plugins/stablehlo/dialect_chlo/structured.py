@@ -7,7 +7,7 @@ from dialect_chlo.attributes import CHLO, PrecisionAttr, RaggedDotDimensionNumbe
 from dialect_chlo.functions import ChloOp
 from dialect_stablehlo.base import TensorOp, reported
 from dialect_stablehlo.constants import TensorConstant
-from dialect_stablehlo.constraints import AnyTensor, IntTensor, MaybeUnrankedTensor, Tensor, array_of
+from dialect_stablehlo.constraints import AnyTensor, IntTensor, MaybeUnrankedTensor, Tensor, array_of, static_shape
 from dialect_stablehlo.control_flow import returned_types
 from dialect_stablehlo.products import check_precision_config, contracted_shape
 from dialect_stablehlo.shapes import (
@@ -39,7 +39,7 @@ from dialecta.ir import (
 class ConstantOp(TensorConstant, dialect=CHLO, name="constant"):
     """A tensor that is given in full."""
 
-    output: Result[Tensor] = ext.result(infer_type=True)
+    output: Result[Annotated[Tensor, static_shape]] = ext.result(infer_type=True)
 
 
 class ConstantLikeOp(ChloOp, name="constant_like"):

@@ -7,7 +7,17 @@ from dialect_stablehlo.attribute_kinds import Integers, Keyword, Record, list_te
 from dialect_stablehlo.dialect import StableHLO
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AttributeParser, AttributePrinter
-from dialecta.ir import ArrayAttr, Attribute, DenseIntElementsAttr, F32Type, F64Type, FloatAttr, FloatType, Type
+from dialecta.ir import (
+    ArrayAttr,
+    Attribute,
+    DenseIntElementsAttr,
+    F32Type,
+    F64Type,
+    FlatSymbolRefAttr,
+    FloatAttr,
+    FloatType,
+    Type,
+)
 
 _STRUCT = "`<` struct(params) `>`"
 # For the types of a product's operands and sums, in how many steps some hardware makes it.
@@ -295,3 +305,13 @@ class ReplicaGroupMeshAxesAttr(ext.Attribute, dialect=StableHLO, name="replica_g
 
     mesh: Attribute
     axes: ArrayAttr
+
+    def verify(self) -> None:
+        if isinstance(self.mesh, FlatSymbolRefAttr):
+            return
+        if not MeshAttr.isinstance(self.mesh):
+            raise ValueError("mesh must be a FlatSymbolRefAttr or MeshAttr")
+        known = {MeshAxisAttr(axis).name for axis in MeshAttr(self.mesh).axes}
+        for axis in map(AxisRefAttr, filter(AxisRefAttr.isinstance, self.axes)):
+            if axis.name not in known:
+                raise ValueError(f"axis '{axis.name}' not found in mesh definition")

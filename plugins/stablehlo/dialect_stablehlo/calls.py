@@ -130,9 +130,7 @@ class CustomCallOp(HloOp, name="custom_call", format="$call_target_name `(` $inp
     ] = ext.attribute(default=(), stored=False)
 
     def effects(self) -> Iterable[Effect]:
-        """As upstream, only an explicit `has_side_effect = false` promises that there are none."""
-        is_pure = "has_side_effect" in self.attributes and not self.has_side_effect.value
-        return [] if is_pure else [Effect(kind) for kind in EffectKind]
+        return [Effect(kind) for kind in EffectKind] if self.has_side_effect.value else []
 
     @reported
     def verify_signature(self) -> None:

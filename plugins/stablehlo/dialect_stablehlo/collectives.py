@@ -24,7 +24,7 @@ from dialect_stablehlo.slicing import DynamicSliceOp, DynamicUpdateSliceOp, Slic
 from dialect_stablehlo.windows import pairs_in
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Region, Result, Results
-from dialecta.ir import Attribute, DenseIntElementsAttr, IntegerType, ShapedType, Type
+from dialecta.ir import Attribute, DenseIntElementsAttr, FlatSymbolRefAttr, IntegerType, ShapedType, SymbolTable, Type
 
 ReplicaGroups = Annotated[
     Attribute,
@@ -76,6 +76,14 @@ def _check_elements_pairwise(op: HloOp) -> None:
 
 class _OnChannel(HloOp):
     channel_handle: Attr[ChannelHandle | None] = ext.attribute(default=None, kw_only=True)
+
+    @reported
+    def verify_symbol_uses(self) -> None:
+        groups = self.attributes.get("replica_groups")
+        if groups is not None and ReplicaGroupMeshAxesAttr.isinstance(groups):
+            mesh = ReplicaGroupMeshAxesAttr(groups).mesh
+            if isinstance(mesh, FlatSymbolRefAttr) and SymbolTable.lookup_nearest(self, mesh) is None:
+                raise ValueError(f"replica_groups: mesh symbol '{mesh.value}' not found")
 
 
 class _AcrossDevices(_OnChannel):
@@ -250,7 +258,7 @@ _ASYNCHRONOUS = (
 )
 
 
-class AsyncStartOp(RegionOp, name="async_start"):
+class AsyncStartOp(RegionOp, name="async_start", traits=[ext.IsolatedFromAbove]):
     """Starts the one op in its region, and does not wait for it."""
 
     result: Result[FutureType]

@@ -13,6 +13,7 @@ from dialect_stablehlo.constraints import (
     integer,
     quantized,
     sized_tensor_of,
+    static_shape,
 )
 from dialect_stablehlo.shapes import (
     Dim,
@@ -36,7 +37,7 @@ class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
 
     prints_from_signature = True
     value: Attr[ElementsAttr]
-    output: Result[TensorType] = ext.result(infer_type=True)
+    output: Result[Annotated[TensorType, static_shape]] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         return [self.value.type]
@@ -77,7 +78,7 @@ class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
 class ConstantOp(TensorConstant, HloOp, name="constant"):
     """A tensor that is given in full."""
 
-    output: Result[AnyTensor] = ext.result(infer_type=True)
+    output: Result[Annotated[AnyTensor, static_shape]] = ext.result(infer_type=True)
 
     def result_names(self) -> Sequence[str]:
         return ["c" if isinstance(element_of(self.output), IntegerType) else "cst"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from dialect_stablehlo.attribute_kinds import list_text, parse_integers
 from dialect_stablehlo.attributes import ConvDimensionNumbers
 from dialect_stablehlo.base import SIGNATURE, PureOp, reported
-from dialect_stablehlo.constraints import AnyTensor, I64Table, IntTensor, Tensor
+from dialect_stablehlo.constraints import AnyTensor, I64Table, IntTensor, Tensor, static_shape
 from dialect_stablehlo.products import PrecisionConfig, check_precision_config
 from dialect_stablehlo.quantization import check_product
 from dialect_stablehlo.shapes import (
@@ -160,7 +160,7 @@ class ConvolutionOp(
 class _PaddedByOperand(_Convolving):
     result: Result[Tensor]
     rhs: Operand[Tensor]
-    padding: Operand[IntTensor]
+    padding: Operand[Annotated[IntTensor, static_shape]]
 
 
 class DynamicConvOp(_Windowed, _PaddedByOperand, name="dynamic_conv"):

@@ -18,6 +18,7 @@ func.func @shares_and_drops(%x: !v, %f: tensor<f32>) -> (!v, !v) {
   %1 = call @twice(%x) : (!v) -> !v
   %sum = stablehlo.reduce(%x init: %f) applies stablehlo.add across dimensions = [0] : (!v, tensor<f32>) -> tensor<f32>
   %pure = stablehlo.custom_call @f(%x) {has_side_effect = false} : (!v) -> !v
+  %pure_by_default = stablehlo.custom_call @f(%x) : (!v) -> !v
   return %0, %1 : !v, !v
 }
 

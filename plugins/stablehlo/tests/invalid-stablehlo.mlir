@@ -233,3 +233,40 @@ func.func @f(%a: tensor<2x2xf32>) {
   }) : (tensor<2x2xf32>) -> !stablehlo.future<tensor<2x2xf32>>
   return
 }
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-error @below {{mesh symbol 'absent' not found}}
+  "stablehlo.collective_broadcast"(%a) <{replica_groups = #stablehlo.replica_group_mesh_axes<mesh = @absent, axes = [#stablehlo.axis_ref<name = "y">]>}> : (tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-error @below {{mesh must be a FlatSymbolRefAttr or MeshAttr}}
+  "stablehlo.collective_broadcast"(%a) <{replica_groups = #stablehlo.replica_group_mesh_axes<mesh = "grid", axes = [#stablehlo.axis_ref<name = "y">]>}> : (tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-error @below {{axis 'y' not found in mesh definition}}
+  "stablehlo.collective_broadcast"(%a) <{replica_groups = #stablehlo.replica_group_mesh_axes<mesh = #stablehlo.mesh<axes=[<name = "x", size = 2>]>, axes = [#stablehlo.axis_ref<name = "y">]>}> : (tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  // expected-note @below {{required by region isolation constraints}}
+  "stablehlo.async_start"(%a) ({
+  ^bb0(%b: tensor<2xf32>):
+    // expected-error @below {{using value defined outside the region}}
+    %0 = stablehlo.slice %a [0:2] : (tensor<2xf32>) -> tensor<2xf32>
+    stablehlo.return %0 : tensor<2xf32>
+  }) : (tensor<2xf32>) -> !stablehlo.future<tensor<2xf32>>
+  return
+}

@@ -401,3 +401,26 @@ func.func @f(%f: tensor<f32>) {
   stablehlo.uniform_quantize %f : (tensor<f32>) -> tensor<!quant.uniform<i8:f32, -1.0>>
   return
 }
+
+// -----
+
+// expected-error @below {{of static shape}}
+stablehlo.constant dense_resource<weights> : tensor<?xf32>
+
+// -----
+
+// expected-error @below {{of static shape}}
+chlo.constant dense_resource<weights> : tensor<?xf32>
+
+// -----
+
+// expected-error @below {{of static shape}}
+sdy.constant dense_resource<weights> : tensor<?xf32>
+
+// -----
+
+func.func @f(%a: tensor<1x1x1xf32>, %p: tensor<?x2xi32>) {
+  // expected-error @below {{of static shape}}
+  "stablehlo.dynamic_conv"(%a, %a, %p) <{dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>, batch_group_count = 1, feature_group_count = 1}> : (tensor<1x1x1xf32>, tensor<1x1x1xf32>, tensor<?x2xi32>) -> tensor<1x1x1xf32>
+  return
+}
