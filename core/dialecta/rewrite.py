@@ -4,6 +4,7 @@ from typing import Any
 
 from dialecta._analysis.dominance import DominanceInfo, DominatorTree, has_ssa_dominance, reachable_blocks
 from dialecta._analysis.effects import (
+    effect_kinds,
     effects_of,
     is_effect_free,
     is_pure,
@@ -82,6 +83,7 @@ __all__ = [
     "canonicalization_patterns",
     "conversion",
     "convert",
+    "effect_kinds",
     "effects_of",
     "equivalence_key",
     "fold",

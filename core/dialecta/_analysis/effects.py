@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from dialecta._declare.effects import Effect, EffectKind
@@ -11,13 +11,21 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.walk import pre_order
 
 
-def _effects_by_op(root: Operation) -> Iterator[tuple[Operation, list[Effect] | None]]:
-    """Lazy: the greedy driver asks about a loop after each change inside it, and the first write settles that."""
+def _effects_by_op(
+    root: Operation, closed: Container[Operation] = ()
+) -> Iterator[tuple[Operation, list[Effect] | None]]:
+    """Lazy: the greedy driver asks about a loop after each change inside it, and the first write settles that.
+
+    An op in `closed` is given with no effects, and not entered.
+    """
     pending: list[Any] = [root._raw]
     while pending:
         op = pending.pop()
         if op is not root._raw and op._next is not None:
             pending.append(op._next)
+        if op in closed:
+            yield op, []
+            continue
         if not op._is_effect_free:
             effects = None if op._spec is None else op.effects()
             yield op, list(effects) if effects is not None else [] if op._has_recursive_effects else None
@@ -34,6 +42,20 @@ def effects_of(op: Operation) -> list[Effect] | None:
             return None
         found += effects
     return found
+
+
+def effect_kinds(root: Operation, known: dict[Operation, frozenset[EffectKind]]) -> frozenset[EffectKind]:
+    """The kinds in `effects_of(root)`, or every kind if any is unknown.
+
+    `known` keeps the answers for ops with regions, so that asking from the inside out is not quadratic in a deep nest.
+    """
+    found: set[EffectKind] = set()
+    for op, effects in _effects_by_op(root, known):
+        found.update(EffectKind if effects is None else known.get(op) or [effect.kind for effect in effects])
+    kinds = frozenset(found)
+    if root._regions:
+        known[root._raw] = kinds
+    return kinds
 
 
 def is_effect_free(op: Operation) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from dialecta._declare import fields as specifiers
@@ -183,9 +184,12 @@ class Operation(_Placed):
     def operand_group(self, field: str, index: int) -> OpOperandList[Value]:
         """One list of an `OperandGroups` field, without making the others."""
         layout, declared = self._spec.operands, self._fields[field]
-        sizes = DenseI32ArrayAttr(self._attrs[str(declared.options.sizes)]).values
-        start = layout.span(self, layout.fields.index(declared)).start + sum(sizes[:index])
-        return OperandRange(self._raw, slice(start, start + sizes[index]))
+        sizes = DenseI32ArrayAttr(self._attrs[str(declared.options.sizes)])
+        ends = sizes._context.cached(accumulate, dict[Attribute, list[int]])
+        if sizes not in ends:
+            ends[sizes] = list(accumulate(sizes.values))
+        end = layout.span(self, layout.fields.index(declared)).start + ends[sizes][index]
+        return OperandRange(self._raw, slice(end - sizes.values[index], end))
 
     @classmethod
     def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:

@@ -213,13 +213,6 @@ def materialize(raw: RawLocation, context: Context) -> Location:
     return Location.fused(parts, None, context)
 
 
-def resolve_location(location: Location | None) -> Location:
-    found = location or Location.current
-    if found is None:
-        raise missing_location()
-    return found._raw
-
-
 def missing_location() -> RuntimeError:
     return RuntimeError(
         "An MLIR function requires a Location but none was provided in the call or from the surrounding "

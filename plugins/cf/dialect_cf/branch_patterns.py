@@ -1,6 +1,7 @@
 """Canonicalizations of `assert`, `br` and `cond_br`."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from dialect_arith import ConstantOp, SelectOp
 from dialect_cf.branches import AssertOp, Branch, BranchOp, CondBranchOp
@@ -9,6 +10,8 @@ from dialecta.dialects.ext import pattern
 from dialecta.ir import Block, BlockArgument, BoolAttr, Operation, Value
 
 Edge = tuple[Block, list[Value]]
+
+_LONG_BLOCK = 32
 
 
 def jump(edge: Edge) -> BranchOp:
@@ -64,12 +67,24 @@ def assert_true(op: AssertOp, arg: BoolAttr) -> list[Value] | None:
     return [] if arg.value else None
 
 
+def _can_append(branch: Operation) -> bool:
+    if not isinstance(branch, BranchOp) or branch.dest is branch.block or not branch.dest.has_one_predecessor:
+        return False
+    return not any(value.owner is branch.dest for value in branch.destOperands)
+
+
+def _should_wait(branch: BranchOp) -> bool:
+    """A chain is joined from its head, since joining it from its tail would move the same ops again and again."""
+    edge = only_edge_into(branch.block)
+    return edge is not None and _can_append(edge[0]) and any(True for _ in islice(branch.dest, _LONG_BLOCK, None))
+
+
 @pattern
 def merge_with_only_predecessor(op: BranchOp) -> bool:
     """A block that only this branch leads to is appended to the branch's own."""
-    block, (target, passed) = op.block, op.edge(0)
-    if target is block or not target.has_one_predecessor or any(value.owner is target for value in passed):
+    if not _can_append(op) or _should_wait(op):
         return False
+    block, (target, passed) = op.block, op.edge(0)
     op.erase()
     target.merge_into(block, passed)
     return True

@@ -9,7 +9,7 @@ from dialecta.rewrite import (
     Nesting,
     PausedCollector,
     are_equivalent_regions,
-    effects_of,
+    effect_kinds,
     equivalence_key,
     has_ssa_dominance,
     is_effect_free,
@@ -47,6 +47,9 @@ def eliminate_common_subexpressions(op: Operation, dominance: DominanceInfo) -> 
 class _Eliminator:
     def __init__(self, dominance: DominanceInfo, nesting: Nesting) -> None:
         self._dominance, self._nesting = dominance, nesting
+        # Ops are erased only at the end, so what is learnt about effects stays true.
+        self._kinds: dict[Operation, frozenset[EffectKind]] = {}
+        self._needed: set[Operation] = set()
         self.dead: list[Operation] = []
         self.repeats: list[tuple[Operation, Operation]] = []
 
@@ -74,13 +77,11 @@ class _Eliminator:
                 inner = known if op.is_registered and not op.has_trait(IsolatedFromAbove) else {}
                 for region in regions:
                     self.region(region, inner)
-            if is_trivially_dead(op):
+            if is_trivially_dead(op, self._needed):
                 self.dead.append(op)
                 continue
             table = known
-            if not is_effect_free(op):
-                effects = effects_of(op)
-                kinds = {EffectKind.WRITE} if effects is None else {effect.kind for effect in effects}
+            if (regions or not is_effect_free(op)) and (kinds := effect_kinds(op, self._kinds)):
                 if EffectKind.WRITE in kinds:
                     reads = {}
                 if kinds != {EffectKind.READ}:

@@ -115,6 +115,8 @@ def propagate_condition(op: IfOp) -> Rewritten:
     condition = op.condition
     if condition.user_count == 1 or condition.constant is not None:
         return None
+    if condition.user_count > _FEW_USERS and isinstance(after := op.next_op, IfOp) and after.condition is condition:
+        return None  # the two will be combined, and searching a long run again after each step would be quadratic
     constants: dict[bool, Value] = {}
     for user, holds in _users_inside(op, condition):
         if holds not in constants:
