@@ -64,7 +64,7 @@ def parameter_default(catalog: Catalog, annotation: str, cpp: str) -> str | None
 
 def attribute_default(catalog: Catalog, constraints: Constraints, attribute: Record, cpp: str) -> str | None:
     """A value that the field's builder converts, so only for the kinds of attribute that have one."""
-    if attribute.is_a("EnumAttrInfo"):
+    if attribute.is_a("EnumInfo", "EnumAttrInfo"):
         return _cases(catalog, attribute, cpp)
     if attribute.is_a("EnumAttr") and not catalog.owns(attribute):
         return _foreign_case(attribute, cpp)

@@ -13,6 +13,7 @@ from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, indente
 from dialecta.dialects import ext
 
 _RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format", "ir", "ext", "support"}
+_ATTRIBUTE_OF_PROPERTY = {"I32": "I32Attr", "I64": "I64Attr", "Bool": "BoolAttr", "String": "StrAttr"}
 
 
 @dataclass
@@ -139,7 +140,13 @@ class Fields:
         constraint, base = field.constraint, base_attribute(field.constraint)
         place = f"{self._class_name}.verify_signature"
         field.wrapper, field.is_optional = "Attr", constraint.is_a("Attr") and bool(constraint.number("isOptional"))
-        if not constraint.is_a("Attr") or base.is_a("DerivedAttr"):
+        if not constraint.is_a("Attr") and (twin := self._attribute_like(constraint)):
+            base = twin
+            if twin.is_a("EnumInfo"):
+                field.wrapper, field.annotation = "EnumAttr", self._catalog.enum_name(twin)
+            else:
+                field.annotation = self._constraints.annotation(twin, unnamed)
+        elif not constraint.is_a("Attr") or base.is_a("DerivedAttr"):
             self._catalog.note(Missing.VERIFIER, place, f"The property {field.name} may be any attribute, or absent.")
             field.annotation, field.is_optional, field.is_approximate = "ir.Attribute", True, True
         elif base.name == "UnitAttr":
@@ -163,6 +170,16 @@ class Fields:
         if field.is_optional:
             field.wrapper = field.wrapper.replace("EnumAttr", "OptionalEnumAttr")
             field.options["default"] = "None"
+
+    def _attribute_like(self, property: Record) -> Record | None:
+        """The attribute or the enumeration that is spelled as a property is, in the custom and the generic form."""
+        base = property.record("baseProperty") if property.is_a("DefaultValuedProp") else property
+        if any(property.text(part) != base.text(part) for part in ("parser", "printer", "convertToAttribute")):
+            return None
+        if base.is_anonymous and base.classes[-1:] == ["EnumProp"] and not base.record("enum").has("validBits"):
+            return base.record("enum")
+        name = _ATTRIBUTE_OF_PROPERTY.get(re.sub(r"Prop(erty)?$", "", base.name))
+        return self._catalog.records.resolve({"def": name}) if name else None
 
     def _count_blocks(self, field: Field) -> None:
         summary = field.constraint.text("summary")

@@ -32,6 +32,8 @@ def _words(format: str) -> Iterator[tuple[re.Match[str], list[str]]]:
 
 
 def directives_in(format: str) -> list[str]:
+    """Those that the user must write. An index list is ready made, unless it has options or starts a group."""
+    format = re.sub(r"(?<!\()(?<!\( )custom<DynamicIndexList>\( ?\$\w+ ?, ?\$\w+ ?\)", "", format)
     names = [re.match(r"custom ?< ?(\w+)", match[0]) for match in _tokens(format)]
     return list(dict.fromkeys([name[1] for name in names if name]))
 

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -76,9 +77,9 @@ class Record:
 
 
 class Records:
-    def __init__(self, dump: bytes) -> None:
+    def __init__(self, dump: str) -> None:
         try:
-            data = json.loads(dump.decode(json.detect_encoding(dump), errors="replace"))  # PowerShell writes UTF-16
+            data = json.loads(dump)
         except ValueError as error:
             raise ImportFailure(f"the records are not valid JSON: {error}") from None
         if not isinstance(data, dict) or "!instanceof" not in data:
@@ -119,18 +120,25 @@ def find_tblgen() -> str | None:
 
 
 def read_records(file: Path, includes: Sequence[Path], tblgen: str | None) -> Records:
-    with file.open("rb") as stream:
-        if file.suffix.lower() == ".json":
-            return Records(stream.read())
+    content = file.read_bytes()
+    encoding = json.detect_encoding(content)
+    text = content.decode(encoding, errors="replace")  # PowerShell writes UTF-16
+    if file.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+        return Records(text)
     tblgen = tblgen or find_tblgen()
     if tblgen is None:
         raise ImportFailure(
             "llvm-tblgen is not on PATH; name it with --tblgen, or give its --dump-json output as a .json file"
         )
     flags = [f"-I{folder.absolute()}" for folder in (*includes, file.parent)]
-    run = subprocess.run([tblgen, "--dump-json", *flags, file.absolute()], capture_output=True, check=False)
+    with tempfile.TemporaryDirectory() as scratch:
+        source = file.absolute()
+        if encoding != "utf-8" or not file.is_file():  # TableGen refuses a byte-order mark, and a pipe is spent
+            source = Path(scratch, file.name)
+            source.write_bytes(text.encode())
+        run = subprocess.run([tblgen, "--dump-json", *flags, source], capture_output=True, check=False)
     if run.returncode != 0:
-        errors = run.stderr.decode(errors="replace").rstrip()
+        errors = run.stderr.decode(errors="replace").rstrip().replace(str(source), str(file))
         hint = "\nGive the folder of each included file with -I." * ("could not find include file" in errors)
         raise ImportFailure(f"{tblgen} failed:\n{errors}{hint}")
-    return Records(run.stdout)
+    return Records(run.stdout.decode(errors="replace"))

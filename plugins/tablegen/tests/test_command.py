@@ -114,6 +114,19 @@ def test_a_warning_comes_if_another_plugin_would_be_replaced(tmp_path, capsys, m
     assert "would replace the package 'dialect_toy'" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_td_from_windows(mlir_include, tmp_path, capsys, encoding):
+    (tmp_path / "base.td").write_text('include "mlir/IR/OpBase.td"')
+    file, text = tmp_path / "a.td", 'include "base.td"\r\ndef D : Dialect { let name = "d"; let summary = "é"; }\r\n'
+    arguments = [str(file), "-I", str(mlir_include), "-o", str(tmp_path / "out")]
+    file.write_bytes(text.encode(encoding))
+    assert main(arguments) == 0
+    assert '"""é"""' in (tmp_path / "out/dialect_d/dialect.py").read_text("utf-8")
+    file.write_bytes((text + "slip").encode(encoding))
+    assert main(arguments) == 1
+    assert f"{file}:3:1: error" in capsys.readouterr().err
+
+
 def test_a_missing_include_gets_a_hint(mlir_include, tmp_path, capsys):
     (tmp_path / "in.td").write_text('include "absent.td"')
     assert main([str(tmp_path / "in.td"), "-o", str(tmp_path / "out")]) == 1

@@ -178,6 +178,45 @@ def test_default_values_are_converted_or_reported(import_more):
     assert report.count("lacks its default value") == 3 and "usualCount() is C++" in report
 
 
+def test_plain_properties_are_checked_and_printed(import_more):
+    plugin = import_more(
+        """def Gadget_Mode : I64Enum<"Mode", "mode", [I64EnumCase<"On", 1, "on">, I64EnumCase<"Off", 2, "off">]>;
+        def Gadget_TuneOp : Gadget_Op<"tune"> {
+          let arguments = (ins I32Prop:$level, StringProp:$label, DefaultValuedProp<BoolProp, "true">:$loud,
+            DefaultValuedProp<EnumProp<Gadget_Mode>, "Mode::Off">:$mode);
+          let assemblyFormat = "$level $label (`is` $mode^)? prop-dict attr-dict";
+        }
+        def Gadget_MaybeOp : Gadget_Op<"maybe"> {
+          let arguments = (ins OptionalProp<I32Prop>:$level);
+          let assemblyFormat = "$level attr-dict";
+        }"""
+    )
+    text = in_function(
+        "", 'gadget.tune -3 "a" is on <{loud = false}>', '"gadget.maybe"() <{level = [1 : i32]}> : () -> ()'
+    )
+    assert plugin.opt(text) == text
+    generic = plugin.opt('gadget.tune 1 ""', "--mlir-print-op-generic")
+    assert '<{label = "", level = 1 : i32, loud = true, mode = 2 : i64}>' in generic
+    plugin.opt(
+        '"gadget.tune"() <{label = 1, level = 1 : i32}> : () -> () // expected-error {{label}}', "--verify-diagnostics"
+    )
+
+
+def test_a_plain_index_list_needs_no_custom_code(import_more):
+    formats = {"at": "custom<DynamicIndexList>($x, $n)", "maybe": "(custom<DynamicIndexList>($x, $n)^)?"}
+    plugin = import_more(
+        "".join(
+            f"""def Gadget_{name} : Gadget_Op<"{name}"> {{
+              let arguments = (ins Variadic<Index>:$x, DenseI64ArrayAttr:$n);
+              let assemblyFormat = "{format} attr-dict";
+            }}"""
+            for name, format in formats.items()
+        )
+    )
+    text = in_function("%arg0: index", "gadget.at [1, %arg0]", '"gadget.maybe"() <{n = array<i64>}> : () -> ()')
+    assert plugin.opt(text) == text
+
+
 def test_a_type_that_is_built_from_nothing_is_not_inferred(import_more):
     plugin = import_more(
         """def Gadget_Wrapper : Type<CPred<"true">>, BuildableType<"::mlir::LLVM::LLVMArrayType::get()">;

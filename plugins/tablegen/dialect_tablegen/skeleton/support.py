@@ -49,7 +49,7 @@ class Operation(ext.Operation):
         if None in written:
             del keywords["format"]
         directives = [each for each in written if isinstance(each, type) and issubclass(each, ext.Directive)]
-        keywords["directives"] = [*directives, Foreign]
+        keywords["directives"] = [*directives, Foreign, ext.DynamicIndexList]
         _adopt(cls, keywords)
         super().__init_subclass__(**keywords)
 
