@@ -59,14 +59,17 @@ def _names_match(full: str, written: str) -> bool:
 
 def _choose_dialect(records: Records, wanted: str | None, file_name: str) -> Record:
     dialects = records.of_class("Dialect")
-    ops = records.of_class("Op")
-    members = [(op, op.record("opDialect")) for op in ops]
-    members = members or [(each, each.record("dialect")) for each in records.of_class("AttrOrTypeDef")]
     if wanted is not None:
         found = [dialect for dialect in dialects if dialect.text("name") == wanted][:1]
     else:
-        local = [dialect for member, dialect in members if member.position[0] == file_name]
-        found = list(dict.fromkeys(local or [dialect for _, dialect in members] or dialects))
+        clues = [
+            [(op, op.record("opDialect")) for op in records.of_class("Op")],
+            [(each, each.record("dialect")) for each in records.of_class("AttrOrTypeDef")],
+            [(dialect, dialect) for dialect in dialects],
+        ]
+        # What the file itself defines comes before anything that it includes.
+        local = [[clue for clue in kind if clue[0].position[0] == file_name] for kind in clues]
+        found = list(dict.fromkeys([dialect for _, dialect in next(filter(None, local + clues), [])]))
     if not dialects:
         raise ImportFailure("the file defines no dialect")
     if len(found) != 1:

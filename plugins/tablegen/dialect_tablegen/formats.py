@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -40,6 +41,17 @@ def directives_in(format: str) -> list[str]:
 
 def mentioned_in(format: str) -> set[str]:
     return {match[0][1:] for match in _tokens(format) if match[0].startswith("$")}
+
+
+def may_precede_colon(format: str, name: str) -> bool:
+    """Whether a colon can come right after the field. It errs towards yes."""
+    words = itertools.dropwhile(lambda word: word[0][0] != f"${name}", _words(format))
+    for match, inside in itertools.islice(words, 1, None):
+        if match[0] == "`:`":
+            return True
+        if not inside and re.match(r"`[^` \\]|\$", match[0]):
+            return False
+    return False
 
 
 def typed_in(format: str) -> set[str]:

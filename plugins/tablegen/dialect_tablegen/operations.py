@@ -7,7 +7,7 @@ import re
 from dialect_tablegen import formats
 from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class
-from dialect_tablegen.fields import Fields
+from dialect_tablegen.fields import Field, Fields
 from dialect_tablegen.op_traits import OpTraits
 from dialect_tablegen.records import Record
 from dialect_tablegen.source import WIDTH, bracketed, class_source, docstring, literal
@@ -89,6 +89,10 @@ class OpDeclaration:
         if any(field.name not in known for field in fields.of_role("result")):
             details[f"{self._name}.infer_result_types"] = "the types that its format leaves out"
         details |= {name: f"custom<{name}>, an ext.Directive" for name in formats.directives_in(format)}
+        for field in fields.all:
+            # Spelled in full, it would take what follows the colon for its own type.
+            if (attribute := self._kept_as_text(field)) and formats.may_precede_colon(format, field.name):
+                details[attribute] = f"the syntax of {attribute}"
         keywords = [formats.format_keyword(self._with_foreign_syntax(format))]
         if details:
             self._catalog.generic_ops.add(self._op)
@@ -97,6 +101,12 @@ class OpDeclaration:
             self._catalog.note(Missing.SYNTAX, place, f"{self._name} needs {detail}.")
         return keywords
 
+    def _kept_as_text(self, field: Field) -> str | None:
+        """The class of the field's attribute, if only C++ can parse it."""
+        catalog, base = self._catalog, base_attribute(field.constraint)
+        is_text = base in catalog.definitions and base.is_a("AttrDef") and base not in catalog.parameters
+        return catalog.class_names[base] if is_text else None
+
     def _with_foreign_syntax(self, format: str) -> str:
         """Formats drop the name of a type or an attribute whose class is known, even that of another dialect."""
         catalog = self._catalog
@@ -104,8 +114,7 @@ class OpDeclaration:
         for field in self._fields.all:
             cpp_name = cpp_class(field.constraint) if field.is_value or field.constraint.is_a("Attr") else ""
             opening = f'custom<Foreign>("{name}", ' if cpp_name and (name := catalog.foreign_name(cpp_name)) else ""
-            base = base_attribute(field.constraint)
-            if base in catalog.definitions and base.is_a("AttrDef") and base not in catalog.parameters:
+            if self._kept_as_text(field) and not formats.may_precede_colon(format, field.name):
                 opening = "qualified("  # nothing tells where its text would end
             if field.role == "attribute":
                 attributes[field.name] = opening

@@ -217,6 +217,34 @@ def test_a_plain_index_list_needs_no_custom_code(import_more):
     assert plugin.opt(text) == text
 
 
+def test_an_attribute_that_is_kept_as_text_does_not_swallow_a_type(import_more):
+    plugin = import_more(
+        """class Gadget_Stamp<string name, string format> : Gadget_Op<name> {
+          let arguments = (ins Gadget_Serial:$serial);
+          let results = (outs AnyType:$out);
+          let assemblyFormat = format;
+        }
+        def Gadget_NearOp : Gadget_Stamp<"near", "$serial attr-dict `:` type($out)">;
+        def Gadget_FarOp : Gadget_Stamp<"far", "$serial `as` attr-dict `:` type($out)">;"""
+    )
+    text = in_function(
+        "",
+        '%0 = "gadget.near"() <{serial = #gadget.serial<1>}> : () -> i1',
+        "%1 = gadget.far #gadget.serial<1> as : i1",
+    )
+    assert plugin.opt(text) == text
+    (plugin.folder / "dialect_gadget/custom.py").write_text(
+        'class SerialAttr:\n number: int\n format = "`<` $number `>`"'
+    )
+    assert "gadget.near <1> : i1" in plugin.opt(text)
+
+
+@pytest.mark.parametrize("members", ["", 'def Own_Unit : TypeDef<Own, "Unit"> { let mnemonic = "unit"; }'])
+def test_the_dialect_of_the_file_comes_before_an_included_one(import_more, members):
+    plugin = import_more('def Own : Dialect { let name = "own"; }' + members)
+    assert (plugin.folder / "dialect_own").is_dir()
+
+
 def test_a_type_that_is_built_from_nothing_is_not_inferred(import_more):
     plugin = import_more(
         """def Gadget_Wrapper : Type<CPred<"true">>, BuildableType<"::mlir::LLVM::LLVMArrayType::get()">;
