@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dialect_affine.scopes import is_only_dim, is_valid_symbol
+from dialect_shaping import LOOK_BACK
 from dialecta.dialects import ext
 from dialecta.ir import (
     AffineAddExpr,
@@ -142,7 +143,7 @@ class BoundMap(NamedTuple):
         """With each operand a symbol if it can be one, and with no operand that is constant, repeated or unused."""
         if not self.operands:
             return self
-        promoted = self._moved([at for at, value in enumerate(self.dims) if is_valid_symbol(value)])
+        promoted = self._moved([at for at, value in enumerate(self.dims) if is_valid_symbol(value, limit=LOOK_BACK)])
         first = promoted.map.n_dims
         demoted = promoted._moved([at for at, value in enumerate(promoted.symbols, first) if is_only_dim(value)])
         return demoted._compacted()

@@ -70,7 +70,12 @@ def _dim_conditions(value: Value, scope: Region | None) -> _Conditions:
     return () if loop_of(value) is not None or is_valid_symbol(value, scope) else None
 
 
-def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Region | None], _Conditions]) -> bool:
+def _holds(
+    value: Value,
+    scope: Region | None,
+    conditions: Callable[[Value, Region | None], _Conditions],
+    limit: int | None = None,
+) -> bool:
     scope = scope or scope_around(value.parent_region)
     known: dict[Value, bool] = ext.verification_memo((conditions, scope))
     pending, seen = [value], set[Value]()
@@ -78,6 +83,8 @@ def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Regi
         item = ext.as_value(pending.pop())
         if item in seen or known.get(item):
             continue
+        if len(seen) == limit:
+            return False
         seen.add(item)
         may_hold = item not in known and isinstance(item.type, IndexType)
         needed = None if not may_hold else () if _is_fixed_in(item, scope) else conditions(item, scope)
@@ -89,11 +96,14 @@ def _holds(value: Value, scope: Region | None, conditions: Callable[[Value, Regi
     return True
 
 
-def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
-    """Whether `value` is an index that does not vary within `scope`, which by default is the one that it is in."""
+def is_valid_symbol(value: Value, scope: Region | None = None, *, limit: int | None = None) -> bool:
+    """Whether `value` is an index that does not vary within `scope`, which by default is the one that it is in.
+
+    With a `limit`, the answer is also no if it depends on more values than that.
+    """
     if scope is None and loop_of(value) is not None:
         return False  # spares the search for the scope, which is long in a deep nest
-    return _holds(value, scope, _symbol_conditions)
+    return _holds(value, scope, _symbol_conditions, limit)
 
 
 def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
@@ -102,7 +112,8 @@ def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
 
 
 def is_only_dim(value: Value, scope: Region | None = None) -> bool:
-    return not is_valid_symbol(value, scope) and is_valid_dim(value, scope)
+    may_be = isinstance(value.owner, IndexArithmetic) or loop_of(value) is not None
+    return may_be and not is_valid_symbol(value, scope) and is_valid_dim(value, scope)
 
 
 def scope_of(op: Operation) -> Region | None:

@@ -86,6 +86,8 @@ def unroll_by_factor(loop: AffineForOp, factor: int) -> None:
     """Makes each iteration do the work of `factor`. Raises `ValueError`, before any change, if that cannot be."""
     if factor < 1 or not 0 < loop.step.value * factor < 1 << 63:
         raise ValueError("the step of the unrolled loop must be a positive index")
+    if any(loop.is_ancestor_of(user) for result in loop.results for user in result.users):
+        raise ValueError("the loop uses its own result")
     if factor == 1:
         promote_if_single_iteration(loop)
     if factor == 1 or loop.body.first_op is loop.body.last_op:

@@ -46,11 +46,14 @@ def tensor_types(values: Sequence[Value]) -> list[Type]:
     return [value.type for value in values if isinstance(value.type, RankedTensorType)]
 
 
-def clone_with(op: _Op, operands: Sequence[Value]) -> _Op:
-    """A copy of a destination-style op on other operands, with the result types that follow from them."""
-    copy = op.clone()
-    copy.set_operands(operands)
-    writer = DestinationStyleOpInterface.of(copy)
-    for result, type in zip(copy.results, tensor_types(writer.dps_inits if writer else ()), strict=True):
+def with_operands(op: _Op, operands: Sequence[Value]) -> _Op:
+    """Gives a new destination-style op other operands, and the result types that follow from them."""
+    op.set_operands(operands)
+    writer = DestinationStyleOpInterface.of(op)
+    for result, type in zip(op.results, tensor_types(writer.dps_inits if writer else ()), strict=True):
         result.set_type(type)
-    return copy
+    return op
+
+
+def clone_with(op: _Op, operands: Sequence[Value]) -> _Op:
+    return with_operands(op.clone(), operands)

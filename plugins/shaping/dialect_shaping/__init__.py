@@ -1,6 +1,7 @@
 """What the dialects of tensors, memrefs and vectors share."""
 
-from dialect_shaping.chains import producers
+from dialect_shaping.chains import LOOK_BACK, producers, recent_producers
+from dialect_shaping.copies import moved_copy
 from dialect_shaping.indices import fold_index, fold_indices, index_value, same_indices, static_indices
 from dialect_shaping.interfaces import (
     DestinationStyleOpInterface,
@@ -8,6 +9,7 @@ from dialect_shaping.interfaces import (
     ReifyRankedShapedTypeOpInterface,
     ShapedDimOpInterface,
     ViewLikeOpInterface,
+    first_destination,
     viewed_buffer,
 )
 from dialect_shaping.reassociations import (
@@ -43,6 +45,10 @@ from dialect_shaping.shapes import (
 from dialect_shaping.slices import SLICE_FORMAT, OffsetSizeAndStrideOpInterface, Slice
 
 __all__ = [
+    "moved_copy",
+    "LOOK_BACK",
+    "recent_producers",
+    "first_destination",
     "CollapseShapeBase",
     "DestinationStyleOpInterface",
     "ExpandShapeBase",

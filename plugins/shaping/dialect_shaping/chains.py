@@ -1,11 +1,15 @@
 """Following a value back through the ops that it comes from."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from dialecta.ir import Value
 
 _Op = TypeVar("_Op")
+
+LOOK_BACK = 64
+"""How many ops a rewrite looks past. If each op of a chain looked past all the others, the time would be quadratic."""
 
 
 def producers(value: Value, kind: type[_Op], earlier: Callable[[_Op], Value]) -> Iterator[_Op]:
@@ -18,3 +22,8 @@ def producers(value: Value, kind: type[_Op], earlier: Callable[[_Op], Value]) ->
         seen.add(op)
         yield op
         value = earlier(op)
+
+
+def recent_producers(value: Value, kind: type[_Op], earlier: Callable[[_Op], Value]) -> Iterator[_Op]:
+    """The first `LOOK_BACK` of `producers`."""
+    return itertools.islice(producers(value, kind, earlier), LOOK_BACK)

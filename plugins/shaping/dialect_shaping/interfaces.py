@@ -18,9 +18,10 @@ class ViewLikeOpInterface(ext.OpInterface):
 def viewed_buffer(value: Value) -> Value:
     """What is left after looking through every view."""
     seen = set()  # views may form a cycle in a graph region
-    while value not in seen and (view := ViewLikeOpInterface.of(value.owner)) and value is view.this_op.results[0]:
+    while value not in seen:
         seen.add(value)
-        value = view.view_source
+        if (view := ViewLikeOpInterface.of(value.owner)) is not None and value is view.this_op.results[0]:
+            value = view.view_source
     return value
 
 
@@ -60,10 +61,6 @@ class DestinationStyleOpInterface(ext.OpInterface):
         inits = self.init_positions
         return [value for position, value in enumerate(self.this_op.operands) if position not in inits]
 
-    def tied_result(self, position: int) -> OpResult:
-        """The result for the init that is the op's operand with this number."""
-        return self.this_op.results[position - self.init_positions.start]
-
     def tied_init(self, result: OpResult) -> Value:
         return self.this_op.operands[self.init_positions[result.result_number]]
 
@@ -97,6 +94,17 @@ class DestinationStyleOpInterface(ext.OpInterface):
                     f"expected type of operand #{position} ('{init}') "
                     f"to match type of corresponding result ('{result}')"
                 )
+
+
+def first_destination(value: Value) -> tuple[Value, int]:
+    """The tensor that a chain of destination-style ops starts from, and their number. A cycle counts as no ops."""
+    seen, tensor = set(), value
+    while isinstance(tensor, OpResult) and (writer := DestinationStyleOpInterface.of(tensor.owner)) is not None:
+        if tensor in seen:
+            return value, 0
+        seen.add(tensor)
+        tensor = writer.tied_init(tensor)
+    return tensor, len(seen)
 
 
 class ParallelCombiningOpInterface(ext.OpInterface):

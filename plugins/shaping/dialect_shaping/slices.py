@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from dialect_shaping.indices import fold_indices, same_indices, static_indices
+from dialect_shaping.indices import fold_indices, static_indices
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
 from dialecta.ir import DYNAMIC
@@ -44,9 +44,6 @@ class Slice(NamedTuple):
             fold_indices(self.sizes, non_negative=True),
             fold_indices(self.strides),
         )
-
-    def is_same_as(self, other: "Slice") -> bool:
-        return all(map(same_indices, self, other))
 
     @property
     def has_zero_offsets(self) -> bool:

@@ -25,6 +25,9 @@ def pad_of_pad(op: PadOp, source: PadOp) -> Value | None:
     value = op.uniform_value
     if op.nofold or source.nofold or value is None or value is not source.uniform_value:
         return None
+    earlier = source.source.owner
+    if isinstance(earlier, PadOp) and earlier.block is source.block and not earlier.is_before_in_block(source):
+        return None  # in a graph region, the pads may be a cycle
     if any(isinstance(amount, int) and amount < 0 for amount in fold_indices(source.mixed_low + source.mixed_high)):
         return None
     total = AffineExpr.get_add(AffineExpr.get_dim(0, op.context), AffineExpr.get_dim(1, op.context))

@@ -21,6 +21,8 @@ Produced = Sequence[Iterable[Payload]] | None
 
 HANDLES, PAYLOAD = "transform.mapping", "transform.payload"
 
+_MAX_JOINED_ITEMS = 1 << 20
+
 
 class TransformOp(ext.Operation, dialect=Transform):
     """An op that the interpreter runs. Declare its fields with `OpHandle`, `ValueHandle` and `Param`."""
@@ -56,6 +58,11 @@ class TransformOp(ext.Operation, dialect=Transform):
             field = getattr(self, name)
             handles += [field] if isinstance(field, Value) else field or ()
         return handles
+
+    def check_joined_length(self, length: int) -> None:
+        """A few ops that each double or square a handle would otherwise exhaust memory."""
+        if length > _MAX_JOINED_ITEMS:
+            raise self.definite(f"would make a handle of {length} items, more than the limit of {_MAX_JOINED_ITEMS}")
 
     def handle_effects(self, consumed: Sequence[Value]) -> list[Effect]:
         effects = [Effect(EffectKind.READ, operand, HANDLES) for operand in self.operands]
@@ -128,12 +135,19 @@ class TransformEachOp(TransformOp):
         return items
 
     def _check_descendants_come_first(self, targets: Sequence[Operation]) -> None:
-        seen: set[Operation] = set()
-        for target in targets:
-            ancestor = target.parent
-            while ancestor is not None and ancestor not in seen:
-                ancestor = ancestor.parent
-            if ancestor is not None:
+        numbers = {target: number for number, target in reversed(list(enumerate(targets)))}
+        # For an op, the first target that is it or is around it. Kept, so that a nest is climbed once.
+        earliest: dict[Operation | None, int] = {None: len(targets)}
+        for number, target in enumerate(targets):
+            path, outer = [], target.parent
+            while outer is not None and outer not in earliest:
+                path.append(outer)
+                outer = outer.parent
+            first = earliest[outer]
+            for op in reversed(path):
+                first = earliest[op] = min(first, numbers.get(op, first))
+            if first < number:
+                ancestor = targets[first]
                 error = self.definite(
                     "transform operation consumes a handle pointing to an ancestor payload operation before its "
                     "descendant"
@@ -145,7 +159,6 @@ class TransformEachOp(TransformOp):
                 raise error.note("ancestor payload op", ancestor.location).note(
                     "descendant payload op", target.location
                 )
-            seen.add(target)
 
 
 class PatternDescriptorOp(ext.Operation, dialect=Transform, format="attr-dict"):

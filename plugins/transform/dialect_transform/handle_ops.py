@@ -19,8 +19,6 @@ from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Result, Results
 from dialecta.ir import Attribute, BoolAttr, IntegerAttr, IntegerType, Location, Operation, StringAttr, Type, Value
 
-_MAX_JOINED_ITEMS = 1 << 20
-
 
 class CastOp(
     TransformEachOp, ext.CastOpInterface, name="cast", format="$input attr-dict `:` type($input) `to` type($output)"
@@ -71,12 +69,6 @@ class NumAssociationsOp(MatchOp, name="num_associations", format="$handle" + FUN
         return [[self._count(len(state.payload(self.handle)))]]
 
 
-def _check_length(op: TransformOp, length: int) -> None:
-    """A few ops that each double or square a handle would otherwise exhaust memory."""
-    if length > _MAX_JOINED_ITEMS:
-        raise op.definite(f"would make a handle of {length} items, more than the limit of {_MAX_JOINED_ITEMS}")
-
-
 _Merged = Annotated[AnyHandle, ext.Same("T")]
 
 
@@ -97,9 +89,10 @@ class MergeHandlesOp(
         return self.handles[0] if len(self.handles) == 1 and not self.deduplicate else None
 
     def apply(self, state: TransformState) -> Produced:
-        items = [item for handle in self.handles for item in state.payload(handle)]
-        _check_length(self, 0 if self.deduplicate else len(items))
-        return [dict.fromkeys(items) if self.deduplicate else items]
+        if self.deduplicate:
+            return [{item: None for handle in self.handles for item in state.payload(handle)}]
+        self.check_joined_length(sum(len(state.payload(handle)) for handle in self.handles))
+        return [[item for handle in self.handles for item in state.payload(handle)]]
 
 
 class SplitHandleOp(TransformOp, name="split_handle", format="$handle" + FUNCTIONAL):
@@ -151,7 +144,7 @@ class ReplicateOp(
 
     def apply(self, state: TransformState) -> Produced:
         payloads, count = [state.payload(handle) for handle in self.handles], len(state.ops(self.pattern))
-        _check_length(self, max(map(len, payloads), default=0) * count)
+        self.check_joined_length(max(map(len, payloads), default=0) * count)
         return [payload * count for payload in payloads]
 
 

@@ -237,4 +237,5 @@ class ForeachMatchOp(
                     f"action @{action.sym_name.value} has results associated with multiple payload entities, "
                     "but flattening was not requested"
                 )
+            self.check_joined_length(len(output.slots) + len(items))
             output.extend(items)

@@ -194,6 +194,7 @@ class ForeachOp(
                 for payload, yielded in zip(
                     produced, state.run_block(self.body, [[item] for item in row]), strict=True
                 ):
+                    self.check_joined_length(len(payload.slots) + len(yielded))
                     payload.extend(yielded)
         return produced
 

@@ -288,3 +288,9 @@ def test_payload_root_and_trailing_arguments():
 def test_bad_options(pipeline, message):
     with pytest.raises(ir.MLIRError, match=message):
         run_pipeline(pipeline, script(""))
+
+
+def test_the_function_with_pdl_patterns_leaves_the_region_empty():
+    with ir.Context(), ir.Location.unknown():
+        op = pdl.with_pdl_patterns()
+        assert not op.operands and not op.regions[0].blocks

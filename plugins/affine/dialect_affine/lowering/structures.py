@@ -67,6 +67,8 @@ def _identity(kind: AtomicRMWKind, type: Type) -> Value:
 
 @lowers(AffineParallelOp)
 def lower_parallel(op: AffineParallelOp) -> Lowered:
+    if not op.step_sizes:
+        raise ValueError("cannot be lowered: 'scf.parallel' needs at least one induction variable")
     pairs = zip(op.lower_bounds, op.upper_bounds, strict=True)
     bounds = [(extremum(lower, is_max=True), extremum(upper, is_max=False)) for lower, upper in pairs]
     steps, kinds, types = [index_value(step) for step in op.step_sizes], op.reduction_kinds, op.results.types

@@ -14,6 +14,8 @@ from dialect_affine.ranges import linear_form, with_simpler_divisions
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import AffineExpr, AffineMapAttr, Operation
 
+_MAX_MERGED_RESULTS = 32  # each op of a chain would otherwise take the results of all before it
+
 
 def _simplified(bound: BoundMap) -> BoundMap | None:
     simpler = improved(bound, lambda old: with_simpler_divisions(composed(old).canonicalized()))
@@ -44,7 +46,9 @@ def merge_nested_extrema(op: AffineMinOp | AffineMaxOp) -> Rewritten:
             nested.append(maker.bound_map)
         else:
             kept.append(expr)
-    return type(op)(*BoundMap.concatenate([bound.with_results(kept), *nested])) if nested else None
+    if not nested or len(kept) + sum([part.map.n_results for part in nested]) > _MAX_MERGED_RESULTS:
+        return None
+    return type(op)(*BoundMap.concatenate([bound.with_results(kept), *nested]))
 
 
 def _may_be_cyclic(maker: Operation, user: Operation) -> bool:

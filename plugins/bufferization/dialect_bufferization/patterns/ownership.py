@@ -11,6 +11,8 @@ from dialecta.dialects.ext import EffectKind, Rewritten, constant_index, pattern
 from dialecta.ir import BoolAttr, Operation, Value
 from dialecta.rewrite import effects_of
 
+_MAX_SEARCHED_OPS = 256  # for each clone, so that a block of clones does not take quadratic time
+
 
 def _freeing_users(buffer: Value) -> list[Operation]:
     return [
@@ -20,21 +22,31 @@ def _freeing_users(buffer: Value) -> list[Operation]:
     ]
 
 
+def _next_to_free(op: Operation) -> Operation | None:
+    """The first op after this one in its block that frees anything, if it is near."""
+    later = op.next_op
+    for _ in range(_MAX_SEARCHED_OPS):
+        if later is None or isinstance(later, DeallocOp) or has_effect(later, EffectKind.FREE):
+            return later
+        later = later.next_op
+    return None
+
+
 @pattern
 def clone_freed_in_block(op: CloneOp) -> Rewritten:
     """y = clone(x); dealloc(x or y) → x, if nothing else is freed in between"""
     source, type = op.input, op.output.type
     if source.type is not type and not memref.CastOp.are_cast_compatible([source.type], [type]):
         return None
-    of_clone, of_source = _freeing_users(op.output), _freeing_users(viewed_buffer(source))
+    buffer = viewed_buffer(source)
+    if len(buffer.users) > _MAX_SEARCHED_OPS:
+        return None
+    of_clone, of_source = _freeing_users(op.output), _freeing_users(buffer)
     nearby = [user for user in of_clone + of_source if user.block is op.block]
     if len(of_clone) > 1 or len(of_source) > 1 or len(nearby) != 1 or nearby[0].results:
         return None
-    between = op.next_op
-    while between is not nearby[0]:
-        if between is None or isinstance(between, DeallocOp) or has_effect(between, EffectKind.FREE):
-            return None
-        between = between.next_op
+    if _next_to_free(op) is not nearby[0]:
+        return None
     nearby[0].erase()
     return memref.cast_to(type, source)
 

@@ -7,7 +7,7 @@ from dialect_linalg.indexing import element_of
 from dialect_linalg.named_ops import CopyOp, FillOp
 from dialect_linalg.relayout_ops import PackOp
 from dialect_linalg.values import clone_with, padded_sizes, sizes_of
-from dialect_shaping import Slice, producers, static_indices
+from dialect_shaping import Slice, recent_producers, static_indices
 from dialect_tensor import (
     CollapseShapeOp,
     ConcatOp,
@@ -96,7 +96,7 @@ def insert_pad_into_fill(op: InsertSliceOp) -> Rewritten:
     pad, slice, below = op.source.owner, op.slice, op.dest.owner
     if not isinstance(pad, PadOp) or op.source.type.rank != op.dest.type.rank:
         return None
-    for insert in producers(op.dest, InsertSliceOp, lambda insert: insert.dest):
+    for insert in recent_producers(op.dest, InsertSliceOp, lambda insert: insert.dest):
         if not _are_disjoint(insert.slice, slice):
             return None
         below = insert.dest.owner

@@ -1,15 +1,17 @@
 """Simplifications of `pack` and `unpack`."""
 
+from typing import Any
+
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.indexing import inverse
 from dialect_linalg.patterns.structured import cast_to_shape
 from dialect_linalg.relayout_ops import PackOp, RelayoutOp, UnPackOp
 from dialect_linalg.values import clone_with
-from dialect_shaping import DestinationStyleOpInterface, same_indices, static_indices
+from dialect_shaping import first_destination, same_indices, static_indices
 from dialect_tensor import CastOp, ExtractSliceOp, cast_to, refined_source
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, Rewritten, pattern
-from dialecta.ir import DYNAMIC, InsertionPoint, OpResult, Value
+from dialecta.ir import DYNAMIC, InsertionPoint, Value
 
 
 def _outer_positions(op: RelayoutOp) -> list[int]:
@@ -86,10 +88,10 @@ def unpack_of_pack(op: UnPackOp) -> Rewritten:
 @pattern
 def unpack_into_overwritten_result(op: UnPackOp) -> Rewritten:
     """unpack(x into op(outs: y)) → unpack(x into y)"""
-    writer = DestinationStyleOpInterface.of(op.dest.owner)
-    if writer is None or not isinstance(op.dest, OpResult):
+    first, steps = first_destination(op.dest)
+    if not steps:
         return None
-    op.dest = writer.tied_init(op.dest)
+    op.dest = first
     return True
 
 
@@ -124,11 +126,26 @@ def infer_sizes_of_unpack(op: UnPackOp) -> Rewritten:
     return None if operands is None else CastOp(op.result.type, clone_with(op, [*operands, *op.inner_tiles]))
 
 
+def _sizes_agree(op: RelayoutOp, source: Value[Any], dest: Value[Any]) -> bool:
+    """Whether the op would verify on these. Behind casts, sizes may contradict each other in code that never runs."""
+    unpacked, packed = [value.type.shape for value in ((source, dest) if isinstance(op, PackOp) else (dest, source))]
+    tiles = dict(zip(op.tiled_dimensions, packed[len(unpacked) :], strict=True))
+    needs_full_tiles = isinstance(op, PackOp) and op.padding_value is None
+    for dimension, (size, position) in enumerate(zip(unpacked, _outer_positions(op), strict=True)):
+        tile, count = tiles.get(dimension, 1), packed[position]
+        if not tile or (DYNAMIC not in (size, tile, count) and count != -(-size // tile)):
+            return False
+        divisor = (ext.constant_index(op.tile_by_dimension[dimension]) or count) if tile == DYNAMIC else tile
+        if needs_full_tiles and DYNAMIC not in (size, divisor) and divisor and size % divisor:
+            return False
+    return True
+
+
 @pattern(group=Linalg)
 def relayout_of_casts(op: PackOp | UnPackOp) -> Rewritten:
     """op(cast(x)) → cast(op(x)), where the inner cast only forgets sizes"""
     operands = list(map(refined_source, op.operands))
-    if operands == list(op.operands):
+    if operands == list(op.operands) or not _sizes_agree(op, *operands[:2]):
         return None
     copy = clone_with(op, operands)
     inner_sizes = copy.packed_type.shape[copy.unpacked_type.rank :]

@@ -8,8 +8,8 @@ from dialect_linalg.generic_op import GenericOp
 from dialect_linalg.indexing import shape_of
 from dialect_linalg.named_ops import CopyOp
 from dialect_linalg.structured import StructuredOp
-from dialect_linalg.values import clone_with
-from dialect_shaping import with_shape
+from dialect_linalg.values import with_operands
+from dialect_shaping import moved_copy, with_shape
 from dialect_tensor import CastOp, cast_to
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import (
@@ -47,7 +47,7 @@ def cast_of_structured_op(op: CastOp) -> Rewritten:
     position = producer.init_positions[number]
     with InsertionPoint(producer), producer.location:
         operands[position] = CastOp(op.dest.type, operands[position]).dest
-        refined = clone_with(producer, operands)
+        refined = with_operands(moved_copy(producer), operands)
         producer.replace_with(list(map(cast_to, producer.results.types, refined.results)))
     return refined.results[number]
 
@@ -70,7 +70,8 @@ def infer_static_sizes(op: StructuredOp) -> Rewritten:
     ]
     if refined == shapes:
         return None
-    copy = clone_with(op, list(map(cast_to_shape, refined, op.operands)))
+    operands = list(map(cast_to_shape, refined, op.operands))
+    copy = with_operands(moved_copy(op), operands)
     return list(map(cast_to, op.results.types, copy.results))
 
 

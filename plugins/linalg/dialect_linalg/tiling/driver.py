@@ -18,13 +18,14 @@ from dialect_linalg.indexing import is_permutation
 from dialect_linalg.relayout_ops import PackOp, UnPackOp
 from dialect_linalg.structured import StructuredOp
 from dialect_linalg.tiling.aggregates import FilterTiling, InputTiling, OutputTiling, SoftmaxTiling
-from dialect_linalg.tiling.interface import Range, TilingInterface
+from dialect_linalg.tiling.interface import Range, Tile, TilingInterface
 from dialect_linalg.tiling.pad import PadTiling
 from dialect_linalg.tiling.relayout import PackTiling, UnPackTiling
 from dialect_linalg.tiling.structured import StructuredTiling
-from dialect_shaping import index_value
+from dialect_memref import strided_layout
+from dialect_shaping import index_value, moved_copy
 from dialecta.dialects.ext import Index, constant_index
-from dialecta.ir import AffineExpr, InsertionPoint, MLIRError, Operation, Value
+from dialecta.ir import AffineExpr, InsertionPoint, MemRefType, MLIRError, Operation, Value
 from dialecta.rewrite import DominanceInfo
 
 _MODELS: dict[type, Any] = {
@@ -100,10 +101,12 @@ def _all_or_nothing(op: Operation) -> Iterator[None]:
         yield
         for each in built():
             each.verify()
-    except MLIRError as error:
+    except (MLIRError, ValueError) as error:
         for each in built():
             each.erase()
-        raise ValueError(f"the tiled op would be invalid: {error.reason}") from None
+        if isinstance(error, MLIRError):
+            raise ValueError(f"the tiled op would be invalid: {error.reason}") from None
+        raise
 
 
 def tile_using_for(
@@ -120,23 +123,29 @@ def tile_using_for(
     tiled = _tiled_loops(tiling, sizes, interchange)
     if any(loop in scalable for loop in tiled) and not op.context.is_registered_operation("vector.vscale"):
         raise ValueError("scalable tile sizes need the vector dialect, which is not installed")
+    if tiled and any(isinstance(type, MemRefType) and strided_layout(type) is None for type in op.operands.types):
+        raise ValueError("cannot take a tile of a memref whose layout is not strided")
     if not all(DominanceInfo().properly_dominates(size, op) for size in sizes if isinstance(size, Value)):
         raise ValueError("tile sizes must be defined before the op")
+    if not tiled:
+        with InsertionPoint(op), op.location:
+            # Nothing uses what these two build, but upstream leaves it too.
+            tiling.destinations()
+            tiling.iteration_domain()
+            op.replace_with(copy := moved_copy(op))
+        return TiledOp(copy, [])
     with _all_or_nothing(op), InsertionPoint(op), op.location:
         destinations = tiling.destinations()
         domain = tiling.iteration_domain()
-        if not tiled:
-            op.replace_with(copy := op.clone())
-            return TiledOp(copy, [])
         sizes = [_times_vscale(size) if loop in scalable and loop in tiled else size for loop, size in enumerate(sizes)]
-        made: list[Operation] = []
+        made: list[Tile] = []
 
         def build_body(offsets: list[Value], carried: list[Value]) -> list[Value]:
             ranges = list(domain)
             for loop, offset in zip(tiled, offsets, strict=True):
                 ranges[loop] = Range(offset, _bounded_size(domain[loop], offset, sizes[loop]))
             tile = tiling.build_tile(ranges, carried)
-            made.append(tile.op)
+            made.append(tile)
             slices = [tiling.result_slice(number, ranges) for number in range(len(carried))]
             return [
                 tensor.InsertSliceOp.of_slice(*parts).result for parts in zip(tile.values, carried, slices, strict=True)
@@ -146,5 +155,7 @@ def tile_using_for(
         upper = [index_value(domain[loop].size) for loop in tiled]
         steps = [index_value(sizes[loop]) for loop in tiled]
         nest = scf.build_loop_nest(lower, upper, steps, destinations, build_body)
+    if made[0].finish is not None:
+        made[0].finish()
     op.replace_with(nest.results)
-    return TiledOp(made[0], nest.loops)
+    return TiledOp(made[0].op, nest.loops)

@@ -1,6 +1,6 @@
 """What an op must tell to be tiled."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 from dialect_affine import folded_apply
@@ -22,6 +22,8 @@ class Tile(NamedTuple):
     """The smaller op that does the work."""
     values: Sequence[Value]
     """The part of each result that it computes."""
+    finish: Callable[[], None] | None = None
+    """What cannot be undone. It runs once the loops are known to be valid."""
 
 
 class TilingInterface(ext.OpInterface):

@@ -4,9 +4,10 @@ from collections.abc import Sequence, Set
 
 from dialect_affine import folded_apply
 from dialect_linalg.indexing import evaluate, loops_in
-from dialect_linalg.structured import StructuredOp
+from dialect_linalg.named_ops import NamedOp
+from dialect_linalg.structured import StructuredOp, YieldOp
 from dialect_linalg.tiling.interface import Range, Tile, TilingInterface, add, slice_at
-from dialect_linalg.values import clone_with, size_of, slice_of
+from dialect_linalg.values import clone_with, size_of, slice_of, with_operands
 from dialect_shaping import Slice, index_value
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
@@ -17,6 +18,7 @@ from dialecta.ir import (
     AffineExpr,
     AffineMap,
     AffineMulExpr,
+    Block,
     InsertionPoint,
     TensorType,
     Value,
@@ -51,6 +53,15 @@ def _touched(operand: Value, map: AffineMap, ranges: Sequence[Range], last_indic
     return slice_at(touched)
 
 
+def _shift_indices(tiled: StructuredOp, ranges: Sequence[Range]) -> None:
+    for index in tiled.index_ops():
+        users = index.result.users
+        with InsertionPoint.after(index), index.location:
+            shifted = index_value(add(index.result, ranges[index.dim.value].offset))
+        for user in users:
+            user.replace_uses_of_with(index.result, shifted)
+
+
 class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
     @property
     def loop_count(self) -> int:
@@ -74,14 +85,21 @@ class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
                 slices[position] = _touched(operand, map, ranges, last_indices)
         for position, slice in slices.items():
             operands[position] = slice_of(operands[position], slice)
-        tiled = clone_with(op, operands)
-        for index in tiled.index_ops():
-            users = index.result.users
-            with InsertionPoint.after(index), index.location:
-                shifted = index_value(add(index.result, ranges[index.dim.value].offset))
-            for user in users:
-                user.replace_uses_of_with(index.result, shifted)
-        return Tile(tiled, tiled.results)
+        if isinstance(op, NamedOp) or not any(inner.regions for inner in op.body):
+            tiled = clone_with(op, operands)
+            _shift_indices(tiled, ranges)
+            return Tile(tiled, tiled.results)
+        # To copy and verify the body at each level of a nest would take too long, so it moves in at the end.
+        tiled = with_operands(op.clone(with_regions=False), operands)
+        stand_in = Block.create_at_start(tiled.regions[0], op.body.arguments.types)
+        YieldOp(stand_in.arguments[len(op.dps_inputs) :], ip=InsertionPoint(stand_in))
+
+        def finish() -> None:
+            stand_in.erase()
+            op.regions[0].move_blocks_to(tiled.regions[0])
+            _shift_indices(tiled, ranges)
+
+        return Tile(tiled, tiled.results, finish)
 
     def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:
         position = self.op.init_positions[number]

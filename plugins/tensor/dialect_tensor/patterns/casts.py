@@ -1,13 +1,25 @@
 """Canonicalizations that merge casts, and move what is known about sizes into types."""
 
-from dialect_shaping import DestinationStyleOpInterface, fold_indices, fold_sizes, index_value, with_shape
+from collections.abc import Iterator
+
+from dialect_shaping import (
+    DestinationStyleOpInterface,
+    first_destination,
+    fold_indices,
+    fold_sizes,
+    index_value,
+    moved_copy,
+    with_shape,
+)
 from dialect_tensor.cast_ops import BitcastOp, CastOp, KeepsCastOperands, cast_to, refined_source
 from dialect_tensor.creation_ops import EmptyOp, GenerateOp
 from dialect_tensor.dialect import Tensor
 from dialect_tensor.query_ops import DimOp, has_dims
 from dialecta.dialects import ext
 from dialecta.dialects.ext import pattern
-from dialecta.ir import DYNAMIC, OpResult, TensorType, Value, shapes_are_compatible
+from dialecta.ir import DYNAMIC, TensorType, Value, shapes_are_compatible
+
+_LONG_CHAIN = 16
 
 
 @pattern(group=Tensor)
@@ -20,7 +32,7 @@ def destination_style_op_of_casts(op: DestinationStyleOpInterface) -> list[Value
         return None
     if (exemption := KeepsCastOperands.of(old)) is not None and exemption.keeps_cast_operands:
         return None
-    new = old.clone()
+    new = moved_copy(old)
     new.set_operands(refined)
     inits = [refined[position].type for position in op.init_positions]
     for result, type in zip(new.results, [type for type in inits if isinstance(type, TensorType)], strict=False):
@@ -84,13 +96,28 @@ def dim_of_cast(op: DimOp, source: CastOp) -> DimOp | None:
     return DimOp(source.source, op.index) if has_dims(source.source.type) else None
 
 
+def _dims_of_updates(tensor: Value) -> Iterator[DimOp]:
+    """The `dim` ops of all that destination-style ops make from `tensor`, in any number of steps."""
+    pending = [tensor]
+    while pending:
+        value = pending.pop()
+        for user in dict.fromkeys(value.users):
+            if isinstance(user, DimOp) and value is not tensor:
+                yield user
+            elif (writer := DestinationStyleOpInterface.of(user)) is not None:
+                tensors = [result for result in user.results if isinstance(result.type, TensorType)]
+                pending += [result for result in tensors if writer.tied_init(result) is value]
+
+
 @pattern
 def dim_of_destination_style_op(op: DimOp) -> bool | None:
     """dim(op(outs x), i) → dim(x, i)"""
-    source, producer = op.source, DestinationStyleOpInterface.of(op.source.owner)
-    if producer is None or not isinstance(source, OpResult):
+    first, steps = first_destination(op.source)
+    if not steps:
         return None
-    op.source = producer.tied_init(source)
+    # One sweep serves all the `dim` ops along a long chain, where each alone would follow it to its start.
+    for dim in list(_dims_of_updates(first)) if steps > _LONG_CHAIN else [op]:
+        dim.source = first
     return True
 
 

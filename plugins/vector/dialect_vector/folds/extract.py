@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 
-from dialect_shaping import producers
+from dialect_shaping import recent_producers
 from dialect_ub import is_poison
 from dialect_vector.analysis import broadcast_source
 from dialect_vector.element_ops import ExtractOp, FromElementsOp, InsertOp
@@ -13,6 +13,8 @@ from dialect_vector.shapes import UNIT, delinearize, dims_of, linearize, numbers
 from dialect_vector.slice_ops import ExtractStridedSliceOp, InsertStridedSliceOp
 from dialecta.dialects.ext import Folded, Index
 from dialecta.ir import DenseElementsAttr, Value, VectorType
+
+_MAX_STEPS = 256  # more than `LOOK_BACK`: these steps are cheap, and a vector is often built one element at a time
 
 
 def _redirect(op: ExtractOp, source: Value, position: Sequence[Index]) -> bool:
@@ -75,9 +77,9 @@ def of_inserts_and_transposes(op: ExtractOp, position: list[int]) -> Folded:
     labels = [-1 - dim for dim in range(rank_of(op.result.type))]
     source: Value = op.source
     place = position + labels
-    seen = set()  # the chain may be a cycle in a graph region
+    seen: set[InsertOp | TransposeOp] = set()  # the chain may be a cycle in a graph region
     while isinstance(producer := source.owner, InsertOp | TransposeOp):
-        if producer in seen:
+        if producer in seen or len(seen) == _MAX_STEPS:
             return None
         seen.add(producer)
         if isinstance(producer, TransposeOp):
@@ -156,7 +158,7 @@ def of_extracted_slice(op: ExtractOp, position: list[int]) -> Folded:
 @_at_known_position
 def of_inserted_slices(op: ExtractOp, position: list[int]) -> Folded:
     """extract(insert_strided_slice(x, y, o), i) → extract(x, i - o), past insertions elsewhere"""
-    for insert in producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
+    for insert in recent_producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
         inside = list(map(int.__sub__, position, numbers(insert.offsets)))
         if all(0 <= index < size for index, size in zip(inside, insert.extent, strict=False)):
             depth = _leading_rank(op, insert.valueToStore)

@@ -1,7 +1,7 @@
 """Folds of loads, stores and transfers."""
 
 from dialect_memref import CastOp, fold_memref_casts
-from dialect_shaping import producers
+from dialect_shaping import recent_producers
 from dialect_tensor import fold_cast_operands
 from dialect_vector.analysis import access_same_lanes, are_disjoint, are_zero, splat_constant, uniform_mask
 from dialect_vector.memory_ops import LoadOp, MaskedLoadOp, MaskedStoreOp, StoreOp, has_unit_last_stride
@@ -26,7 +26,7 @@ def read_after_write(op: TransferReadOp) -> Folded:
     """read(write(x, t, i), i) → x, past writes elsewhere"""
     if op.masking_op is not None:
         return None
-    for write in producers(op.base, TransferWriteOp, lambda write: write.base):
+    for write in recent_producers(op.base, TransferWriteOp, lambda write: write.base):
         if _reads_back(op, write):
             return write.valueToStore
         if not are_disjoint(op, write):

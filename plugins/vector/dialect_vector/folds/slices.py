@@ -1,6 +1,6 @@
 """Folds of the strided slice ops."""
 
-from dialect_shaping import producers
+from dialect_shaping import recent_producers
 from dialect_vector.analysis import numeric_constant
 from dialect_vector.shapes import numbers, slice_elements
 from dialect_vector.slice_ops import ExtractStridedSliceOp, InsertStridedSliceOp
@@ -22,7 +22,7 @@ def extraction_of_everything(op: ExtractStridedSliceOp) -> Folded:
 def slice_of_inserted_slices(op: ExtractStridedSliceOp) -> Folded:
     """slice(insert_strided_slice(x, y, o), i) → slice(x, i - o) if that is inside x, past insertions elsewhere"""
     sizes = op.result.type.shape
-    for insert in producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
+    for insert in recent_producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
         if insert.valueToStore.type.rank != len(sizes):
             return None
         starts = list(map(int.__sub__, op.origin, numbers(insert.offsets)))

@@ -1,6 +1,6 @@
 """Canonicalizations of loads, stores and transfers."""
 
-from dialect_shaping import producers, same_indices
+from dialect_shaping import recent_producers, same_indices
 from dialect_tensor import ExtractSliceOp, InsertSliceOp
 from dialect_vector.analysis import access_same_lanes, are_disjoint, are_zero, numeric_constant, uniform_mask
 from dialect_vector.dialect import Vector
@@ -98,7 +98,7 @@ def write_over_write(op: TransferWriteOp, base: TransferWriteOp) -> bool | None:
     if op.masking_op is not None:
         return None
     later = op
-    for earlier in producers(op.base, TransferWriteOp, lambda write: write.base):
+    for earlier in recent_producers(op.base, TransferWriteOp, lambda write: write.base):
         if earlier is op:
             break
         if access_same_lanes(op, earlier) and op.mask is earlier.mask:
