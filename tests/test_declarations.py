@@ -158,6 +158,12 @@ def test_types_and_attributes_round_trip(text):
     assert str((ir.Type if text[0] == "!" else ir.Attribute).parse(text)) == text
 
 
+def test_a_spelling_that_is_no_keyword_is_quoted():
+    style = StyleAttr.get(Colour.dark_blue)
+    assert str(style) == '#demo.style<colour = "dark blue">'
+    assert ir.Attribute.parse(str(style)) == style
+
+
 def test_parameters_and_aliases():
     style = StyleAttr.get(Colour.red, Access.read | Access.write, label="bold")
     assert style == ir.Attribute.parse('#demo<style<label = "bold", access = read | write, colour = red>>')

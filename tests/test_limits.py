@@ -2,6 +2,7 @@ import copy
 import gc
 import pickle
 import sys
+import sysconfig
 import threading
 import tracemalloc
 
@@ -131,12 +132,14 @@ def test_dropped_contexts_are_freed():
         for number in numbers:
             work(number)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return len(gc.get_objects()), tracemalloc.get_traced_memory()[0]
 
     work(0)
     tracemalloc.start()
     try:
-        before = used_after(range(20))
-        assert used_after(range(20, 170)) - before < 20_000
+        (objects_before, bytes_before), (objects, bytes) = used_after(range(20)), used_after(range(20, 170))
     finally:
         tracemalloc.stop()
+    assert objects - objects_before < 100
+    if not sysconfig.get_config_var("Py_GIL_DISABLED"):  # such a build frees the tables of dictionaries late
+        assert bytes - bytes_before < 20_000

@@ -7,6 +7,7 @@ import functools
 import operator
 from typing import Any, Self
 
+from dialecta._support.strings import quote, quote_if_needed
 from dialecta._syntax.attribute_parser import AttributeParser
 
 
@@ -102,6 +103,13 @@ def _cases(cls: Any) -> dict[str, Any]:
         }
     cases: dict[str, Any] = cls._by_spelling
     return cases
+
+
+def source_text(case: Enum | Flags) -> str:
+    """The spelling, in quotes unless it is made of keywords."""
+    text = str(case)
+    names = text.split(vars(type(case))["_separator"]) if isinstance(case, Flags) else [text]
+    return text if all(quote_if_needed(name) == name for name in names) else quote(text)
 
 
 def expectation(cls: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from dialecta._declare.annotations import constraint_of, take_apart
 from dialecta._declare.constraints import Syntax
-from dialecta._declare.enums import Enum, Flags, expectation
+from dialecta._declare.enums import Enum, Flags, expectation, source_text
 from dialecta._declare.fields import REQUIRED, Options
 from dialecta._declare.format_values import Reader, Writer, class_codec
 from dialecta._ir.affine_map import AffineMap
@@ -58,7 +58,7 @@ class Parameter:
         self._has_own_syntax = self.syntax is not None
         if self.syntax is None and self.is_enum:
             self.syntax = Syntax(
-                self.kind.parse_optional, lambda printer, case: printer.write(str(case)), expectation(self.kind)
+                self.kind.parse_optional, lambda printer, case: printer.write(source_text(case)), expectation(self.kind)
             )
         self.syntax = self.syntax or _PLAIN.get(self.kind)
         is_plain = self.is_enum or self.kind in _PLAIN or (self._has_own_syntax and not _is_ir_class(self.kind))

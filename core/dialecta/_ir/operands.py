@@ -50,8 +50,15 @@ class OperandRange(OpOperandList[_V_co]):
     def _numbers(self) -> range:
         return super()._numbers()[self._range]
 
-    if not TYPE_CHECKING:
-        __getitem__ = LiveList.__getitem__
+    def __len__(self) -> int:
+        return len(range(len(self._op._operands))[self._range])
+
+    def __getitem__(self, index: Any) -> Any:
+        """It does not copy the range, which would make a visit by index quadratic."""
+        if isinstance(index, slice):
+            return self._items()[index]
+        operands = self._op._operands
+        return operands[range(len(operands))[self._range][index]]
 
     def __iter__(self) -> Iterator[_V_co]:
         return iter(self._items())

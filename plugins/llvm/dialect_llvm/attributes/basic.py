@@ -72,14 +72,10 @@ class ComdatAttr(ext.Attribute, dialect=LLVM, name="comdat", format="$value"):
     value: enums.Comdat
 
 
-def _print_frame_pointer(printer: ext.AttributePrinter, kind: enums.FramePointerKind) -> None:
-    printer.print_keyword_or_string(str(kind))
-
-
 class FramePointerKindAttr(ext.Attribute, dialect=LLVM, name="framePointerKind"):
     """Which functions keep a frame pointer."""
 
-    value: Annotated[enums.FramePointerKind, ext.Syntax(enums.FramePointerKind.parse_optional, _print_frame_pointer)]
+    value: enums.FramePointerKind
 
 
 class UWTableKindAttr(ext.Attribute, dialect=LLVM, name="uwtableKind"):
