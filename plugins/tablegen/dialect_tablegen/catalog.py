@@ -17,9 +17,10 @@ FIELD_KINDS = (
     *("Attr", "EnumAttr", "Operand", "OperandGroups", "Operands", "OptionalEnumAttr", "OptionalOperand"),
     *("OptionalResult", "Result", "Results"),
 )
+BUILDER_MAKERS = ("function_builder", "op_builder", "value_builder")
 _MODULE_NAMES = (
     *("Annotated", "Any", "Sequence", "ir", "ext", "support", "custom", "item", "context", "registry", "hookimpl"),
-    *("DialectRegistry", "Dialect", "Operation", "Type", "Attribute", "Foreign", "function_builder"),
+    *("DialectRegistry", "Dialect", "Operation", "Type", "Attribute", "Foreign", *BUILDER_MAKERS),
     *("dialect", "enums", "parametric", "constraints", "ops", "dialecta_register_dialects", *FIELD_KINDS),
 )
 _RENAMED_BUILTINS = {

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from dialect_tablegen.catalog import FIELD_KINDS
+from dialect_tablegen.catalog import BUILDER_MAKERS, FIELD_KINDS
 from dialect_tablegen.source import WIDTH, bracketed, docstring, literal
 
 # A file that a formatter has changed would pass for an edited one, and stop the next import.
@@ -16,7 +16,7 @@ _STANDARD_IMPORTS = {"collections.abc": ["Sequence"], "typing": ["Annotated", "A
 _CORE_IMPORTS = {
     "dialecta": ["ir"],
     "dialecta.dialects": ["ext"],
-    "dialecta.dialects.ext": [*FIELD_KINDS, "function_builder"],
+    "dialecta.dialects.ext": [*FIELD_KINDS, *BUILDER_MAKERS],
     "dialecta.plugins": ["DialectRegistry", "hookimpl"],
 }
 

@@ -50,6 +50,12 @@ class OpDeclaration:
         declared = [field.source() for field in fields.all]
         return class_source(self._name, arguments, about, settings, declared, self._result_names())
 
+    def builder_source(self) -> str:
+        """The snake-case builder, made so that editors know what it returns."""
+        results = self._fields.of_role("result")
+        kind = "op" if not results else "value" if len(results) == 1 and results[0].is_single else "function"
+        return f"{kind}_builder({self._name})"
+
     def _result_names(self) -> list[str]:
         """Upstream names results after their fields only if there are several, and C++ does not name them."""
         op = self._op

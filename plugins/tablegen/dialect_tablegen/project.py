@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import NamedTuple
 
-from dialect_tablegen.catalog import Catalog, Missing
+from dialect_tablegen.catalog import BUILDER_MAKERS, Catalog, Missing
 from dialect_tablegen.constraints import Constraints
 from dialect_tablegen.enums import declare_enum
 from dialect_tablegen.modules import NOTICE, defined_in, module_source
@@ -92,12 +92,12 @@ def _declare_dialect(catalog: Catalog, fallbacks: dict[str, str]) -> str:
     return class_source(catalog.class_name, arguments, about, *methods)
 
 
-def _user_module(catalog: Catalog, classes: Sequence[str]) -> str:
-    names = Names([*classes, "function_builder", "ir", "ext", "hookimpl"])
-    builders = {names.claim(op.text("opName"), "op"): catalog.class_names[op] for op in catalog.ops}
+def _user_module(catalog: Catalog, classes: Sequence[str], ops: Sequence[OpDeclaration]) -> str:
+    names = Names([*classes, *BUILDER_MAKERS, "ir", "ext", "hookimpl"])
+    builders = {names.claim(op.text("opName"), "op"): declared for op, declared in zip(catalog.ops, ops, strict=True)}
     blocks = [
         f"_Dialect = {catalog.class_name}\n{catalog.class_name}.register_casters()",
-        "\n".join([f"{name} = function_builder({op})" for name, op in builders.items()]),
+        "\n".join([f"{name} = {op.builder_source()}" for name, op in builders.items()]),
     ]
     about = f"The {catalog.namespace} dialect. Importing this registers its casters."
     imports = {f"dialect_{catalog.namespace}": list(classes)}
@@ -107,13 +107,14 @@ def _user_module(catalog: Catalog, classes: Sequence[str]) -> str:
 def build_project(catalog: Catalog) -> Project:
     namespace, package = catalog.namespace, f"dialect_{catalog.namespace}"
     parametric, constraints = Parametric(catalog), Constraints(catalog)
-    ops = [OpDeclaration(catalog, constraints, op).source() for op in catalog.ops]
+    ops = [OpDeclaration(catalog, constraints, op) for op in catalog.ops]
+    op_sources = [op.source() for op in ops]
     modules = {
         "dialect": ("The dialect.", [_declare_dialect(catalog, parametric.fallbacks)]),
         "enums": ("The enumerations.", [declare_enum(catalog, each) for each in catalog.enums]),
         "parametric": ("The types and the attributes.", parametric.definitions),
         "constraints": ("What the ops require of types and attributes.", constraints.definitions),
-        "ops": ("The ops.", ops),
+        "ops": ("The ops.", op_sources),
     }
     files, local = {}, {".": ["support"]}
     for module, (about, blocks) in modules.items():
@@ -130,7 +131,7 @@ def build_project(catalog: Catalog) -> Project:
         f"{package}/__init__.py": module_source(f"The {namespace} dialect.", [hook], local, classes),
         f"{package}/support.py": NOTICE + _skeleton("support.py"),
         f"{package}/py.typed": "",
-        f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes),
+        f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes, ops),
         "dialecta/dialects/py.typed": "",
         "REPORT.md": report(catalog),
     }
