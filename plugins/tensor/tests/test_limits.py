@@ -66,3 +66,21 @@ def test_a_size_that_overflows_is_dynamic():
 def test_refused(op, message):
     with pytest.raises(MLIRError, match=message):
         run(f"func.func @f(%x: f32, %t: tensor<2xf32>) {{ %r = {op} return }}")
+
+
+def twice_indexed(result, source):
+    return f"""{result} = tensor.generate {{
+    ^bb0(%i: index):
+      %j = tensor.extract {source}[%i] : tensor<4xindex>
+      %k = tensor.extract {source}[%j] : tensor<4xindex>
+      tensor.yield %k : index
+    }} : tensor<4xindex>"""
+
+
+@pytest.mark.parametrize("links", [[(n + 1, n) for n in range(30)], [(1, 1)], [(1, 2), (2, 1)]])
+def test_copies_of_generated_elements_stay_few(links):
+    text = run(f"""%t0, %at = "toy.make"() : () -> (tensor<4xindex>, index)
+      {" ".join([twice_indexed(f"%t{new}", f"%t{old}") for new, old in links])}
+      %element = tensor.extract %t{links[-1][0]}[%at] : tensor<4xindex>
+      "toy.use"(%element) : (index) -> ()""")
+    assert "tensor.generate" in text and text.count("tensor.extract") < 1000

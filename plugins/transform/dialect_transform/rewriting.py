@@ -104,8 +104,10 @@ class ApplyLoopInvariantCodeMotionOp(_AppliedTo, name="apply_licm"):
 
 
 def _is_invariant(op: Operation, loop_body: Region) -> bool:
-    if op.is_terminator or not is_pure(op):
+    if op.is_terminator or any(map(loop_body.defines, op.operands)) or not is_pure(op):
         return False
+    if not op.regions:
+        return True
     inside = {block for inner in op.walk() for region in inner.regions for block in region}
     inputs = [operand for inner in op.walk() for operand in inner.operands if operand.parent_block not in inside]
     return not any(map(loop_body.defines, inputs))

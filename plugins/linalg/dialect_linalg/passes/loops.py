@@ -8,7 +8,7 @@ from dialect_linalg.structured import StructuredOp
 from dialect_memref import LoadOp, StoreOp
 from dialect_scf import build_loop_nest
 from dialect_shaping import index_value
-from dialecta.ir import AffineMap, Context, InsertionPoint, MemRefType, Operation, Value
+from dialecta.ir import AffineDimExpr, AffineMap, Context, InsertionPoint, MemRefType, Operation, Value
 from dialecta.passmanager import Pass
 from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
@@ -25,9 +25,14 @@ loop_patterns: PatternGroup = []
 _DIM_CLEANUPS = ("dim_of_cast", "dim_of_destination_style_op", "dim_of_reshape")
 
 
+def _element_index(map: AffineMap, indices: Sequence[Value]) -> Value:
+    used = map.used_positions(AffineDimExpr)
+    bound = BoundMap.of_indices(map, [index if loop in used else 0 for loop, index in enumerate(indices)])
+    return AffineApplyOp(*bound.canonicalized()).result
+
+
 def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
-    parts = [BoundMap.of(map.get_submap([dimension]), indices) for dimension in range(map.n_results)]
-    return [AffineApplyOp(*part.canonicalized()).result for part in parts]
+    return [_element_index(map.get_submap([dimension]), indices) for dimension in range(map.n_results)]
 
 
 def _build_iteration(op: StructuredOp, indices: list[Value], _: list[Value]) -> None:

@@ -7,8 +7,10 @@ from dialect_tensor.element_ops import ExtractOp
 from dialect_tensor.query_ops import DimOp
 from dialect_tensor.reshape_ops import ReshapeOp
 from dialecta.dialects.ext import pattern
-from dialecta.ir import IRMapping, RankedTensorType, Value
+from dialecta.ir import IRMapping, Operation, RankedTensorType, Value
 from dialecta.rewrite import is_effect_free
+
+_MAX_COPIED_OPS = 256
 
 
 @pattern
@@ -25,10 +27,18 @@ def extract_of_index_cast(op: ExtractOp, tensor: IndexCastOp) -> IndexCastOp | N
     return IndexCastOp(op.result.type, ExtractOp(tensor.in_, op.indices))
 
 
+def _is_small_and_settled(generate: GenerateOp) -> bool:
+    """A copy of a body that reads another `generate` would be rewritten in turn, which may double it at each step."""
+    for count, inner in enumerate(generate.walk(op_class=Operation)):
+        if count > _MAX_COPIED_OPS or (isinstance(inner, ExtractOp) and isinstance(inner.tensor.owner, GenerateOp)):
+            return False
+    return True
+
+
 @pattern
 def extract_of_generate(op: ExtractOp, tensor: GenerateOp) -> Value | None:
     """extract(generate(f), i) → f(i), unless f touches memory, which may have changed since"""
-    if not is_effect_free(tensor):
+    if not (_is_small_and_settled(tensor) and is_effect_free(tensor)):
         return None
     body = tensor.body.entry
     mapping: IRMapping = dict(zip(body.arguments, op.indices, strict=True))
