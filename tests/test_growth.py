@@ -27,6 +27,12 @@ def nested_loops(count):
     return function(*[f"scf.for %j{n} = %i to %n step %n {{\n{STORE}" for n in range(count)], "}\n" * count, "return\n")
 
 
+def nested_folds(count):
+    fold = "%s{0} = arith.subi %v0, %v0 : i64\nmemref.store %s{0}, %m[] : memref<i64>\n"
+    loops = [f"scf.for %j{n} = %i to %n step %n {{\n{fold.format(n)}" for n in range(count)]
+    return function(*loops, "}\n" * count, "return\n")
+
+
 def calls_made(text, pipeline):
     module, manager, calls = Module.parse(text), PassManager.parse(f"builtin.module({pipeline})"), [0]
 
@@ -43,7 +49,12 @@ def calls_made(text, pipeline):
 
 @pytest.mark.parametrize(
     ("shape", "pipeline"),
-    [(blocks_in_reverse, "canonicalize"), (ifs_on_one_condition, "canonicalize"), (nested_loops, "cse")],
+    [
+        (blocks_in_reverse, "canonicalize"),
+        (ifs_on_one_condition, "canonicalize"),
+        (nested_loops, "cse"),
+        (nested_folds, "canonicalize"),
+    ],
 )
 def test_four_times_the_input_takes_about_four_times_the_work(context, shape, pipeline):
     calls_made(shape(3), pipeline)  # loads the plugins

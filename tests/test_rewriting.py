@@ -3,6 +3,7 @@ import pytest
 from dialect_arith import AddIOp, ConstantOp, MulIOp, SubIOp
 from dialect_func import FuncOp, ReturnOp
 from dialecta import ir, rewrite
+from dialecta.passmanager import PassManager
 from dialecta.rewrite import PatternGroup, conversion, pattern
 
 SOURCE = """
@@ -176,3 +177,20 @@ def test_a_conversion_that_loops_ends(context):
     target.add_illegal_op(AddIOp)
     with pytest.raises(ir.MLIRError, match="keep rewriting it"):
         rewrite.apply_partial_conversion(ir.Module.parse(SOURCE), target, patterns.freeze())
+
+
+@pytest.mark.parametrize(
+    ("text", "pipeline"),
+    [
+        ("%0 = arith.select %c, %0, %0 : i1", "canonicalize"),
+        ("%sum, %0 = arith.addui_extended %0, %c : i1, i1", "canonicalize"),
+        (
+            '%1 = memref.assume_alignment %1, 16 : memref<4xi1>\n%0 = "my.use"(%1) : (memref<4xi1>) -> i1',
+            "convert-to-llvm",
+        ),
+    ],
+)
+def test_an_op_may_use_its_own_result_in_a_graph_region(context, text, pipeline):
+    module = ir.Module.parse(f'%c = arith.constant false\n{text}\n"my.use"(%0) : (i1) -> ()')
+    PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
+    assert module.operation.verify()

@@ -218,3 +218,14 @@ func.func @captures() -> i32 {
 func.func private @twice()
 // expected-error @+1 {{redefinition of symbol named 'twice'}}
 func.func private @twice()
+
+// -----
+
+func.func @starts_from_its_own_body() {
+  // expected-error @+1 {{operation's operand is unlinked}}
+  %0 = affine.for %i = 0 to 4 iter_args(%sum = %next) -> index {
+    %next = arith.addi %sum, %i : index
+    affine.yield %next : index
+  }
+  return
+}

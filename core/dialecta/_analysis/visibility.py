@@ -76,7 +76,8 @@ class _Checker:
         root = self._root
         for op in self.suspects if root._is_isolated else ():
             for operand in op._operands:
-                if operand.parent_region is None:
+                # The parser leaves an operand with no owner if it is defined only inside its user.
+                if operand._owner is None or operand.parent_region is None:
                     raise op.error("operation's operand is unlinked", prefix=False)
                 if not any(
                     region.defines(operand) and region.is_ancestor_of(op.block._region) for region in root._regions

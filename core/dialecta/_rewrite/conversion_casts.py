@@ -79,7 +79,7 @@ class Casts:
         for cast in self._living():
             types = [result._type for result in cast._results]
             same = [values for values in self.origins(*cast._operands) if [value._type for value in values] == types]
-            if same:
+            if same and same[-1] != list(cast._results):  # in a graph region, a cast may stem from itself
                 edit.replace(cast, same[-1])
         pending = self._living()
         while pending:

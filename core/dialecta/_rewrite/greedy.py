@@ -117,8 +117,11 @@ class _Driver(Worklist):
             if kind._is_erased or (allowed is not None and op not in allowed):
                 continue
             results = op._results
-            if not (results and results[0]._uses) and is_trivially_dead(op, needed):
+            users = results[0]._uses if results else ()
+            if not users and is_trivially_dead(op, needed):
                 self.replace(op, None)
+            elif op in users or (len(results) > 1 and any(op in result._uses for result in results)):
+                continue  # in a graph region; rewrites would replace it with itself
             else:
                 folds, patterns, selecting = plans.get(kind) or self._plan(kind)
                 for hook in folds:

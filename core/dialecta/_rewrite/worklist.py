@@ -17,6 +17,9 @@ from dialecta._rewrite.patterns import FrozenRewritePatternSet, Pattern
 Plan = tuple[Sequence[Any], Sequence[Pattern], int]
 """For a class of ops: its folds, its patterns, and how many operands select among the patterns."""
 
+# The ops further out wait for a change nearer to them, or for the next round. It keeps a deep nest linear.
+_REVISITED_LEVELS = 12
+
 
 class Worklist(Applicator):
     def __init__(self, ambient: Ambient, patterns: FrozenRewritePatternSet, scope: Region, folds: bool) -> None:
@@ -46,7 +49,7 @@ class Worklist(Applicator):
             owner = None if region is None else region._owner
             if owner is None:
                 return None
-            if not self._is_inert(owner):
+            if len(around) < _REVISITED_LEVELS and not self._is_inert(owner):
                 around.append(owner)
             region = None if owner._block is None else owner._block._region
         self._edited.add(owner)
