@@ -71,8 +71,10 @@ class CastOpInterface(OpInterface):
 
     def fold_interface(self) -> Sequence[Value] | None:
         op = self.this_op
+        if not op._operands or not op._results or op._operands[0]._type is not op._results[0]._type:
+            return None
         is_identity = [value._type for value in op._operands] == [value._type for value in op._results]
-        return list(op._operands) if is_identity and op._operands else None
+        return list(op._operands) if is_identity else None
 
 
 class BranchOpInterface(OpInterface):

@@ -35,6 +35,13 @@ def distribution_of(entry: EntryPoint) -> tuple[str, str]:
         return entry.module, "?"
 
 
+def _is_same_claim(first: EntryPoint, second: EntryPoint) -> bool:
+    """One distribution may be on the path twice. Names are slow to read, so only those of likely twins are."""
+    if first.group == EXTENSIONS and first.module.partition(".")[0] != second.module.partition(".")[0]:
+        return False
+    return distribution_of(first)[0] == distribution_of(second)[0]
+
+
 def _describe(entry: EntryPoint) -> str:
     return " ".join(distribution_of(entry))
 
@@ -59,8 +66,7 @@ class InstalledRegistry(PluginRegistry):
             for entry in entries:
                 if entry.group in found:
                     claims = found[entry.group].setdefault(entry.name, [])
-                    # One distribution may be on the path twice. Names are slow to read, so only rivals' are.
-                    if all(distribution_of(claim)[0] != distribution_of(entry)[0] for claim in claims):
+                    if not any(_is_same_claim(claim, entry) for claim in claims):
                         claims.append(entry)
         return found
 

@@ -31,6 +31,9 @@ from dialecta._support.diagnostics import DiagnosticError
 # One round may rewrite this often, plus this often for each op, before it counts as a loop.
 _REWRITE_ALLOWANCE, _REWRITES_PER_OP = 100_000, 100
 _LOOP_SAMPLE = 100
+# With this many ops, dead ones go before they are simplified. That saves much time, but their turns would have had
+# their neighbours visited again, so on rare occasions constants come out in another order than upstream's.
+_SWEEP_FROM = 20_000
 _new = object.__new__
 
 
@@ -69,7 +72,7 @@ class _Driver(Worklist):
             self._allowed = set(regions.contents([scope])[1])
             self._allows_new_ops = config.strictness is GreedyRewriteStrictness.EXISTING_AND_NEW_OPS
 
-    def _seed(self) -> list[Region]:
+    def _seed(self, is_first: bool) -> list[Region]:
         """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
         keeper = ConstantPool().keeper if self._config.enable_constant_cse else None
         queued, graphs = self._queued, list[Region]()
@@ -101,6 +104,8 @@ class _Driver(Worklist):
                         pending += [*([] if following is None else [following]), *reversed(op._regions)]
                         break
                 op = following
+        if is_first and len(queued) >= _SWEEP_FROM and self.outer is None and self._allowed is None:
+            self._sweep()
         self._queued = dict.fromkeys(reversed(queued))
         return graphs
 
@@ -208,7 +213,7 @@ class _Driver(Worklist):
         """Whether it converged."""
         rounds = 0
         while rounds != self._config.max_iterations:
-            graphs = self._seed()
+            graphs = self._seed(is_first=rounds == 0)
             self._around.clear()
             self._edited.clear()
             changed = regions.erase_unreachable_blocks(graphs)
@@ -216,6 +221,8 @@ class _Driver(Worklist):
             is_drained = not self._queued
             if None in self._edited:  # an active region may be gone
                 self._active = [self._scope]
+            elif rounds and is_drained and self._config.region_simplification_level is not GreedySimplifyRegionLevel.AGGRESSIVE:
+                self._active = self._unsettled_regions() if self._edited else []  # the others are simplified already
             changed |= self._simplify_regions()
             if not changed:
                 return True

@@ -67,12 +67,13 @@ class Pattern:
         """What to call the function with after `op`, and the location for the ops that it creates."""
         arguments, locations = [], [op._loc]
         for position, passes, classes in self.operands:
-            value = op._operands[position]
-            if passes == _CONSTANT and not isinstance(value.constant, classes):
+            value: Any = op._operands[position]
+            if passes == _OP:
+                value = value._owner
+                locations.append(value._loc)
+            elif passes == _CONSTANT and not isinstance(value := value.constant, classes):
                 return None
-            if passes != _VALUE:
-                locations.append(value._owner._loc)
-            arguments.append(value if passes == _VALUE else value._owner if passes == _OP else value.constant)
+            arguments.append(value)
         return arguments, tuple(locations)
 
     def __repr__(self) -> str:

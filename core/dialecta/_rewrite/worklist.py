@@ -90,6 +90,28 @@ class Worklist(Applicator):
         if self._ip._before is op or self.outer is not None:
             super().erasing(op)
 
+    def _sweep(self) -> None:
+        """Erases the unused pure ops, last first, while all ops are queued. Tuned: that may be half of a large input."""
+        queued, erased = self._queued, edit.Erased.operation
+        pending = [block._last for block in self._scope._listing()]
+        while pending:
+            op: Any = pending.pop()
+            while op is not None:
+                previous, results = op._prev, op._results
+                if op._regions:
+                    pending += [previous, *[block._last for region in op._regions for block in region._listing()]]
+                    break
+                if len(results) == 1 and not (result := results[0])._uses and op._is_removable:
+                    operands = op._operands
+                    for operand in operands:
+                        operand._uses.pop(op, None)
+                    del queued[op]
+                    edit.unlink(op)
+                    op.__class__, operands.__class__, result.__class__ = erased, ErasedOperands, ErasedResult
+                    result._owner = None
+                    del op._operands
+                op = previous
+
     def replace(self, op: Operation, value: Value | None) -> None:
         """Replaces the one result of `op` with `value`, or erases an unused op if that is None.
 
@@ -118,7 +140,8 @@ class Worklist(Applicator):
                     queued[user] = None
                 else:
                     self._push(user)
-        for operand in op._operands:
+        operands = op._operands
+        for operand in operands:
             uses = operand._uses
             if uses.pop(op, None) is not None and len(uses) < 2 and type(operand) is OpResult:
                 if is_quiet and operand._owner._block is block:
@@ -134,8 +157,6 @@ class Worklist(Applicator):
             previous._next, following._prev = following, previous
         if self._ip._before is op:
             self._ip._block, self._ip._before = block, following
-        op._operands.__class__ = ErasedOperands
-        del op._operands
+        op.__class__, operands.__class__, result.__class__ = edit.Erased.operation, ErasedOperands, ErasedResult
         op._block = op._prev = op._next = result._owner = None
-        result.__class__ = ErasedResult
-        op.__class__ = edit.Erased.operation
+        del op._operands

@@ -23,7 +23,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *[match.end() for match in re.finditer("\n", self.text)]]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Both count from 1, and the column counts bytes."""

@@ -17,17 +17,19 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
 from dialecta._ir.values import SEVERAL, OpResult
 from dialecta._syntax.read_operations import read_operation
-from dialecta._syntax.scanner import SUFFIX_ID, matcher
+from dialecta._syntax.scanner import matcher
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
 
 LineShapes = dict[tuple[str | None, ...], tuple[Any, ...]]
 
-_TEXT, _USE = r"([^%\n]{0,400}+)", r"(%[\w$.#-]++)"
+# Ranges are matched faster than negations and `\w`. `_TEXT` is Latin-1 without `%` and newlines.
+_TEXT, _USE = r"([ -$&-~\t\r\x7f-\xff]{0,400}+)", r"(%[0-9a-zA-Z_$.#-]++)"
+_NAME = r"(%(?:[A-Za-z$._-][0-9a-zA-Z_$.-]*+|[0-9]++))"
 # A parser may look at the token after its op, so that is part of the shape.
 _line = matcher(
-    rf"(?:(%{SUFFIX_ID}) = )?+{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT})?+)?+)?+"
+    rf"(?:{_NAME} = )?+{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT})?+)?+)?+"
     r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
 )
 _USE_GROUPS = (3, 5, 7)
@@ -51,7 +53,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             kind, attrs, signature, result_type, constant, first_type, second_type, third_type, order = shape
             if (name is None) is not (result_type is None) or name in values or name in awaited:
                 break
-            op: Any = _new(kind)
+            op: Any = _new(Operation)  # its class comes last, since stores are fast where the class is always the same
             if first is None:
                 operands = OwnOperands()
             elif (a := find(first)) is None or a._type is not first_type:
@@ -92,6 +94,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             op._block = block
             op._prev = last
             op._next = None
+            op.__class__ = kind
             if last is None:
                 block._first = op
             else:

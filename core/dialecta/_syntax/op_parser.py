@@ -23,6 +23,7 @@ from dialecta._syntax.scanner import SUFFIX_ID, matcher
 from dialecta._syntax.scopes import BlockNames, UnresolvedOperand, ValueNames
 
 _value_use = matcher(rf"(%{SUFFIX_ID})(?:[ \t]*+#({SUFFIX_ID}))?")
+_new_tuple = tuple.__new__  # the constructor of a named tuple is a Python function
 
 
 class Argument:
@@ -61,7 +62,7 @@ class OpParser(AttributeParser):
                 raise self._error("invalid SSA value result number", match.start(2))
             name += f"#{int(number)}" if int(number) else ""
         self._advance(match.end())
-        return UnresolvedOperand(name, start)
+        return _new_tuple(UnresolvedOperand, (name, start))
 
     def parse_operand(self) -> UnresolvedOperand:
         operand = self.parse_optional_operand()

@@ -18,9 +18,12 @@ from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DiagnosticError
 from dialecta._support.strings import suggestion
 from dialecta._syntax.read_dialect_symbols import no_plugin_note
+from dialecta._syntax.scanner import SUFFIX_ID, matcher
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
+
+_one_name = matcher(f"(%{SUFFIX_ID}) =")
 
 
 class OperationState:
@@ -53,15 +56,19 @@ def read_operation(parser: OpParser, block: Block) -> Operation:
     attrs, types = attribute_set(parser.context, attributes), [type._raw for type in state.types]
     edit.initialize(op, state.operands, types, attrs, state.location, state.successors, tuple(state.regions))
     edit.link(op, block, None)
-    location = parser._optional_trailing_location()
-    for holder in (op, *state.implied):
-        parser._locate(holder, location)
+    if (location := parser._optional_trailing_location()) is not None:
+        for holder in (op, *state.implied):
+            parser._locate(holder, location)
     if names:
         _bind(parser, op, names, start)
     return op
 
 
 def _result_names(parser: OpParser) -> list[tuple[str, int, int]]:
+    if match := _one_name(parser._text, parser.position):
+        parser._advance(match.end())
+        return [(match[1], 1, match.start())]
+
     def group() -> tuple[str, int, int]:
         if parser.next_character != "%":
             raise parser.wrong_token("expected valid ssa identifier")
@@ -81,6 +88,9 @@ def _result_names(parser: OpParser) -> list[tuple[str, int, int]]:
 def _bind(parser: OpParser, op: Operation, groups: list[tuple[str, int, int]], start: int) -> None:
     if not op._results:
         raise parser._error("cannot name an operation with no results", start)
+    if len(op._results) == len(groups) == groups[0][1] == 1:
+        parser._values.define(groups[0][0], op._results[0], groups[0][2])
+        return
     named = sum([count for _, count, _ in groups])
     if named != len(op._results):
         raise parser._error(f"operation defines {len(op._results)} results but was provided {named} to bind", start)

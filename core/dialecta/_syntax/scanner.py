@@ -25,6 +25,7 @@ def matcher(pattern: str) -> Callable[[str, int], re.Match[str] | None]:
 
 
 _space = re.compile(r"[ \t\n\r\0]*+(?://[^\n\r]*+[ \t\n\r\0]*+)*+").match
+_SPACE_STARTS = frozenset(" \t\n\r\0/")
 _word = matcher(_BARE_ID)
 _number = matcher(r"0x[0-9a-fA-F]++|\d++(\.\d*+(?:[eE][-+]?\d++)?)?")
 _string = matcher(r'"([^"\\\n\v\f]*+(?:\\(?:["\\nt]|[0-9a-fA-F]{2})[^"\\\n\v\f]*+)*+)("?)')
@@ -56,7 +57,10 @@ class Scanner:
     def _advance(self, end: int) -> None:
         """Consumes the text up to `end`, and the space and comments after it."""
         self._previous_end = end
-        self.position = _space(self._text, end).end()  # type: ignore[union-attr]
+        text = self._text
+        if text[end : end + 1] == " ":  # the usual cases need no regular expression
+            end += 1
+        self.position = _space(text, end).end() if text[end : end + 1] in _SPACE_STARTS else end  # type: ignore[union-attr]
 
     @property
     def next_character(self) -> str:
@@ -90,7 +94,7 @@ class Scanner:
     def peek(self, token: str) -> bool:
         """Whether this keyword or punctuation is next."""
         text, position = self._text, self.position
-        if not text.startswith(token, position):
+        if text[position : position + len(token)] != token:
             return False
         if token in _UNAMBIGUOUS:
             return True
@@ -100,11 +104,11 @@ class Scanner:
 
     def accept(self, token: str) -> bool:
         """Consumes this keyword or punctuation if it is next."""
-        text = self._text
-        if not text.startswith(token, self.position) or not (token in _UNAMBIGUOUS or self.peek(token)):
+        position = self.position
+        end = position + len(token)
+        if self._text[position:end] != token or not (token in _UNAMBIGUOUS or self.peek(token)):
             return False
-        end = self._previous_end = self.position + len(token)
-        self.position = _space(text, end).end()  # type: ignore[union-attr]
+        self._advance(end)
         return True
 
     def expect(self, token: str, where: str = "") -> None:

@@ -32,7 +32,7 @@ class IntBinaryOp(ArithOp, format="$lhs `,` $rhs attr-dict `:` type($result)"):
         return None
 
     def fold(self) -> Folded:
-        x, y = self.lhs, self.rhs
+        x, y = self.operands
         a, b = x.constant, y.constant
         simpler = self.simplify(x, y, b)
         # Tuned: nearly every op has an operand that is not constant, and another that is at most a plain integer.

@@ -52,6 +52,8 @@ def skip_forwarder(edge: Edge) -> Edge | None:
 
 def edges_past_forwarders(op: Branch) -> list[Edge] | None:
     """None if no successor is a forwarder."""
+    if not any(map(_lone_branch, op.successors)):
+        return None
     edges = [op.edge(index) for index in range(len(op.successors))]
     skipped = [skip_forwarder(edge) for edge in edges]
     return [new or old for new, old in zip(skipped, edges, strict=True)] if any(skipped) else None
@@ -68,7 +70,7 @@ def assert_true(op: AssertOp, arg: BoolAttr) -> list[Value] | None:
 
 
 def _can_append(branch: Operation) -> bool:
-    if not isinstance(branch, BranchOp) or branch.dest is branch.block or not branch.dest.has_one_predecessor:
+    if not isinstance(branch, BranchOp) or not branch.dest.has_one_predecessor or branch.dest is branch.block:
         return False
     return not any(value.owner is branch.dest for value in branch.destOperands)
 
@@ -93,7 +95,7 @@ def merge_with_only_predecessor(op: BranchOp) -> bool:
 @pattern
 def branch_to_forwarder(op: BranchOp) -> BranchOp | None:
     """br ^a; ^a: br ^b → br ^b"""
-    edge = skip_forwarder(op.edge(0))
+    edge = _lone_branch(op.dest) and skip_forwarder(op.edge(0))
     return edge and jump(edge)
 
 
@@ -111,8 +113,10 @@ def conditional_branch_to_forwarder(op: CondBranchOp) -> CondBranchOp | None:
 @pattern
 def identical_successors(op: CondBranchOp) -> BranchOp | None:
     """cond_br c, ^a(x), ^a(y) → br ^a(select(c, x, y))"""
-    (target, if_true), (other, if_false) = op.edge(0), op.edge(1)
-    if target is not other or (if_true != if_false and set(target.predecessors) != {op.block}):
+    if op.trueDest is not op.falseDest:
+        return None
+    (target, if_true), (_, if_false) = op.edge(0), op.edge(1)
+    if if_true != if_false and set(target.predecessors) != {op.block}:
         return None
     pairs = zip(if_true, if_false, strict=True)
     return BranchOp([x if x is y else SelectOp(op.condition, x, y).result for x, y in pairs], target)
