@@ -213,14 +213,29 @@ class OpSpec:
 
     def verify_signature(self, op: Operation) -> None:
         """All that depends on the op's signature alone."""
-        for layout in self.layouts.values():
+        attrs = op._attrs
+        # Ops that differ only in the values of attributes, as constants do, share the checks of counts and types.
+        shape = (
+            *(self, len(op._regions), len(op._successors), len(op._results)),
+            *[value._type for value in (*op._results, *op._operands)],
+            *[(name, value if name in self.size_attributes else value._type) for name, value in attrs.items()],
+        )
+        is_known = shape in attrs.context._caches
+        for layout in () if is_known else self.layouts.values():
             layout.verify(op)
         for field in self._attributes_by_name:
-            value = op._attrs.get(field.name)
+            value = attrs.get(field.name)
             if value is None and not field.may_be_absent:
                 raise op.error(f"requires attribute '{field.name}'")
             if value is not None and not field.constraint(value):
                 raise op.error(f"attribute '{field.name}' failed to satisfy constraint: {field.constraint.summary}")
+        if not is_known:
+            self._verify_types(op)
+            attrs.context._caches[shape] = True
+        for check in self.signature_checks:
+            check(op)
+
+    def _verify_types(self, op: Operation) -> None:
         known = self.types_by_field(op, self.operands, self.results)
         for layout in (self.operands, self.results):
             typed = [(field, type) for field in layout.fields for type in known[field.name]]
@@ -230,8 +245,6 @@ class OpSpec:
                     raise op.error(f"{layout.role.value} #{number} must be {summary}, but got '{type}'")
         if self._has_relations:
             inference.verify_relations(op, self.fields, known)
-        for check in self.signature_checks:
-            check(op)
 
     def _verify_block_counts(self, op: Operation) -> None:
         regions = self.regions.split(op)

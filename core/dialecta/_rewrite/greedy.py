@@ -221,7 +221,11 @@ class _Driver(Worklist):
             is_drained = not self._queued
             if None in self._edited:  # an active region may be gone
                 self._active = [self._scope]
-            elif rounds and is_drained and self._config.region_simplification_level is not GreedySimplifyRegionLevel.AGGRESSIVE:
+            elif (
+                rounds
+                and is_drained
+                and self._config.region_simplification_level is not GreedySimplifyRegionLevel.AGGRESSIVE
+            ):
                 self._active = self._unsettled_regions() if self._edited else []  # the others are simplified already
             changed |= self._simplify_regions()
             if not changed:

@@ -44,7 +44,7 @@ class Worklist(Applicator):
         return op._is_isolated and not (folds or patterns or op._results)
 
     def _note_edit_in(self, start: Region | None) -> tuple[Operation, ...] | None:
-        around, region, owner = [], start, None
+        around, region, owner = list[Operation](), start, None
         while region is not self._scope:
             owner = None if region is None else region._owner
             if owner is None:
@@ -91,7 +91,7 @@ class Worklist(Applicator):
             super().erasing(op)
 
     def _sweep(self) -> None:
-        """Erases the unused pure ops, last first, while all ops are queued. Tuned: that may be half of a large input."""
+        """Erases the unused pure ops, last first, while all ops are queued. Tuned: they may be half of all."""
         queued, erased = self._queued, edit.Erased.operation
         pending = [block._last for block in self._scope._listing()]
         while pending:

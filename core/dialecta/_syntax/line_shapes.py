@@ -16,6 +16,7 @@ from dialecta._ir.operands import OwnOperands
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
 from dialecta._ir.values import SEVERAL, OpResult
+from dialecta._syntax.long_shapes import MOST_SHAPES, read_long_line
 from dialecta._syntax.read_operations import read_operation
 from dialecta._syntax.scanner import matcher
 
@@ -33,7 +34,6 @@ _line = matcher(
     r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
 )
 _USE_GROUPS = (3, 5, 7)
-_MOST_SHAPES = 30_000
 _new = object.__new__
 
 
@@ -106,6 +106,8 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             parser._previous_end = len(text[max(position - 400, 0) : position].rstrip()) + max(position - 400, 0)
         if text[position : position + 1] in stops:
             return
+        if (match is None or "^" in match[0]) and read_long_line(parser, block) is not None:
+            continue
         op = read_operation(parser, block)
         if match is not None and match.end() == parser.position:
             _remember(parser, shapes, match, op)
@@ -118,7 +120,9 @@ def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Op
     if len(op._results) != (match[1] is not None):
         return
     resolved.sort(key=lambda use: use[0])
-    if [position for position, _ in resolved] != [match.start(group) for group in _USE_GROUPS if match[group]]:
+    # Each use must be just the name that the fast path looks up, which `%x #1` is not.
+    find = parser._values.defined.get
+    if resolved != [(match.start(group), find(match[group])) for group in _USE_GROUPS if match[group]]:
         return
     written = [value for _, value in resolved]
     # With one value used twice, it is unknown which use became which operand.
@@ -127,6 +131,6 @@ def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Op
     order = None if written == operands else [written.index(operand) for operand in operands]
     types = [*[value._type for value in written], None, None, None][:3]
     result_type, constant = (op._results[0]._type, op._results[0].constant) if op._results else (None, None)
-    if len(shapes) >= _MOST_SHAPES:  # then few lines are alike
+    if len(shapes) >= MOST_SHAPES:  # then few lines are alike
         shapes.clear()
     shapes[match.group(2, 4, 6, 8, 9)] = (type(op), op._attrs, signature_of(op), result_type, constant, *types, order)

@@ -18,6 +18,7 @@ from dialecta._support.source import Source
 from dialecta._syntax import read_operations
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import LineShapes, read_operations_of_block
+from dialecta._syntax.long_shapes import LongShapes
 from dialecta._syntax.read_affine import ExpressionReader
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
 from dialecta._syntax.scopes import BlockNames, UnresolvedOperand, ValueNames
@@ -47,7 +48,9 @@ class OpParser(AttributeParser):
         self._default_dialect = "builtin"
         self._late_locations: list[tuple[Any, UnresolvedOperand]] = []
         self._shapes: dict[str, LineShapes] = {}  # by default dialect
+        self._long_shapes: LongShapes = {}
         self._resolved: list[tuple[int, Value]] | None = None  # None when the current op is not to be remembered
+        self._resolved_blocks: list[tuple[int, Block]] = []
 
     def parse_optional_operand(self) -> UnresolvedOperand | None:
         start = self.position
@@ -151,7 +154,9 @@ class OpParser(AttributeParser):
         if self.next_character != "^":
             raise self.wrong_token("expected block name")
         start = self.position
-        return self._blocks.use(self._prefixed_name(), start)
+        block = self._blocks.use(self._prefixed_name(), start)
+        self._resolved_blocks.append((start, block))
+        return block
 
     def parse_successor_with_operands(self) -> tuple[Block, list[Value]]:
         """`^name`, or `^name(%a, %b : i32, f32)`."""
