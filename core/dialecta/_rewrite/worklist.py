@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from dialecta._analysis.effects import is_trivially_dead
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient
 from dialecta._ir.operands import ErasedOperands
@@ -92,16 +93,18 @@ class Worklist(Applicator):
 
     def _sweep(self) -> None:
         """Erases the unused pure ops, last first, while all ops are queued. Tuned: they may be half of all."""
-        queued, erased = self._queued, edit.Erased.operation
+        queued, erased, needed = self._queued, edit.Erased.operation, set[Operation]()
         pending = [block._last for block in self._scope._listing()]
         while pending:
             op: Any = pending.pop()
             while op is not None:
                 previous, results = op._prev, op._results
                 if op._regions:
-                    pending += [previous, *[block._last for region in op._regions for block in region._listing()]]
-                    break
-                if len(results) == 1 and not (result := results[0])._uses and op._is_removable:
+                    if not is_trivially_dead(op, needed):
+                        pending += [previous, *[block._last for region in op._regions for block in region._listing()]]
+                        break
+                    edit.erase(op)
+                elif len(results) == 1 and not (result := results[0])._uses and op._is_removable:
                     operands = op._operands
                     for operand in operands:
                         operand._uses.pop(op, None)

@@ -69,6 +69,8 @@ class ValueNames:
 
     def forget_after(self, count: int) -> None:
         defined = self.defined
+        if not count:
+            defined.clear()
         for _ in range(len(defined) - count):
             defined.popitem()
 
