@@ -94,17 +94,18 @@ class ConstantPool:
     """Keeps one copy of each constant, at the start of its region."""
 
     def __init__(self) -> None:
-        self._by_block: dict[Block, tuple[Block, dict[object, Operation]]] = {}
+        self._by_block: dict[Block | None, tuple[Block, dict[object, Operation]]] = {}
         self._by_home: dict[Block, dict[object, Operation]] = {}
         self._members: set[Operation] = set()
 
     def keeper(self, op: Operation) -> Operation:
         """The constant that is kept for the value of `op`. If that is `op`, it has been moved into place."""
-        block, result = op._block or op._attached_block(), op._results[0]
-        if block not in self._by_block:
-            home = constant_region(block).entry
-            self._by_block[block] = home, self._by_home.setdefault(home, {})
-        home, known = self._by_block[block]
+        block, result = op._block, op._results[0]
+        try:
+            home, known = self._by_block[block]
+        except KeyError:
+            home = constant_region(op._attached_block()).entry
+            home, known = self._by_block[block] = home, self._by_home.setdefault(home, {})
         key = (op._dialect, op._attrs.get("value", result.constant), result._type)
         kept = known.get(key)
         if kept is not None and kept is not op and not type(kept)._is_erased:

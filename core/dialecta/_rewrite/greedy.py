@@ -75,7 +75,7 @@ class _Driver(Worklist):
     def _seed(self, is_first: bool) -> list[Region]:
         """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
         keeper = ConstantPool().keeper if self._config.enable_constant_cse else None
-        queued, graphs = self._queued, list[Region]()
+        queued, plans, graphs = self._queued, self._plans, list[Region]()
         queued.clear()
         if not self._config.use_top_down_traversal:
             for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
@@ -96,13 +96,15 @@ class _Driver(Worklist):
             op: Operation | None = item
             while op is not None:
                 following = op._next
-                if op._is_constant and keeper and (kept := keeper(op)) is not op:
-                    self.replace(op, kept._results[0])
-                else:
+                if not op._is_constant or not keeper:
                     queued[op] = None
                     if op._regions:
                         pending += [*([] if following is None else [following]), *reversed(op._regions)]
                         break
+                elif (kept := keeper(op)) is not op:
+                    self.replace(op, kept._results[0])
+                elif not op._results[0]._uses or (plans.get(type(op)) or self._plan(type(op)))[1]:
+                    queued[op] = None  # otherwise nothing can happen to it before it loses a user, which queues it
                 op = following
         if is_first and len(queued) >= _SWEEP_FROM and self.outer is None and self._allowed is None:
             self._sweep()

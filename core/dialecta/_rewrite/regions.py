@@ -81,14 +81,13 @@ def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]
                     own.remove(value)
             pending += own
     live: set[Value] = set()
-    while pending:
-        value = pending.pop()
+    for value in pending:
         if value not in live:
             live.add(value)
             if type(value) is BlockArgument:
                 pending += sources.get(value, ())
-            elif not value._owner._successors:
-                pending += value._owner._operands
+            elif not (owner := value._owner)._successors:
+                pending += owner._operands
     return live, optional
 
 

@@ -108,7 +108,7 @@ class Worklist(Applicator):
                     operands = op._operands
                     for operand in operands:
                         operand._uses.pop(op, None)
-                    del queued[op]
+                    queued.pop(op, None)
                     edit.unlink(op)
                     op.__class__, operands.__class__, result.__class__ = erased, ErasedOperands, ErasedResult
                     result._owner = None
