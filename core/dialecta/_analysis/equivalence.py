@@ -43,8 +43,7 @@ def are_equivalent_regions(lhs: Sequence[Region], rhs: Sequence[Region]) -> bool
 def equivalence_key(op: Operation) -> tuple[object, ...]:
     """Equal for ops that compute the same from the same operands, if their regions are equivalent too."""
     operands, signature = op._operands, op._signature or signature_of(op)
-    if not op._is_commutative:
-        return (signature, *operands)
     if len(operands) == 2:
-        return (signature, *operands) if id(operands[0]) < id(operands[1]) else (signature, operands[1], operands[0])
-    return (signature, *sorted(operands, key=id))
+        a, b = operands
+        return (signature, b, a) if op._is_commutative and id(b) < id(a) else (signature, a, b)
+    return (signature, *(sorted(operands, key=id) if op._is_commutative else operands))

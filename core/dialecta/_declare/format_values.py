@@ -45,24 +45,22 @@ def class_codec(kind: Any, is_qualified: bool = False, value_type: Any = None) -
     """For a class of types or attributes: how to read one, how to read one if it is there, how to write one."""
     is_class = isinstance(kind, type)
     is_type = is_class and issubclass(kind, Type)
+    is_dense_array, is_of_dialect = _is_dense_array(kind), is_dialect_class(kind)
+    is_symbol = is_class and issubclass(kind, SymbolRefAttr)
+    first = "@" if is_symbol else "[" if is_dense_array else _FIRST_CHARACTERS.get(getattr(kind, "__name__", ""))
 
     def read(parser: AttributeParser) -> Any:
         type = value_type and value_type(parser.context)
         if not is_class:
             return parser.parse_attribute(type)
-        if _is_dense_array(kind):
+        if is_dense_array:
             return _read_dense_array(parser, kind)
         return (parser.parse_type_of(kind) if is_type else parser.parse_attribute_of(kind, type))._raw
 
     def read_optional(parser: AttributeParser) -> Any:
-        first = (
-            "@"
-            if is_class and issubclass(kind, SymbolRefAttr)
-            else _FIRST_CHARACTERS.get(getattr(kind, "__name__", ""))
-        )
-        if first or _is_dense_array(kind):
-            return read(parser) if parser.next_character == (first or "[") else None
-        if is_dialect_class(kind) and kind._starts_here(parser):
+        if first:
+            return read(parser) if parser.next_character == first else None
+        if is_of_dialect and kind._starts_here(parser):
             return read(parser)
         start = parser.position
         found = (
@@ -75,9 +73,9 @@ def class_codec(kind: Any, is_qualified: bool = False, value_type: Any = None) -
         return found
 
     def write(printer: AttributePrinter, item: Any) -> None:
-        if _is_dense_array(kind) and not is_qualified:
+        if is_dense_array and not is_qualified:
             _write_dense_array(printer, item)
-        elif is_dialect_class(kind) and not is_qualified:
+        elif is_of_dialect and not is_qualified:
             printer.write(printer.stripped_text(item))
         else:
             printer.write(printer.untyped_text(item) if value_type else printer.text(item))

@@ -20,8 +20,11 @@ Rule = Callable[[KnownTypes, Context], Type | Sequence[Type]]
 
 
 def attribute_types(fields: Iterable[Field], attributes: Mapping[str, Attribute]) -> KnownTypes:
-    present = [(field.name, attributes.get(field.name)) for field in fields]
-    return {name: [value._type] for name, value in present if value is not None and value._type is not None}
+    return {
+        field.name: [value._type]
+        for field in fields
+        if (value := attributes.get(field.name)) is not None and value._type is not None
+    }
 
 
 def _first(known: KnownTypes, name: str) -> Type:

@@ -205,10 +205,13 @@ def _view_hash(self: Value) -> int:
 class OpResult(Value[T_co]):
     __slots__ = ()
 
-    @property
-    def owner(self) -> Operation:
-        owner: Operation = self._owner
-        return owner
+    if TYPE_CHECKING:
+
+        @property
+        def owner(self) -> Operation: ...
+
+    else:
+        owner = property(attrgetter("_owner"))
 
     @property
     def result_number(self) -> int:

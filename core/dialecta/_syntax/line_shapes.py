@@ -51,7 +51,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             if shape is None:
                 break
             kind, attrs, signature, result_type, constant, first_type, second_type, third_type, order = shape
-            if (name is None) is not (result_type is None) or name in values or name in awaited:
+            if (name is None) is not (result_type is None) or name in values or (awaited and name in awaited):
                 break
             op: Any = _new(Operation)  # its class comes last, since stores are fast where the class is always the same
             if first is None:
@@ -87,7 +87,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
                 result._uses = {}
                 result.constant = constant
                 op._results = (result,)
-                op._loc = base + match.start(2)
+                op._loc = base + position + len(name) + 3
             op._attrs = attrs
             op._signature = signature
             op._regions = op._successors = ()

@@ -129,6 +129,9 @@ class Names:
         names: Sequence[str | None] = ()
         if op._names_results and not self._options.print_generic_op_form:
             names = op.result_names()[: len(results)]
+        if len(results) == 1:
+            self.values[results[0]] = self._name(results[0], names[0] if names else None)
+            return
         starts = {index: self._name(results[index], name) for index, name in enumerate(names) if name is not None}
         if 0 not in starts:
             starts = {0: self._name(results[0], None), **starts}
@@ -137,5 +140,4 @@ class Names:
             groups.append(name if stop - start == 1 else f"{name}:{stop - start}")
             for index in range(start, stop):
                 self.values[results[index]] = name if stop - start == 1 else f"{name}#{index - start}"
-        if len(results) > 1:
-            self.definitions[op] = ", ".join(groups)
+        self.definitions[op] = ", ".join(groups)

@@ -87,7 +87,7 @@ class _Eliminator:
                 if kinds != {EffectKind.READ}:
                     continue
                 table = reads
-            if op.is_terminator or (regions and any(len(region.blocks) > 1 for region in regions)):
+            if op.is_terminator or (regions and not all(region.is_empty or region.has_one_block for region in regions)):
                 continue
             key = equivalence_key(op)
             first = table.setdefault(key, op)
