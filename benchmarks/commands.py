@@ -1,9 +1,8 @@
 """Whole commands: `dialecta-opt` beside `mlir-opt`, as its input grows, and with more workers."""
 
-import os
 import subprocess
+import sys
 import sysconfig
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -23,15 +22,8 @@ class Cost(NamedTuple):
 
 def cost(words: Sequence[str | Path], repeats: int) -> Cost:
     """The least of several runs, which is the one that other work disturbed least."""
-    costs = []
-    for _ in range(repeats):
-        start, process = time.perf_counter(), subprocess.Popen(words, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, words)
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(costs)
+    command = [sys.executable, Path(__file__).with_name("measure.py"), *words]
+    return min([Cost(*map(float, subprocess.check_output(command).split())) for _ in range(repeats)])
 
 
 def beside_mlir_opt(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, Cost, Cost]]:
