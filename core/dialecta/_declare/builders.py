@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from dialecta._declare.fields import REQUIRED, Arity, Field, Role
 from dialecta._declare.generated import define
-from dialecta._ir.ambient import resolve_context
+from dialecta._ir.ambient import resolve_context, thread
+from dialecta._ir.attributes import Attribute
+from dialecta._ir.signature import one_attribute
 from dialecta._ir.types import Type, expect, raw_types
 from dialecta._ir.values import BlockArgument, OpResult, as_value, as_values
 
@@ -73,7 +75,7 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
     body = [line for field in listed for line in _normalized(field)]
     anchor = next((field for field in spec.operands.fields if field.arity is Arity.ONE), None)
     if anchor is None:
-        body.append("_context = _resolve_context(None if loc is None else loc._context)")
+        body.append("_context = (_thread.ambient.context or _resolve_context(None)) if loc is None else loc._context")
     else:
         body.append(f"_context = {anchor.python_name}._type._context")
 
@@ -88,7 +90,11 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
             given[layout.sizes_name] = f"[{', '.join(sizes)}]"
     values = "".join([f"{value}, " for value in given.values()])
     convert = f"_spec.attributes_for_builder(_context, {tuple(given)!r}, ({values}))"
-    if all(value.isidentifier() for value in given.values()):
+    if len(spec.attributes) == len(given) == 1 and is_required(only := spec.attributes[0]) and only.name in given:
+        name = only.python_name
+        is_ready = f"_isinstance({name}, _Attribute) and {name}._context is _context and _spec in _context._caches"
+        body.append(f"_attrs = _one_attribute({only.name!r}, {name}._raw) if {is_ready} else {convert}")
+    elif all(value.isidentifier() for value in given.values()):
         body.append("_attrs = _context._caches.get(_spec)")
         body.append(f"if {' or '.join(['_attrs is None', *[f'{name} is not None' for name in given.values()]])}:")
         body.append(f"    _attrs = {convert}")
@@ -107,7 +113,8 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
     )
     source = f"def __init__(_self, {', '.join(parameters(spec))}):\n" + "".join([f"    {line}\n" for line in body])
     names: dict[str, Any] = {"_spec": spec, "_RAW": frozenset((OpResult, BlockArgument)), "_Type": Type}
-    helpers = (as_value, as_values, expect, raw_types, resolve_context, type, len, map)
+    names.update(_Attribute=Attribute, _thread=thread)
+    helpers = (as_value, as_values, expect, raw_types, resolve_context, one_attribute, isinstance, type, len, map)
     builder = define(
         f"builder of {spec.name}", source, **names, **{f"_{helper.__name__}": helper for helper in helpers}
     )

@@ -152,6 +152,8 @@ class Operation(_Placed):
 
     def build(self, *arguments: Any, **keywords: Any) -> None:
         """The generated builder, for a hand-written `__init__` to call."""
+        if vars(kind := type(self)).get("build") is Operation.build:
+            setattr(kind, "build", kind._spec.builder)  # noqa: B010 (it spares later calls this one)
         self._spec.builder(self, *arguments, **keywords)
 
     @classmethod
@@ -358,6 +360,8 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     positional = [field for field in fields if is_parameter(field) and not field.options.kw_only]
     match_args = tuple([field.python_name for field in sorted(positional, key=lambda field: not is_required(field))])
     setattr(cls, "__match_args__", match_args)  # noqa: B010 (type checkers forbid the assignment)
+    if cls.build is Operation.build or getattr(cls.build, "__name__", "") == "__init__":
+        setattr(cls, "build", Operation.build)  # noqa: B010 (not the builder of a base that has been used)
     inherited_builder = getattr(cls.__init__, "__code__", None)
     if cls.__init__ is Operation.__init__ or (
         inherited_builder and inherited_builder.co_filename.startswith("<dialecta")

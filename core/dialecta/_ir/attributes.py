@@ -20,7 +20,7 @@ from dialecta._ir.types import (
     expect,
     explain_missing,
 )
-from dialecta._ir.uniqued import Uniqued, allocate, intern, set_slot
+from dialecta._ir.uniqued import Uniqued, intern, set_slot
 from dialecta._support.integers import to_signed, to_unsigned
 from dialecta._support.strings import from_bytes, to_bytes
 
@@ -105,22 +105,15 @@ class IntegerAttr(Attribute):
             raise ValueError(f"expected an integer or index type, but got {type}")
         found = type._constants.get(value)
         if found is None:
-            type = type._raw
-            signed = to_signed(int(operator.index(value)), type.width)
-            kind = BoolAttr if isinstance(type, IntegerType) and type.width == 1 and type.is_signless else IntegerAttr
-            found = None if signed == value else type._constants.get(signed)
-            if found is None:
-                found = type._constants.setdefault(signed, allocate(kind, type._context, (type, signed)))
-            type._constants[value] = found
+            type, width = type._raw, type.width
+            signed = value if value.__class__ is int else int(operator.index(value))
+            if signed.bit_length() >= width:
+                signed = to_signed(signed, width)
+            found = type._constants[value] = type._constants.setdefault(signed, _new_integer(type, signed))
         return found
 
     def _with_params(self, params: tuple[Any, ...]) -> IntegerAttr:
         return IntegerAttr.get(*params)
-
-    def _derive(self) -> None:
-        is_unsigned = isinstance(self._type, IntegerType) and self._type.is_unsigned
-        set_slot(self, "width", self._type.width)
-        set_slot(self, "value", self.unsigned if is_unsigned else self.signed)
 
     @property
     def unsigned(self) -> int:
@@ -147,6 +140,23 @@ class BoolAttr(IntegerAttr):
 
     def __bool__(self) -> bool:
         return self.value
+
+
+class _BlankInteger(IntegerAttr):
+    """Can be filled with plain stores, which are ten times as fast as those that pass by an `__setattr__`."""
+
+    __slots__ = ()
+    __setattr__ = object.__setattr__
+
+
+def _new_integer(type: Any, signed: int) -> IntegerAttr:
+    made: Any = object.__new__(_BlankInteger)
+    width, is_integer = type.width, isinstance(type, IntegerType)
+    made._context, made._params, made._raw = type._context, (type, signed), made
+    made._type, made.signed, made.width = type, signed, width
+    made.value = to_unsigned(signed, width) if signed < 0 and is_integer and type.is_unsigned else signed
+    made._definition = made.__class__ = BoolAttr if width == 1 and is_integer and type.is_signless else IntegerAttr
+    return made  # type: ignore[no-any-return]
 
 
 class FloatAttr(Attribute):

@@ -32,18 +32,27 @@ class AttributeSet(dict[str, Attribute]):
 
 def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> AttributeSet:
     """The attributes must be raw."""
-    found = context._attribute_sets.get(key := tuple(attributes.items()))
+    key = tuple(attributes.items())
+    found = context._attribute_sets.get(key[0] if len(key) == 1 else key)
     if found is None:
         for attribute in attributes.values():
             if attribute._context is not context:
                 mixed_contexts(attribute)
         entries = key if len(key) == 1 and type(key[0][0]) is str else sorted_entries(attributes)
+        if len(entries) == 1:
+            return one_attribute(*entries[0])
         made = AttributeSet(entries)
         made.context = context
-        found = context._attribute_sets.setdefault(entries, made)
-        if entries is not key:
-            context._attribute_sets[key] = found
+        found = context._attribute_sets[key] = context._attribute_sets.setdefault(entries, made)
     return found
+
+
+def one_attribute(name: str, attribute: Attribute) -> AttributeSet:
+    """Tuned: each distinct constant has a set of its own."""
+    made = AttributeSet()
+    made[name] = attribute
+    context = made.context = attribute._context
+    return context._attribute_sets.setdefault((name, attribute), made)
 
 
 class Signature:

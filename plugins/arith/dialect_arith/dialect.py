@@ -85,6 +85,8 @@ class ConstantOp(
         """`ConstantOp(attribute)`, or `ConstantOp(type, value)`, where an attribute needs no type."""
         if type(value) is int and isinstance(result, (IntegerType, IndexType)):
             value = IntegerAttr.get(result, value)
+        elif type(value) is float and isinstance(result, FloatType):
+            value = FloatAttr.get(result, value)
         elif value is None and isinstance(result, Attribute):
             value = result
         elif not isinstance(value, Attribute):
