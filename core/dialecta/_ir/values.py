@@ -312,12 +312,12 @@ def as_value(item: object) -> Value:
     """The raw value that `item` stands for: a value, or an op or a list with exactly one result."""
     if isinstance(item, Value):
         return item._raw
-    results = item if isinstance(item, tuple | list) else getattr(item, "_results", None)
-    if results is None:
+    results = getattr(item, "_results", item)
+    if not isinstance(results, (tuple, list)):
         raise ValueError(f"expected a Value, but got {item!r}")
     if len(results) != 1:
         raise ValueError(f"expected one value, but got {len(results)}")
-    return as_value(results[0])
+    return only if type(only := results[0]) is OpResult else as_value(only)
 
 
 def as_values(items: Any) -> list[Value]:

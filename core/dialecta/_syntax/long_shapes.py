@@ -42,7 +42,8 @@ def read_long_line(parser: OpParser, block: Block) -> Operation | None:
     if match is None or (match[2].count("%") < 4 and "^" not in match[2]):
         return None
     pieces = _split_at_names(match[2])
-    key = (parser._default_dialect, match[1] is None, match[3], *pieces[::2])
+    names = pieces[1::2]  # which of them are equal is part of the shape
+    key = (parser._default_dialect, match[1] is None, match[3], *pieces[::2], *map(names.index, names))
     shape = parser._long_shapes.get(key)
     if shape is not None and (op := _make(parser, shape, match, pieces)) is not None:
         edit.link(op, block, None)
@@ -90,7 +91,7 @@ def _shape_of(parser: OpParser, op: Operation, match: re.Match[str], pieces: lis
             piece_of[named] = number
         position += len(piece)
     parts = [*op._operands, *op._successors]
-    if len(op._results) != (match[1] is not None) or not len(used) == len(parts) == len(piece_of) == len(pieces) // 2:
+    if len(op._results) != (match[1] is not None) or not len(used) == len(parts) == len(pieces) // 2:
         return None
     if piece_of.keys() != set(parts):
         return None
