@@ -134,10 +134,6 @@ class BoolAttr(IntegerAttr):
         made: Any = IntegerAttr.get(IntegerType.get_signless(1, context), bool(value))
         return made  # type: ignore[no-any-return]
 
-    def _derive(self) -> None:
-        set_slot(self, "width", 1)
-        set_slot(self, "value", bool(self.signed))
-
     def __bool__(self) -> bool:
         return self.value
 
@@ -151,11 +147,15 @@ class _BlankInteger(IntegerAttr):
 
 def _new_integer(type: Any, signed: int) -> IntegerAttr:
     made: Any = object.__new__(_BlankInteger)
+    kind: Any
     width, is_integer = type.width, isinstance(type, IntegerType)
     made._context, made._params, made._raw = type._context, (type, signed), made
     made._type, made.signed, made.width = type, signed, width
-    made.value = to_unsigned(signed, width) if signed < 0 and is_integer and type.is_unsigned else signed
-    made._definition = made.__class__ = BoolAttr if width == 1 and is_integer and type.is_signless else IntegerAttr
+    if width == 1 and is_integer and type.is_signless:
+        kind, made.value = BoolAttr, bool(signed)
+    else:
+        kind, made.value = IntegerAttr, to_unsigned(signed, width) if is_integer and type.is_unsigned else signed
+    made._definition = made.__class__ = kind
     return made  # type: ignore[no-any-return]
 
 
