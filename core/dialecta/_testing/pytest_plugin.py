@@ -1,4 +1,4 @@
-"""Makes pytest run `.mlir` files whose `// RUN:` lines use `dialecta-opt`."""
+"""Makes pytest run `.mlir` files whose `// RUN:` lines use `dialecta-opt`, and gives it a fixture for builders."""
 
 from __future__ import annotations
 
@@ -12,12 +12,26 @@ from typing import Any
 
 import pytest
 
+from dialecta._ir.context import Context
+from dialecta._ir.insertion import InsertionPoint
+from dialecta._ir.locations import Location
+from dialecta._ir.module import Module
 from dialecta._testing.run_lines import RunFailure, find_program, read_pipelines, run_pipeline
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("dialecta_tools", "programs whose RUN lines make a .mlir file a test", "args", ["dialecta-opt"])
     parser.addini("dialecta_reference", "a program, such as mlir-opt, whose output dialecta-opt's must equal")
+
+
+@pytest.fixture
+def built_module() -> Iterator[Module]:
+    """The module into which the test builds its ops, in a new context. It must verify when the test ends."""
+    with Context(), Location.unknown():
+        module = Module.create()
+        with InsertionPoint(module.body):
+            yield module
+        module.operation.verify()
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -4,25 +4,14 @@ import pytest
 
 from dialecta.dialects import arith
 from dialecta.ir import (
-    Context,
     F32Type,
     IndexType,
-    InsertionPoint,
     IntegerAttr,
     IntegerType,
-    Location,
-    Module,
     Type,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def test_constants():

@@ -3,21 +3,11 @@ import pytest
 from dialecta.dialects import cf, func
 from dialecta.ir import (
     Attribute,
-    Context,
     InsertionPoint,
     IntegerType,
-    Location,
-    Module,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 @pytest.fixture

@@ -5,24 +5,13 @@ from dialecta.ir import (
     ArrayAttr,
     Attribute,
     ComplexType,
-    Context,
     F32Type,
     FloatAttr,
-    InsertionPoint,
     IntegerType,
-    Location,
-    Module,
     Type,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def test_builders():

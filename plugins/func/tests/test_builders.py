@@ -2,24 +2,13 @@ import pytest
 
 from dialecta.dialects import func
 from dialecta.ir import (
-    Context,
     DictAttr,
     F32Type,
     FunctionType,
-    InsertionPoint,
-    Location,
-    Module,
     UnitAttr,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def test_function_and_its_properties():

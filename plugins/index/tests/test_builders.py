@@ -2,22 +2,11 @@ import pytest
 
 from dialecta.dialects import index
 from dialecta.ir import (
-    Context,
     IndexType,
-    InsertionPoint,
     IntegerType,
-    Location,
-    Module,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def test_builders():

@@ -2,21 +2,10 @@ import pytest
 
 from dialecta.dialects import arith, math
 from dialecta.ir import (
-    Context,
-    InsertionPoint,
-    Location,
-    Module,
     Type,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def test_result_types_are_inferred():

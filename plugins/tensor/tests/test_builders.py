@@ -4,24 +4,13 @@ from dialect_shaping import Slice
 from dialecta.dialects import arith, tensor
 from dialecta.ir import (
     DYNAMIC,
-    Context,
     F32Type,
     IndexType,
-    InsertionPoint,
-    Location,
-    Module,
     RankedTensorType,
     StringAttr,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def index(number):

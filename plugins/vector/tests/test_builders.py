@@ -3,25 +3,15 @@ import pytest
 from dialecta.dialects import arith, memref, tensor, vector
 from dialecta.ir import (
     AffineMap,
-    Context,
     F32Type,
     IndexType,
     InsertionPoint,
-    Location,
     MemRefType,
-    Module,
     Type,
     VectorType,
 )
 
-
-@pytest.fixture(autouse=True)
-def module():
-    with Context(), Location.unknown():
-        module = Module.create()
-        with InsertionPoint(module.body):
-            yield module
-        assert module.operation.verify()
+pytestmark = pytest.mark.usefixtures("built_module")
 
 
 def ones(*shape):
