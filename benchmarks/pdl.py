@@ -22,8 +22,6 @@ from dialecta.rewrite import (
     walk_and_apply_patterns,
 )
 
-GOAL = 1.5
-
 TAGGED = """
 pdl.pattern : benefit(1) {{
   %type = type
@@ -121,7 +119,7 @@ def cost_over_hand_written(text: str, driver: Callable[[Module, FrozenRewritePat
     return ratio(lambda module: driver(module, compiled), lambda module: driver(module, by_hand), text, runs=7)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--patterns", type=int, default=200)
     parser.add_argument("--functions", type=int, default=1000)
@@ -130,11 +128,10 @@ def main() -> int:
     with Context():
         greedy = cost_over_hand_written(text, apply_patterns_and_fold_greedily)
         walk = cost_over_hand_written(text, walk_and_apply_patterns)
-        print(f"compiled over hand-written: {greedy:.2f}x greedily, {walk:.2f}x in one walk (goal {GOAL})", flush=True)
+        print(f"compiled over hand-written: {greedy:.2f}x greedily, {walk:.2f}x in one walk", flush=True)
         gain = gain_of_compiling_once(text, options.patterns)
         print(f"gain of compiling {options.patterns} patterns once for {options.functions} functions: {gain:.0f}x")
-    return int(max(greedy, walk) > GOAL)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -144,3 +144,30 @@ def test_6_no_caster_costs_nothing_and_one_switch_turns_all_off(check):
                         arith.CmpIOp(0, one, one).predicate.value]
                 assert seen == (["Mine", "str", "OperationType", 9] if casters else ["FuncOp", "BlockArgument", "Type", 0])
     """)
+
+
+def test_5_what_a_plugins_pass_runs_sees_no_casters(fresh_python):
+    printed = fresh_python("""
+        from dialecta.ir import *
+        from dialecta.passmanager import Pass, PassManager
+
+        def look(op):
+            print(type(op.body.operations[0].result).__name__)
+
+        class Outer(Pass, name="outer"):
+            def run(self, op):
+                inner = PassManager()
+                inner.add(look)
+                self.run_pipeline(inner, op)
+
+        get_dialect_registry().add_pass(Outer)
+
+        @register_value_caster(IntegerType.static_typeid)
+        class Number(Value): ...
+
+        with Context():
+            manager = PassManager.parse("builtin.module(outer)")
+            manager.add(look)
+            manager.run(Module.parse("%0 = arith.constant 1 : i8").operation)
+    """)
+    assert printed.split() == ["OpResult", "Number"]

@@ -228,6 +228,7 @@ def declare(source):
     ("source", "message"),
     [
         ("class Bad(ext.Operation, name='a'): pass", "an op needs a dialect"),
+        ("class Mixin: pass\nclass Bad(Scratch.Operation, Mixin, name='a'): pass", "needs `__slots__ = ()`"),
         ("class Bad(Scratch.Operation, name='a'): x: int", "in the field 'x', <class 'int'> is not a class of types"),
         ("class Bad(Scratch.Operation, name='a'): x: 'Missing'", "cannot evaluate its annotations"),
         ("class Bad(Scratch.Operation, name='a'): operands: Operand", "call it 'operands_'"),
@@ -329,3 +330,21 @@ def test_upstream_s_defaults_and_parameter_constraints():
     assert '<{label = "none"}> : () -> (index, !mine.array<i32, 3 : i32>)' in str(MakeOp())
     with pytest.raises(ir.MLIRError, match="failed to verify 'element'"):
         ir.Type.parse("!mine.array<i8, 3>")
+
+
+def test_an_op_that_derives_from_a_used_one_has_its_own_builder():
+    class Family(ext.Dialect, name="family"):
+        pass
+
+    class Parent(Family.Operation, name="parent"):
+        x: Attr[ext.I32Attr]
+
+    Parent(1)
+
+    class Child(Parent, name="child"):
+        y: Attr[ext.I32Attr]
+
+        def __init__(self):
+            super().__init__(4, 5)
+
+    assert (Child().y.value, Parent(2).x.value, Child().x.value) == (5, 2, 4)

@@ -58,7 +58,7 @@ def calls_made(text, pipeline):
 )
 def test_four_times_the_input_takes_about_four_times_the_work(context, shape, pipeline):
     calls_made(shape(3), pipeline)  # loads the plugins
-    assert calls_made(shape(400), pipeline) < 5 * calls_made(shape(100), pipeline)
+    assert calls_made(shape(800), pipeline) < 5 * calls_made(shape(200), pipeline)
 
 
 def test_a_chain_of_blocks_in_reverse_becomes_one_block(context):

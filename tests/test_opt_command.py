@@ -192,3 +192,60 @@ def test_progress_shows_on_a_terminal_and_only_there(command):
     os.close(theirs)
     assert b"running nap on builtin.module" in shown
     assert shown.endswith(b"\r\x1b[K")
+
+
+@pytest.mark.parametrize("old", ["short", "long " * 100])
+def test_output_reaches_every_hard_link(opt, tmp_path, old):
+    (tmp_path / "first").write_text(old)
+    os.link(tmp_path / "first", tmp_path / "second")
+    assert opt("-o", "first").returncode == 0
+    assert (tmp_path / "second").read_text() == opt().stdout
+
+
+def test_a_disk_that_fills_leaves_a_hard_linked_file(opt, tmp_path):
+    resource = pytest.importorskip("resource")
+    (tmp_path / "first").write_text("old")
+    os.link(tmp_path / "first", tmp_path / "second")
+    done = opt("-o", "first", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8)))
+    assert (done.returncode, (tmp_path / "second").read_text()) == (1, "old")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_output_keeps_its_owner(opt, tmp_path):
+    (target := tmp_path / "theirs").touch()
+    os.chown(target, 1234, 1234)
+    assert opt("-o", target).returncode == 0
+    assert (target.stat().st_uid, target.read_text()) == (1234, opt().stdout)
+
+
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1"])
+def test_output_to_a_descriptor_that_is_a_file(tmp_path, path):
+    with open(tmp_path / "log", "w+") as log:
+        subprocess.run([find_program("dialecta-opt"), "-o", path], input=b"", stdout=log, check=True)
+        log.seek(0)
+        assert log.read().startswith("module {")
+
+
+@pytest.mark.parametrize("path", ["loop", "folder/"])
+def test_output_to_what_cannot_be_a_file(opt, tmp_path, path):
+    (tmp_path / "loop").symlink_to("loop")
+    done = opt("-o", path)
+    assert (done.returncode, f"cannot write output file '{path}'" in done.stderr) == (1, True)
+    assert [each.name for each in tmp_path.iterdir()] == ["loop"]
+
+
+def test_a_closed_standard_error_does_no_harm(opt):
+    assert opt(preexec_fn=lambda: os.close(2)).stdout.startswith("module {")
+
+
+def test_any_command_reports_a_full_disk():
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [find_program("dialecta"), "--help"], stdout=full, stderr=subprocess.PIPE, env=environment
+        )
+    assert (done.returncode, done.stderr) == (1, b"dialecta: error: [Errno 28] No space left on device\n")
+
+
+def test_a_round_trip_allows_for_what_the_syntax_leaves_out(opt):
+    assert opt("--verify-roundtrip", input="func.func @f(%c: i1) {\nscf.if %c {\n}\nreturn\n}").returncode == 0

@@ -212,3 +212,33 @@ def test_a_failing_hook_is_named_with_its_distribution(install, opt, command, ho
     expected = f"the hook {hook.partition('(')[0]} of dialect-hooked 1.2 failed: KeyError: 'boom'"
     assert expected in opt(input="hooked.nothing").stderr
     assert expected in command("dialecta", "doctor").stdout
+
+
+def test_a_second_attempt_at_a_broken_plugin_names_the_same_cause(install, fresh_python, tmp_path):
+    (tmp_path / "half_base.py").write_text(
+        "from dialecta.dialects import ext\nclass Half(ext.Dialect, name='half'): ..."
+    )
+    ops = "from half_base import Half\nclass X(Half.Operation, name='x'): ...\nclass T(Half.Type, name='t'): ..."
+    install("dialect-half", "half", ops + "\nimport not_there")
+    printed = fresh_python("""
+        from dialecta.ir import Context
+        for _ in range(2):
+            try:
+                Context().dialects["half"]
+            except Exception as error:
+                print(error)
+    """)
+    assert printed.count("No module named 'not_there'") == 2
+
+
+@pytest.mark.parametrize(
+    ("extra", "problem"),
+    [
+        ("from dialect_arith import MulIOp\n@ext.pattern\ndef p(op: MulIOp): ...", "needs an `Extension`"),
+        ("Own.dependent_dialects = ('missing',)", "it needs the dialect 'missing'"),
+        ("dialecta_manifest = {'api_version': 2, 'newer': True}", "written for plugin API version 2"),
+    ],
+)
+def test_doctor_names_the_mistake(install, command, extra, problem):
+    install("dialect-own", "own", extra=extra)
+    assert problem in command("dialecta", "doctor").stdout

@@ -85,3 +85,9 @@ with new_context() as context, ir.Location.unknown():
     named = ir.Location.name("x", file)
     print(file, repr(named), ir.Location.callsite(named, [file, file]), ir.Location.fused([file, named]), file.attr)
     print(file.filename, file.start_line, file.end_col, named.name_str, ir.Location.file("a.py", 1, 2, 3, 4))
+
+
+with ir.Context():
+    flat = ir.Attribute.parse("@g")
+    print(ir.SymbolRefAttr(flat).value, ir.SymbolRefAttr.get(["g"]).value, ir.SymbolRefAttr(flat) == flat, flat.value)
+    print(repr(ir.SymbolRefAttr(flat)), ir.ArrayAttr.get([ir.SymbolRefAttr.get(["g"])]))

@@ -43,17 +43,17 @@ def _problem(entry: EntryPoint) -> str | None:
         if entry.group != EXTENSIONS:
             registry.chosen_entry(entry.group, entry.name)
         provided = registry.load(entry)
+        needed: set[str] = set()
         if entry.group == DIALECTS:
+            needed = set(provided.dependent_dialects)
             provided.check()
             Context()._load(provided)
         elif entry.group == PASSES:
             manager = PassManager(context=Context())
             manager.add(entry.name)
-            for namespace in {name for pass_ in manager._passes() for name in pass_.dependent_dialects}:
-                if namespace not in registry.dialect_names():
-                    return (
-                        f"it needs the dialect '{namespace}', which no installed plugin provides. Install one that does"
-                    )
+            needed = {name for pass_ in manager._passes() for name in pass_.dependent_dialects}
+        if missing := needed.difference(registry.dialect_names()):
+            return f"it needs the dialect '{min(missing)}', which no installed plugin provides. Install one that does"
         if hasattr(entry.load(), "dialecta_instrumentations"):
             registry._call_hook(entry.load(), "dialecta_instrumentations", manager=PassManager(context=Context()))
     except PluginError as error:

@@ -50,12 +50,11 @@ def split_source(source: Source, marker: str | None) -> Iterator[Source]:
 
 
 def _verify_round_trip(op: Operation) -> None:
+    """The custom form may leave out ops and defaults, and so their locations."""
     generic = PrintOptions(print_generic_op_form=True, enable_debug_info=True)
-    expected = "".join(file_pieces(op, generic))
-    for form, options in (("custom", PrintOptions(enable_debug_info=True)), ("generic", generic)):
-        context = new_context_like(*context_recipe(op._attrs.context))
-        again = read_single_operation(context, Source("<round trip>", "".join(file_pieces(op, options))))
-        if "".join(file_pieces(again, generic)) != expected:
+    for form, options in (("custom", PrintOptions()), ("generic", generic)):
+        text, context = "".join(file_pieces(op, options)), new_context_like(*context_recipe(op._attrs.context))
+        if "".join(file_pieces(read_single_operation(context, Source("<round trip>", text)), options)) != text:
             raise DiagnosticError(op._location(), f"the {form} form does not parse to the same IR")
 
 
@@ -210,12 +209,19 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
     """Runs a command as a Unix tool does: an interrupt or a closed pipe ends it quietly, by that signal."""
     take_over_collector()
     try:
-        status = command()
+        try:
+            status = command()
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
     except (KeyboardInterrupt, BrokenPipeError) as error:
         number = signal.SIGINT if isinstance(error, KeyboardInterrupt) else getattr(signal, "SIGPIPE", signal.SIGTERM)
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
         status = 1
+    except OSError as error:
+        write_error(f"{os.path.basename(sys.argv[0])}: error: {error}\n")
+        os._exit(1)  # the interpreter would try to write the output again
     gc.freeze()  # spares the last collection, which would free the IR object by object
     sys.exit(status)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import signal
-import sys
 import threading
 import time
 from typing import ClassVar, Self
@@ -26,7 +25,7 @@ class Progress(PassInstrumentation):
     def __init__(self, is_wanted: bool) -> None:
         self.activity = "starting"
         can_time = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-        self.is_active = is_wanted and can_time and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self.is_active = is_wanted and can_time and os.isatty(2) and os.environ.get("TERM") != "dumb"
 
     def before_pass(self, pass_: Pass, op: Operation) -> None:
         self.activity = f"running {pass_.name} on {op.OPERATION_NAME}"

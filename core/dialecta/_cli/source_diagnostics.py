@@ -21,6 +21,8 @@ def _call_site(location: Location) -> CallSiteLoc | None:
 
 
 def write_error(text: str) -> None:
+    if sys.stderr is None:  # it is closed
+        return
     Progress.clear()
     sys.stderr.flush()
     sys.stderr.buffer.write(to_bytes(text))

@@ -57,7 +57,10 @@ class Extension:
         for name, op in self._operations.items():
             other = context._operation_classes.get(name) or (op._dialect and op._dialect._operations.get(name))
             if other:
-                raise PluginError(f"'{name}' is declared twice: in {other.__module__} and in {op.__module__}")
+                raise PluginError(
+                    f"'{name}' is declared twice: in {other.__module__} and in {op.__module__}. "
+                    "Uninstall the plugin of one of them"
+                )
         context._extensions.append(self)
         context._operation_classes.update(self._operations)
         context._models.update({(interface, op): model for interface, op, model in self._models})

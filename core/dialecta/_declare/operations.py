@@ -31,7 +31,7 @@ from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
 from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.views import OpView, make_view_class
-from dialecta._support.diagnostics import DeclarationError
+from dialecta._support.diagnostics import DeclarationError, is_redeclaration
 from dialecta._syntax.op_parser import OpParser
 from dialecta._syntax.op_printer import OpPrinter
 from dialecta._syntax.read_operations import OperationState
@@ -360,14 +360,22 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     positional = [field for field in fields if is_parameter(field) and not field.options.kw_only]
     match_args = tuple([field.python_name for field in sorted(positional, key=lambda field: not is_required(field))])
     setattr(cls, "__match_args__", match_args)  # noqa: B010 (type checkers forbid the assignment)
-    if cls.build is Operation.build or getattr(cls.build, "__name__", "") == "__init__":
-        setattr(cls, "build", Operation.build)  # noqa: B010 (not the builder of a base that has been used)
-    inherited_builder = getattr(cls.__init__, "__code__", None)
-    if cls.__init__ is Operation.__init__ or (
-        inherited_builder and inherited_builder.co_filename.startswith("<dialecta")
-    ):
-        setattr(cls, "__init__", Operation.__init__)  # noqa: B010
+    if cls.__dictoffset__ or cls.__basicsize__ != GenericOperation.__basicsize__:
+        raise TypeError("an op has no state of its own, so each of its bases needs `__slots__ = ()`")
+    _prepare_builder(cls)
     table = dialect._operations if cls._extension is None else cls._extension._operations
-    if cls.OPERATION_NAME in table:
+    if cls.OPERATION_NAME in table and not is_redeclaration(table[cls.OPERATION_NAME], cls):
         raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
     table[cls.OPERATION_NAME] = cls
+
+
+def _prepare_builder(cls: type[Operation]) -> None:
+    """A generated builder takes the place of these methods at first use, except where another op inherits them."""
+    for name in ("__init__", "build"):
+        shared = vars(Operation)[name]
+        for base in cls.__mro__[1:]:
+            method = vars(base).get(name)
+            if vars(base).get("_spec") and (method is shared or method is vars(base._spec).get("builder", shared)):  # type: ignore[attr-defined]
+                delattr(base, name)
+        if getattr(cls, name) is shared:
+            setattr(cls, name, shared)

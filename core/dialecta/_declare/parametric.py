@@ -16,7 +16,7 @@ from dialecta._ir.casters import TYPES, TypeID
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.uniqued import Uniqued, children, intern, set_slot
-from dialecta._support.diagnostics import DeclarationError, DiagnosticError, describe
+from dialecta._support.diagnostics import DeclarationError, DiagnosticError, MLIRError, describe, is_redeclaration
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.attribute_printer import AttributePrinter
 
@@ -65,9 +65,9 @@ class _Parametric(Uniqued):
             raise DeclarationError(cls, "it needs a dialect: derive it from `YourDialect.Type`, or pass `dialect=`")
         is_type = issubclass(cls, types.Type)
         table = cls._dialect._types if is_type else cls._dialect._attributes
-        if table.setdefault(name, cls) is not cls:
+        if name in table and not is_redeclaration(table[name], cls):
             raise DeclarationError(cls, f"'{name}' is declared already, as {table[name].__qualname__}")
-        cls.mnemonic = name
+        table[name], cls.mnemonic = cls, name
         setattr(cls, "type_name" if is_type else "attr_name", f"{cls._dialect.DIALECT_NAMESPACE}.{name}")
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
@@ -153,9 +153,11 @@ class _Parametric(Uniqued):
     def _parse(cls, parser: AttributeParser, type: types.Type | None) -> Uniqued:
         start = parser.position
         try:
-            return parser.checked(start, cls.parse_custom, parser, type)._raw
+            return cls.parse_custom(parser, type)._raw  # not through `checked`, whose call would take a C frame
         except (DiagnosticError, MemoryError):
             raise
+        except (MLIRError, ValueError) as error:
+            raise parser._error(error.reason if isinstance(error, MLIRError) else str(error), start) from None
         except Exception as error:
             raise parser._error(f"failed to read {TypeID(cls).name}: {describe(error)}", start) from error
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Ambient:
         "context",
         "held_diagnostics",
         "ip",
+        "is_loading_plugin",
         "listener",
         "location",
         "memos",
@@ -39,6 +40,7 @@ class Ambient:
         self.open_points = 0  # how many `with InsertionPoint` of a user's are open
         self.listener: Listener | None = None
         self.casting = True
+        self.is_loading_plugin = False
         self.memos: dict[object, dict[Any, Any]] | None = None  # only while IR is being verified
         self.tracebacks: Tracebacks | None = None
         # In a parallel worker: the context, how many handlers it had, and what waits to be given to those in order.
@@ -81,6 +83,16 @@ def verification_memo(owner: object) -> dict[Any, Any]:
     """Where a verifier may keep facts about the IR until the current verification ends. Outside one, it is new."""
     memos = thread.ambient.memos
     return {} if memos is None else memos.setdefault(owner, {})
+
+
+@contextmanager
+def loading_plugin() -> Iterator[None]:
+    ambient = thread.ambient
+    outer, ambient.is_loading_plugin = ambient.is_loading_plugin, True
+    try:
+        yield
+    finally:
+        ambient.is_loading_plugin = outer
 
 
 class DefinitionScope:

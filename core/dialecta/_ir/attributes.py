@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from dialecta._ir.ambient import resolve_context
+from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.casters import hand_out, hands_out
 from dialecta._ir.late import late
 from dialecta._ir.types import (
@@ -103,12 +103,12 @@ class IntegerAttr(Attribute):
         """`value` wraps around to the type's width."""
         if not isinstance(type, (IntegerType, IndexType)):
             raise ValueError(f"expected an integer or index type, but got {type}")
+        if value.__class__ is not int:
+            value = int(operator.index(value))
         found = type._constants.get(value)
         if found is None:
             type, width = type._raw, type.width
-            signed = value if value.__class__ is int else int(operator.index(value))
-            if signed.bit_length() >= width:
-                signed = to_signed(signed, width)
+            signed = value if value.bit_length() < width else to_signed(value, width)
             found = type._constants[value] = type._constants.setdefault(signed, _new_integer(type, signed))
         return found
 
@@ -253,11 +253,27 @@ class SymbolRefAttr(Attribute):
         if not symbols or isinstance(symbols, str):
             raise ValueError("SymbolRefAttr must be composed of at least one symbol.")
         kind = FlatSymbolRefAttr if len(symbols) == 1 else SymbolRefAttr
-        return intern(kind, resolve_context(context), tuple(symbols))
+        return SymbolRefAttr(intern(kind, resolve_context(context), tuple(symbols)))
+
+    if not TYPE_CHECKING:
+
+        def __new__(cls, *arguments, **keywords):
+            made = super().__new__(cls, *arguments, **keywords)
+            is_flat = cls is SymbolRefAttr and isinstance(made, FlatSymbolRefAttr)
+            return object.__new__(_FlatAsPath) if is_flat and thread.ambient.casting else made
 
     @property
     def value(self) -> Any:
         return list(self.path)
+
+
+class _FlatAsPath(SymbolRefAttr):
+    """A user who asks for a `SymbolRefAttr` expects a list as its value, even if it has one name."""
+
+    __module__ = "dialecta.ir"  # which makes it a view
+
+
+_FlatAsPath.__name__ = "SymbolRefAttr"
 
 
 class FlatSymbolRefAttr(SymbolRefAttr):

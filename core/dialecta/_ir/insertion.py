@@ -55,7 +55,7 @@ class InsertionPoint:
 
     @property
     def ref_operation(self) -> Operation | None:
-        return self._before
+        return None if self._before is None else self._before.operation
 
     def insert(self, operation: Operation) -> None:
         if operation._block is not None:

@@ -130,7 +130,7 @@ class Operation:
             raise ValueError(f"type inference was requested for '{name}', which is not registered")
         op = object.__new__(kind)
         op._build(values, types, attribute_set(context, attrs), list(successors or ()), regions, loc, ip)
-        return op
+        return op.operation if thread.ambient.casting else op
 
     def _build(
         self,

@@ -41,6 +41,7 @@ class _Execution:
         self.analyses = analyses
         self.preserved: set[type] | None = set()
         self.has_failed = False
+        self.is_users = False
 
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None:
         if not self._op.is_ancestor_of(op):
@@ -255,7 +256,9 @@ class Run:
         try:
             with DefinitionScope(self._context) as ambient:
                 ambient.ip, ambient.location = None, location
-                ambient.casting = type(pass_) is not _registered_class(self._context, pass_)
+                # What a plugin's pass runs belongs to the plugin too.
+                is_unregistered = type(pass_) is not _registered_class(self._context, pass_)
+                ambient.casting = execution.is_users = is_unregistered and (outer is None or outer.is_users)
                 pass_.run(op)
         except DiagnosticError as error:
             # `expected-error` tests do not know this note, so it is left out where the op's text is, too.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import os
 import pickle
+import signal
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -37,7 +38,10 @@ def is_free_threaded() -> bool:
 
 
 def new_executor(jobs: int) -> Executor:
-    return ThreadPoolExecutor(jobs) if is_free_threaded() else ProcessPoolExecutor(jobs)
+    if is_free_threaded():
+        return ThreadPoolExecutor(jobs)
+    # On Ctrl-C a worker ends at once, and leaves it to the main process to react.
+    return ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
 
 
 def buffered(work: Callable[[Operation], bool], op: Operation) -> Outcome:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, dataclass_transform
 
 from dialecta._declare.annotations import own_annotations
-from dialecta._ir.ambient import UserScope
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
 from dialecta._passes.analyses import AnalysisManager
@@ -27,6 +26,7 @@ class Execution(Protocol):
     analyses: AnalysisManager
     preserved: set[type] | None  # None for all
     has_failed: bool
+    is_users: bool
 
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None: ...
 
@@ -178,8 +178,7 @@ class FunctionPass(Pass):
     def run(self, op: Operation) -> None:
         code = getattr(self._function, "__code__", None)
         takes_only_op = code is not None and code.co_argcount - hasattr(self._function, "__self__") == 1
-        with UserScope():
-            self._function(*(op.operation, self)[: 2 - takes_only_op])
+        self._function(*(op.operation, self)[: 2 - takes_only_op])
 
 
 class NamedPipeline:

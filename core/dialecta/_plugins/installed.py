@@ -12,6 +12,7 @@ from typing import Any
 import importlib_metadata
 from importlib_metadata import EntryPoint
 
+from dialecta._ir.ambient import loading_plugin
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
 from dialecta._plugins.loading import PluginRegistry
@@ -94,7 +95,8 @@ class InstalledRegistry(PluginRegistry):
         try:
             if entry.group == COMMANDS:
                 return entry.load()
-            offered = self._offer_of(entry.load())
+            with loading_plugin():
+                offered = self._offer_of(entry.load())
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
             raise self._broken(entry, cause) from error

@@ -30,10 +30,13 @@ def _check_manifest(manifest: object) -> None:
     # The usual manifest is known to be valid, which saves importing pydantic.
     if manifest == {"api_version": API_VERSION}:
         return
-    try:
-        version = importlib.import_module("dialecta._plugins.manifest").api_version_of(manifest)
-    except ValueError as error:
-        raise PluginError(str(error)) from None
+    # The version comes first, since another one may have other fields.
+    version = manifest.get("api_version") if isinstance(manifest, dict) else None
+    if type(version) is not int or version == API_VERSION:
+        try:
+            version = importlib.import_module("dialecta._plugins.manifest").api_version_of(manifest)
+        except ValueError as error:
+            raise PluginError(str(error)) from None
     if version != API_VERSION:
         raise PluginError(
             f"it is written for plugin API version {version}, and this Dialecta has version {API_VERSION}"

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from dialecta._ir.ambient import loading_plugin
 from dialecta._ir.context import Context
 from dialecta._ir.defaults import Defaults, initializing
 from dialecta._ir.late import late
@@ -68,6 +69,7 @@ class Site:
         self.Context: type[Context] = SiteContext
         _sites[package] = self
 
+    @loading_plugin()
     def _initialize(self, name: str) -> bool:
         try:
             if name not in sys.modules and importlib.util.find_spec(name) is None:

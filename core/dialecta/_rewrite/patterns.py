@@ -141,6 +141,10 @@ def _patterns_of(function: Any, benefit: int | None, commuted: bool) -> list[Pat
     return found
 
 
+def _package(declared: object) -> str:
+    return declared.__module__.partition(".")[0]
+
+
 PatternGroup = list[Pattern]
 
 
@@ -168,6 +172,9 @@ def pattern(function: Any = None, /, *, group: Any = None, benefit: int | None =
             table = owner if isinstance(owner, list) else getattr(owner, "_canonicalizations", None)
             if table is None:
                 raise DeclarationError(function, "a pattern for more than a named op needs a `group`")
+            if group is None and thread.ambient.is_loading_plugin and _package(owner) != _package(function):
+                # It would reach every context, whichever plugins that has.
+                raise DeclarationError(function, "a pattern for another package's op needs an `Extension` as `group`")
             table.append(made)
         return function
 

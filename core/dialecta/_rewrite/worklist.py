@@ -19,7 +19,7 @@ Plan = tuple[Sequence[Any], Sequence[Pattern], int]
 """For a class of ops: its folds, its patterns, and how many operands select among the patterns."""
 
 # The ops further out wait for a change nearer to them, or for the next round. It keeps a deep nest linear.
-_REVISITED_LEVELS = 12
+_REVISITED_LEVELS = 64
 
 
 class Worklist(Applicator):

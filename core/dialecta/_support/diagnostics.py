@@ -107,3 +107,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, MLIRError):
         return error.reason
     return str(error) if isinstance(error, PluginError | DeclarationError) else f"{type(error).__name__}: {error}"
+
+
+def is_redeclaration(old: type, new: type) -> bool:
+    """Whether a class statement has run again, as it does when an import that failed is tried once more."""
+    return (old.__module__, old.__qualname__) == (new.__module__, new.__qualname__)

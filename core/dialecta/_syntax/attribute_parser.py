@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from dialecta._ir.affine_map import AffineMap, IntegerSet
-from dialecta._ir.attributes import Attribute, DistinctAttr
+from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr, DistinctAttr
 from dialecta._ir.context import Context
 from dialecta._ir.elements import Resource
 from dialecta._ir.locations import Location
-from dialecta._ir.types import FloatType, FunctionType, Type
+from dialecta._ir.types import FloatType, FunctionType, TupleType, Type
 from dialecta._ir.uniqued import Uniqued
 from dialecta._support.diagnostics import MLIRError
-from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING
+from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING, MAX_SPELLED_OUT
 from dialecta._support.source import Source
 from dialecta._syntax import read_affine, read_attributes, read_dialect_symbols, read_locations, read_types
 from dialecta._syntax.scanner import Scanner, matcher
@@ -23,6 +23,9 @@ _T = TypeVar("_T")
 _U = TypeVar("_U", bound=Uniqued)
 
 _flat_type = matcher(r"[a-z!][\w$.-]*+(?:<[^<>\n]{0,200}+>)?+(?!<)")
+
+_LARGE_ALIAS = 1 << 20
+_SPELLED_OUT = (ArrayAttr, DictAttr, FunctionType, TupleType)
 
 
 class Alias(NamedTuple):
@@ -35,7 +38,8 @@ class AttributeParser(Scanner):
     def __init__(self, context: Context, source: Source) -> None:
         super().__init__(context, source)
         self._aliases: dict[str, Alias] = {}
-        self._expanded_size = self._alias_depth = 0
+        self._expanded_size = self._alias_depth = self._large_uses = 0
+        self._resolved: list[tuple[int, Any]] | None = None  # None when the current op is not to be remembered
         self._types_by_spelling: dict[str, Type] = {}
         self._distinct: dict[int, DistinctAttr] = {}
         self._resources: dict[str, Resource] = {}
@@ -47,6 +51,11 @@ class AttributeParser(Scanner):
         if alias is None:
             return None
         self._expanded_size += alias.size
+        if alias.size > max(len(self._text), _LARGE_ALIAS) and isinstance(alias.value, _SPELLED_OUT):
+            self._resolved = None  # each use must be counted
+            self._large_uses += alias.size
+            if self._large_uses > MAX_SPELLED_OUT:
+                raise self._error(f"the uses of aliases expand to more than {MAX_SPELLED_OUT} characters")
         self._alias_depth = max(self._alias_depth, alias.depth)
         return alias.value
 

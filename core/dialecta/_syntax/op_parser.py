@@ -49,7 +49,6 @@ class OpParser(AttributeParser):
         self._late_locations: list[tuple[Any, UnresolvedOperand]] = []
         self._shapes: dict[str, LineShapes] = {}  # by default dialect
         self._long_shapes: LongShapes = {}
-        self._resolved: list[tuple[int, Value]] | None = None  # None when the current op is not to be remembered
         self._resolved_blocks: list[tuple[int, Block]] = []
 
     def parse_optional_operand(self) -> UnresolvedOperand | None:

@@ -41,10 +41,13 @@ class ExpressionReader:
 
     def _product(self, follows_operator: bool) -> AffineExpr:
         parser, lhs = self.parser, self._operand(follows_operator)
+        depth = parser._nesting.depth
         while True:
             position, operator = parser.position, self._operator()
             if operator is None:
+                parser._nesting.depth = depth
                 return lhs
+            parser._nesting.enter()  # the chain is printed with a pair of parentheses for each operator
             rhs = self._operand(True)
             if not rhs.is_symbolic_or_constant and not (operator == "*" and lhs.is_symbolic_or_constant):
                 subject = "at least one of the multiply operands" if operator == "*" else f"right operand of {operator}"

@@ -26,6 +26,8 @@ ALLOW_UNREGISTERED = (
 
 
 def no_plugin_note(parser: AttributeParser, namespace: str) -> str:
+    if parser.context._registries[0].is_closed:
+        return f"this context's site has not registered the dialect '{namespace}'"
     return (
         f"no installed plugin provides the dialect '{namespace}'"
         f"{did_you_mean(namespace, parser.context.available_dialects) or '; install the package that does'}"

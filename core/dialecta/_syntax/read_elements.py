@@ -18,6 +18,7 @@ from dialecta._ir.elements import (
 from dialecta._ir.shaped import RankedTensorType, ShapedType
 from dialecta._ir.types import ComplexType, FloatType, IntegerType, Type
 from dialecta._ir.uniqued import intern
+from dialecta._support.limits import MAX_SPELLED_OUT
 from dialecta._syntax.literals import float_bits, integer_value
 
 if TYPE_CHECKING:
@@ -139,6 +140,8 @@ class _Literal:
             raise parser._error(
                 f"parsed {len(elements)} elements, but type ('{shaped}') expected {expected} elements", position
             )
+        if len(elements) * (scalar.width // 8) > max(MAX_SPELLED_OUT, 16 * len(parser._text)):
+            raise parser._error(f"the elements would take more than the limit of {MAX_SPELLED_OUT} bytes", position)
         return DenseElementsAttr.from_words(shaped, [_word(parser, element, scalar) for element in elements])
 
     def _from_hex(self, data: bytes, shaped: ShapedType, scalar: Scalar, position: int) -> DenseElementsAttr:

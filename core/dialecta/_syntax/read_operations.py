@@ -16,6 +16,7 @@ from dialecta._ir.signature import PROPERTIES, attribute_set
 from dialecta._ir.types import FunctionType, Type
 from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DiagnosticError
+from dialecta._support.integers import to_decimal
 from dialecta._support.strings import suggestion
 from dialecta._syntax.read_dialect_symbols import no_plugin_note
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
@@ -93,7 +94,8 @@ def _bind(parser: OpParser, op: Operation, groups: list[tuple[str, int, int]], s
         return
     named = sum([count for _, count, _ in groups])
     if named != len(op._results):
-        raise parser._error(f"operation defines {len(op._results)} results but was provided {named} to bind", start)
+        problem = f"operation defines {len(op._results)} results but was provided {to_decimal(named)} to bind"
+        raise parser._error(problem, start)
     results = iter(op._results)
     for name, count, position in groups:
         for number in range(count):

@@ -62,7 +62,7 @@ def _runtime() -> tuple[Any, Any]:
     key = ctypes.c_ulong()
     if support.C_LIBRARY.pthread_key_create(ctypes.byref(key), None):
         raise RuntimeError("this process has no room for another thread-local variable")
-    code = codegen.compile_to_object(codegen.parse(_RUNTIME.replace("KEY", str(key.value))), 0)
+    code = codegen.compile_text(_RUNTIME.replace("KEY", str(key.value)), 0)
     builder, linker = binding.JITLibraryBuilder().add_object_img(code).add_current_process(), codegen.new_linker()
     return builder.export_symbol("enter").export_symbol("leave").link(linker, "assertions"), linker
 

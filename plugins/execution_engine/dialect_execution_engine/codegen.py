@@ -2,6 +2,8 @@
 
 import functools
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
@@ -30,11 +32,20 @@ def new_linker() -> Any:
     return llvm.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
 
 
-def parse(text: str) -> Any:
-    """Each module has a context of its own, so that its named structs keep their names."""
-    module = llvm.parse_assembly(text, llvm.create_context())
-    module.verify()
-    return module
+@contextmanager
+def parsed(text: str) -> Iterator[Any]:
+    """Each module has a context of its own, so that its named structs keep their names.
+
+    They are freed here, since the collector could free the context first, and then the module crashes.
+    """
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        module.verify()
+        yield module
+
+
+def compile_text(text: str, opt_level: int) -> bytes:
+    with parsed(text) as module:
+        return compile_to_object(module, opt_level)
 
 
 def compile_to_object(module: Any, opt_level: int) -> bytes:
@@ -55,4 +66,4 @@ def compile_to_object(module: Any, opt_level: int) -> bytes:
 
 if __name__ == "__main__":
     print(READY, flush=True)
-    compile_to_object(parse(sys.stdin.read()), int(sys.argv[1]))
+    compile_text(sys.stdin.read(), int(sys.argv[1]))

@@ -6,6 +6,7 @@ import re
 import threading
 import weakref
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -84,16 +85,20 @@ class ExecutionEngine:
         self._text = "\n".join([text, *wrappers])
         # Constructors wait for `initialize`, so neither the optimiser nor the linker may know of them.
         text = _STRUCTOR_LIST.sub("", self._text)
-        try:
-            optimized = codegen.parse(text)
-        except RuntimeError:
-            translate_to_llvm_ir(root)  # which finds the op that LLVM refuses
-            raise
-        if suspect is not None:
-            with root.context.running_definitions("cannot compile the module"):
-                limits.try_elsewhere(suspect, text, opt_level)
-        self._object = codegen.compile_to_object(optimized, opt_level)
-        symbols = [*optimized.functions, *optimized.global_variables]
+        with ExitStack() as stack:
+            try:
+                parsed = stack.enter_context(codegen.parsed(text))
+            except RuntimeError:
+                translate_to_llvm_ir(root)  # which finds the op that LLVM refuses
+                raise
+            if suspect is not None:
+                with root.context.running_definitions("cannot compile the module"):
+                    limits.try_elsewhere(suspect, text, opt_level)
+            self._compile(parsed)
+
+    def _compile(self, module: Any) -> None:
+        self._object = codegen.compile_to_object(module, self._opt_level)
+        symbols = [*module.functions, *module.global_variables]
         self._defined = {symbol.name for symbol in symbols if not symbol.is_declaration}
         self._imports_are_weak = {
             symbol.name: symbol.linkage == llvm.Linkage.external_weak
@@ -190,5 +195,5 @@ class ExecutionEngine:
 
     def dump_to_object_file(self, file_name: str | os.PathLike[str]) -> None:
         has_all = not any(self._structors.values())
-        code = self._object if has_all else codegen.compile_to_object(codegen.parse(self._text), self._opt_level)
+        code = self._object if has_all else codegen.compile_text(self._text, self._opt_level)
         Path(file_name).write_bytes(code)

@@ -166,4 +166,4 @@ def defines(name: str) -> bool:
 
 @functools.cache
 def fallback_object(name: str) -> bytes:
-    return codegen.compile_to_object(codegen.parse(FALLBACKS[name]), 2)
+    return codegen.compile_text(FALLBACKS[name], 2)

@@ -1,5 +1,6 @@
 """What would end the process, or keep it busy, raises instead."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -102,3 +103,11 @@ def test_only_a_module_is_compiled(compiler):
 def test_memrefs_nest_deeply():
     type = "memref<" * 1000 + "i8" + ">" * 1000
     assert list(compile_module(f"func.func @f(%x: {type}) {{ return }}")) == ["f"]
+
+
+def test_llvm_objects_do_not_wait_for_the_collector():
+    """It could free a context before its module."""
+    with pytest.raises(MLIRError) as kept:
+        compile_module('llvm.func @f() { llvm.inline_asm "no such instruction", "" : () -> ()\n llvm.return }')
+    assert kept.traceback
+    assert not [each for each in gc.get_objects() if type(each).__name__ == "ModuleRef" and not each.closed]

@@ -8,6 +8,8 @@ from dialecta.dialects.ext import ValueLike, function_builder, op_builder, resul
 from dialecta.ir import FlatSymbolRefAttr, Type
 
 __all__ = [
+    "ARGUMENT_ATTRIBUTE_NAME",
+    "RESULT_ATTRIBUTE_NAME",
     "CallIndirectOp",
     "CallOp",
     "ConstantOp",
@@ -20,6 +22,8 @@ __all__ = [
     "func",
     "return_",
 ]
+
+ARGUMENT_ATTRIBUTE_NAME, RESULT_ATTRIBUTE_NAME = "arg_attrs", "res_attrs"
 
 _Dialect = Func
 

@@ -25,7 +25,8 @@ def complaint_about(text: str) -> str | None:
     if binding.llvm_version_info[0] < _OLDEST_LLVM:
         return None
     try:
-        binding.parse_assembly(text, binding.create_context()).verify()
+        with binding.create_context() as context, binding.parse_assembly(text, context) as module:  # freed in order
+            module.verify()
     except RuntimeError as error:
         return str(error)
     except UnicodeDecodeError as error:  # it quotes a name that is not UTF-8
