@@ -4,10 +4,13 @@ import pytest
 from hypothesis import given, strategies as st
 
 from dialecta import ir
+from dialecta._support.source import Source
 
 values = st.sampled_from(["%a", "%a#1", "%a #1", "%a#0", "%b", "%b #1", "%b#1", "%0", "%wide", "%later"])
 blocks = st.sampled_from(["^x", "^y", "^1"])
+numbers = st.sampled_from(["0", "-0", "1", "-1", "007", "127", "128", "-128", "-129", "255", "256"])
 lines = st.one_of(
+    st.builds("%@ = arith.constant {} : {}".format, numbers, st.sampled_from(["i8", "i8", "i64", "i1"])),
     st.builds('"my.use"({}) : (i1) -> ()'.format, values),
     st.builds("%@ = arith.select {}, {}, {} : i1".format, values, values, values),
     st.builds('%@ = "my.use"({}, {}, {}, {}) : (i1, i1, i1, i1) -> i1'.format, values, values, values, values),
@@ -51,3 +54,11 @@ def test_a_result_number_after_a_space(line):
 
 def test_a_branch_to_a_missing_block_is_located():
     check(HEAD + "cf.br ^x(%0 : i1)\n^m:\ncf.br ^missing(%0 : i1)\n^n:\n" + TAIL)
+
+
+def test_lines_and_columns_across_a_long_text():
+    text = "ab\n" * 700 + "x" * 3000 + "\n\n" + "y" * 1018
+    source = Source("long", text)
+    for offset in range(len(text) + 1):
+        lines = text[:offset].split("\n")
+        assert source.line_and_column(offset) == (len(lines), len(lines[-1]) + 1)

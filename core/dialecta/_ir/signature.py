@@ -73,6 +73,11 @@ def signature_of(op: Operation) -> Signature:
             key.append(value._type)
         for operand in op._operands:
             key.append(operand._type)
-        signatures = op._attrs.context._signatures
-        signature = op._signature = signatures.get(frozen := tuple(key)) or signatures.setdefault(frozen, Signature())
+        signature = op._signature = signature_for(key)
     return signature
+
+
+def signature_for(key: list[Any]) -> Signature:
+    """The class and attributes, the numbers of regions, successors and results, then the result and operand types."""
+    signatures: dict[Any, Signature] = key[1].context._signatures
+    return signatures.get(frozen := tuple(key)) or signatures.setdefault(frozen, Signature())

@@ -13,7 +13,6 @@ from dialecta._analysis.effects import is_trivially_dead
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.attributes import Attribute
-from dialecta._ir.clone import clone_op
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
@@ -67,7 +66,7 @@ class _Driver(Worklist):
         super().__init__(ambient, patterns, scope, config.enable_folding)
         self._config = config
         self._active = [scope]  # the regions that this round looks at
-        self._constants: dict[object, Operation] = {}  # a detached copy of each constant that has been built
+        self._constants: dict[object, tuple[Any, ...]] = {}  # the makings of each constant that has been built
         if config.strictness is not GreedyRewriteStrictness.ANY_OP:
             self._allowed = set(regions.contents([scope])[1])
             self._allows_new_ops = config.strictness is GreedyRewriteStrictness.EXISTING_AND_NEW_OPS
@@ -187,11 +186,12 @@ class _Driver(Worklist):
             self._ip._before, self._ambient.location = op, op._loc
             made = materialize_constant(op, value, type)
             if made is not None and made._owner._is_constant and not made._owner._regions:
-                self._constants[key] = clone_op(made._owner, {})
+                self._constants[key] = made._owner.__class__, made._owner._attrs, signature_of(made._owner)
             return made
-        copy = _new(model.__class__)
-        edit.initialize(copy, [], (type,), model._attrs, op._loc)
-        copy._signature = model._signature or signature_of(model)
+        kind, attrs, signature = model
+        copy: Operation = _new(kind)
+        edit.initialize(copy, (), (type,), attrs, op._loc)
+        copy._signature = signature
         edit.link(copy, op._attached_block(), op)
         self.inserted(copy)
         return copy._results[0]

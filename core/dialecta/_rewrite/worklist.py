@@ -103,7 +103,9 @@ class Worklist(Applicator):
                     if not is_trivially_dead(op, needed):
                         pending += [previous, *[block._last for region in op._regions for block in region._listing()]]
                         break
+                    self._ambient.listener = None  # all that it would queue is queued
                     edit.erase(op)
+                    self._ambient.listener = self
                 elif len(results) == 1 and not (result := results[0])._uses and op._is_removable:
                     operands = op._operands
                     for operand in operands:

@@ -1,10 +1,11 @@
 """A text being parsed, and the way from an offset in it to a line and a column."""
 
 import re
-from bisect import bisect_right
 from functools import cached_property
 
 from dialecta._support.strings import to_bytes
+
+_STRETCH = 1024
 
 
 class Source:
@@ -25,11 +26,24 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
+    @cached_property
+    def _marks(self) -> list[tuple[int, int]]:
+        """For the start of each stretch of the text: its line's index, and where that line starts.
+
+        It is quicker to make than the list of all lines, and most runs ask for few locations.
+        """
+        text, marks = self.text, [(0, 0)]
+        for start in range(0, len(text), _STRETCH):
+            (index, line_start), end = marks[-1], start + _STRETCH
+            marks.append((index + text.count("\n", start, end), text.rfind("\n", start, end) + 1 or line_start))
+        return marks
+
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Both count from 1, and the column counts bytes."""
-        index = bisect_right(self._line_starts, offset) - 1
-        start = self._line_starts[index]
-        column = offset - start if self._is_ascii else len(to_bytes(self.text[start:offset]))
+        text, mark = self.text, offset - offset % _STRETCH
+        index, start = self._marks[offset // _STRETCH]
+        index, start = index + text.count("\n", mark, offset), text.rfind("\n", mark, offset) + 1 or start
+        column = offset - start if self._is_ascii else len(to_bytes(text[start:offset]))
         return index + self.first_line, column + (1 if index else self.first_column)
 
     def line(self, number: int) -> str | None:

@@ -16,6 +16,7 @@ from dialecta._ir.operands import OwnOperands
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
 from dialecta._ir.values import SEVERAL, OpResult
+from dialecta._syntax.literal_shapes import LiteralShapes
 from dialecta._syntax.long_shapes import MOST_SHAPES, read_long_line
 from dialecta._syntax.read_operations import read_operation
 from dialecta._syntax.scanner import matcher
@@ -40,7 +41,9 @@ _new = object.__new__
 def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, ...] = ("}", "^")) -> None:
     """Reads ops up to the next token that starts with one of `stops`."""
     text, base = parser._text, parser._base
-    shapes = parser._shapes.setdefault(parser._default_dialect, {})
+    if parser._default_dialect not in parser._shapes:
+        parser._shapes[parser._default_dialect] = {}, LiteralShapes()
+    shapes, literals = parser._shapes[parser._default_dialect]
     values, awaited = parser._values.defined, parser._values.awaited
     find = values.get
     while True:
@@ -49,7 +52,9 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             name, head, first, after_first, second, after_second, third, tail, following = match.groups()
             shape = shapes.get((head, after_first, after_second, tail, following))
             if shape is None:
-                break
+                if first is not None or (shape := literals.shape(head, following)) is None:
+                    break
+                _keep(shapes, match, shape)
             kind, attrs, signature, result_type, constant, first_type, second_type, third_type, order = shape
             if (name is None) is not (result_type is None) or name in values or (awaited and name in awaited):
                 break
@@ -110,10 +115,10 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             continue
         op = read_operation(parser, block)
         if match is not None and match.end() == parser.position:
-            _remember(parser, shapes, match, op)
+            _remember(parser, match, op)
 
 
-def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Operation) -> None:
+def _remember(parser: OpParser, match: re.Match[str], op: Operation) -> None:
     resolved, operands = parser._resolved, op._operands
     if resolved is None or op._regions or op._successors or op._loc != parser._base + match.start(2):
         return
@@ -131,6 +136,13 @@ def _remember(parser: OpParser, shapes: LineShapes, match: re.Match[str], op: Op
     order = None if written == operands else [written.index(operand) for operand in operands]
     types = [*[value._type for value in written], None, None, None][:3]
     result_type, constant = (op._results[0]._type, op._results[0].constant) if op._results else (None, None)
+    shapes, literals = parser._shapes[parser._default_dialect]
+    _keep(shapes, match, (type(op), op._attrs, signature_of(op), result_type, constant, *types, order))
+    if constant is not None and not operands:
+        literals.remember(match[2], match[9], op)
+
+
+def _keep(shapes: LineShapes, match: re.Match[str], shape: tuple[Any, ...]) -> None:
     if len(shapes) >= MOST_SHAPES:  # then few lines are alike
         shapes.clear()
-    shapes[match.group(2, 4, 6, 8, 9)] = (type(op), op._attrs, signature_of(op), result_type, constant, *types, order)
+    shapes[match.group(2, 4, 6, 8, 9)] = shape

@@ -18,6 +18,7 @@ from dialecta._support.source import Source
 from dialecta._syntax import read_operations
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import LineShapes, read_operations_of_block
+from dialecta._syntax.literal_shapes import LiteralShapes
 from dialecta._syntax.long_shapes import LongShapes
 from dialecta._syntax.read_affine import ExpressionReader
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
@@ -47,7 +48,7 @@ class OpParser(AttributeParser):
         self._undefined_uses: list[int] = []
         self._default_dialect = "builtin"
         self._late_locations: list[tuple[Any, UnresolvedOperand]] = []
-        self._shapes: dict[str, LineShapes] = {}  # by default dialect
+        self._shapes: dict[str, tuple[LineShapes, LiteralShapes]] = {}  # by default dialect
         self._long_shapes: LongShapes = {}
         self._resolved_blocks: list[tuple[int, Block]] = []
 
