@@ -10,6 +10,7 @@ from collections import Counter
 from typing import Any
 
 from dialecta._analysis.effects import is_trivially_dead
+from dialecta._declare.traits import Symbol
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.attributes import Attribute
@@ -200,16 +201,29 @@ class _Driver(Worklist):
         level = self._config.region_simplification_level
         if level is GreedySimplifyRegionLevel.DISABLED:
             return False
-        found, ops = regions.contents(self._active)
-        changed = regions.erase_unreachable_blocks(found)
-        if changed:
-            found, ops = regions.contents(self._active)
-        changed |= regions.erase_dead_code(found, ops)
+        changed, found = False, []
+        # Most functions have nothing dead, which is quicker to tell for each by itself.
+        for region in self._independent_regions():
+            inside, ops = regions.contents([region])
+            if regions.erase_unreachable_blocks(inside):
+                changed, (inside, ops) = True, regions.contents([region])
+            changed |= regions.erase_dead_code(inside, ops)
+            found += inside
         if level is GreedySimplifyRegionLevel.AGGRESSIVE:
             if merge_identical_blocks(found) | drop_redundant_arguments(found):
                 changed = True
                 self._edited.add(None)  # not all edits of blocks are heard
         return changed
+
+    def _independent_regions(self) -> list[Region]:
+        """The active regions; in place of a module's body that only holds functions, theirs."""
+        block = self._scope._first
+        if self._active != [self._scope] or block is None or block is not self._scope._last:
+            return self._active
+        ops = block._listing()
+        if all(op._is_isolated and not op._results and op.has_trait(Symbol) for op in ops):
+            return [region for op in ops for region in op._regions]
+        return self._active
 
     def run(self) -> bool:
         """Whether it converged."""

@@ -111,9 +111,12 @@ class Worklist(Applicator):
                     for operand in operands:
                         operand._uses.pop(op, None)
                     queued.pop(op, None)
-                    edit.unlink(op)
+                    if previous is None or (following := op._next) is None or op._block._index is not None:
+                        edit.unlink(op)
+                    else:
+                        previous._next, following._prev = following, previous
                     op.__class__, operands.__class__, result.__class__ = erased, ErasedOperands, ErasedResult
-                    result._owner = None
+                    op._block = op._prev = op._next = result._owner = None
                     del op._operands
                 op = previous
 
