@@ -179,10 +179,20 @@ def test_a_conversion_that_loops_ends(context):
         rewrite.apply_partial_conversion(ir.Module.parse(SOURCE), target, patterns.freeze())
 
 
+NEGATES_ITSELF = """%0 = arith.constant true
+"my.graph"() ({
+  %not = arith.xori %not, %0 : i1
+  scf.if %not { "my.a"() : () -> () } else { "my.b"() : () -> () }
+  "my.end"() : () -> ()
+}) : () -> ()"""
+
+
 @pytest.mark.parametrize(
     ("text", "pipeline"),
     [
         ("%0 = arith.select %c, %0, %0 : i1", "canonicalize"),
+        (NEGATES_ITSELF, "canonicalize"),
+        (NEGATES_ITSELF, "convert-scf-to-cf"),
         ("%sum, %0 = arith.addui_extended %0, %c : i1, i1", "canonicalize"),
         (
             '%1 = memref.assume_alignment %1, 16 : memref<4xi1>\n%0 = "my.use"(%1) : (memref<4xi1>) -> i1',

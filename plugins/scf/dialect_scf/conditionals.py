@@ -28,6 +28,15 @@ def negation_of(condition: Value) -> Value | None:
     return owner.lhs if isinstance(owner, XOrIOp) and known_integer(owner.rhs) else None
 
 
+def _is_negated_forever(condition: Value) -> bool:
+    """In a graph region, negations may form a cycle."""
+    seen, value = {condition}, negation_of(condition)
+    while value is not None and value not in seen:
+        seen.add(value)
+        value = negation_of(value)
+    return value is not None
+
+
 class IfOp(
     StructuredOp,
     ext.RegionBranchOpInterface,
@@ -75,7 +84,7 @@ class IfOp(
     def fold(self) -> Folded:
         """if (!c) a else b → if (c) b else a"""
         condition = negation_of(self.condition)
-        if condition is None or self.elseRegion.is_empty:
+        if condition is None or self.elseRegion.is_empty or _is_negated_forever(self.condition):
             return None
         first, second = self.thenRegion.entry, self.elseRegion.entry
         first.append_to(self.elseRegion)
