@@ -192,7 +192,6 @@ NEGATES_ITSELF = """%0 = arith.constant true
     [
         ("%0 = arith.select %c, %0, %0 : i1", "canonicalize"),
         (NEGATES_ITSELF, "canonicalize"),
-        (NEGATES_ITSELF, "convert-scf-to-cf"),
         ("%sum, %0 = arith.addui_extended %0, %c : i1, i1", "canonicalize"),
         (
             '%1 = memref.assume_alignment %1, 16 : memref<4xi1>\n%0 = "my.use"(%1) : (memref<4xi1>) -> i1',
@@ -204,3 +203,9 @@ def test_an_op_may_use_its_own_result_in_a_graph_region(context, text, pipeline)
     module = ir.Module.parse(f'%c = arith.constant false\n{text}\n"my.use"(%0) : (i1) -> ()')
     PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
     assert module.operation.verify()
+
+
+def test_lowering_ends_where_a_condition_negates_itself(context):
+    module = ir.Module.parse(NEGATES_ITSELF)
+    with pytest.raises(ir.MLIRError, match="left invalid IR"):  # with several blocks, it is no graph
+        PassManager.parse("builtin.module(convert-scf-to-cf)").run(module.operation)
