@@ -47,14 +47,18 @@ class Worklist(Applicator):
     def _note_edit_in(self, start: Region | None) -> tuple[Operation, ...] | None:
         around, region, owner = list[Operation](), start, None
         while region is not self._scope:
+            if (outer := self._around.get(region)) is not None:
+                around += outer
+                break
             owner = None if region is None else region._owner
             if owner is None:
                 return None
-            if len(around) < _REVISITED_LEVELS and not self._is_inert(owner):
+            if not self._is_inert(owner):
                 around.append(owner)
             region = None if owner._block is None else owner._block._region
-        self._edited.add(owner)
-        found = self._around[start] = tuple(around)
+        else:
+            self._edited.add(owner)
+        found = self._around[start] = tuple(around[:_REVISITED_LEVELS])
         return found
 
     def _push(self, op: Operation) -> None:

@@ -33,6 +33,13 @@ def _require(condition: object, problem: str) -> None:
         raise AssertionError(problem)
 
 
+def run_passes(text: str, passes: str = "canonicalize") -> str:
+    """The text after these passes, with no aliases. Unregistered ops are allowed."""
+    module = _parse(text)
+    PassManager.parse(f"builtin.module({passes})", module.context).run(module.operation)
+    return str(module.operation.get_asm(use_local_scope=True))
+
+
 def check_round_trip(text: str) -> None:
     """The IR is the same after it has been printed and parsed again, in the custom form and in the generic one."""
     original = _parse(text).operation

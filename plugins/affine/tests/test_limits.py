@@ -4,15 +4,7 @@ import pytest
 
 from dialect_affine.unrolling import unroll_by_factor
 from dialecta.ir import Context, MLIRError, Module
-from dialecta.passmanager import PassManager
-
-
-def run(source, passes="canonicalize"):
-    with Context() as context:
-        context.allow_unregistered_dialects = True
-        module = Module.parse(source)
-        PassManager.parse(f"builtin.module({passes})").run(module.operation)
-        return module.operation.get_asm(use_local_scope=True)
+from dialecta.testing import run_passes
 
 
 def chain(step, length):
@@ -22,23 +14,23 @@ def chain(step, length):
 
 
 def test_composing_stops_before_an_expression_explodes():
-    text = run(chain("affine.apply affine_map<(d0) -> (d0 floordiv 2 + d0 mod 3)>(%x)", 30))
+    text = run_passes(chain("affine.apply affine_map<(d0) -> (d0 floordiv 2 + d0 mod 3)>(%x)", 30))
     assert 1 < text.count("affine.apply") < 10 and len(text) < 10_000
 
 
 def test_a_long_sum_of_constants_is_still_composed():
-    assert "(s0 + 300)" in run(chain("affine.apply affine_map<(d0) -> (d0 + 1)>(%x)", 300))
+    assert "(s0 + 300)" in run_passes(chain("affine.apply affine_map<(d0) -> (d0 + 1)>(%x)", 300))
 
 
 def test_merged_minima_have_few_results():
-    text = run(chain("affine.min affine_map<()[s0, s1] -> (s0, s1 * 2 + N)>()[%x, %y]", 40))
+    text = run_passes(chain("affine.min affine_map<()[s0, s1] -> (s0, s1 * 2 + N)>()[%x, %y]", 40))
     assert [line.count("* 2") for line in text.splitlines() if "affine.min" in line] == [31, 9]
 
 
 @pytest.mark.parametrize(("length", "is_promoted"), [(10, True), (100, False)])
 def test_a_dimension_becomes_a_symbol_if_a_short_search_shows_it(length, is_promoted):
     products = " ".join([f"%x{n + 1} = arith.muli %x{n}, %x0 : index" for n in range(length)])
-    text = run(f"""func.func @f(%x0: index, %m: memref<?xindex>) {{
+    text = run_passes(f"""func.func @f(%x0: index, %m: memref<?xindex>) {{
       affine.for %i = 0 to 8 {{ {products} affine.store %i, %m[%x{length}] : memref<?xindex> }}
       return
     }}""")
@@ -48,13 +40,13 @@ def test_a_dimension_becomes_a_symbol_if_a_short_search_shows_it(length, is_prom
 def test_lowering_a_deep_nest_adds_the_outer_index_first():
     loops = " ".join([f"affine.for %i{n} = 0 to 4 {{" for n in range(1000)])
     body = '%l = affine.linearize_index [%i999, %i0] by (4, 4) : index "toy.use"(%l) : (index) -> ()'
-    text = run(f"func.func @f() {{ {loops} {body} {'}' * 1000} return }}", "lower-affine")
+    text = run_passes(f"func.func @f() {{ {loops} {body} {'}' * 1000} return }}", "lower-affine")
     assert text.count("scf.for") == 1000 and "arith.addi %arg0, " in text
 
 
 def test_the_size_of_a_cycle_of_casts_is_no_symbol():
     with pytest.raises(MLIRError, match="cannot be used as a symbol"):
-        run("""func.func @f(%m: memref<?xindex>) {
+        run_passes("""func.func @f(%m: memref<?xindex>) {
           %zero = arith.constant 0 : index
           affine.for %i = 0 to 8 {
             "toy.graph"() ({
@@ -69,7 +61,7 @@ def test_the_size_of_a_cycle_of_casts_is_no_symbol():
 
 def test_a_load_from_a_huge_splat_folds():
     type = "memref<4294967296x4294967296xi8>"
-    assert "arith.constant 7 : i8" in run(f"""
+    assert "arith.constant 7 : i8" in run_passes(f"""
       memref.global constant @g : {type} = dense<7>
       func.func @f(%i: index) -> i8 {{
         %g = memref.get_global @g : {type}
@@ -81,7 +73,7 @@ def test_a_load_from_a_huge_splat_folds():
 def test_huge_groups_of_bounds_are_refused():
     groups = "dense<1> : tensor<4294967296x4294967296xi32>"
     with pytest.raises(MLIRError, match="failed to satisfy constraint"):
-        run(f""""affine.parallel"() <{{lowerBoundsGroups = {groups}, upperBoundsGroups = {groups}, reductions = [],
+        run_passes(f""""affine.parallel"() <{{lowerBoundsGroups = {groups}, upperBoundsGroups = {groups}, reductions = [],
           steps = [], lowerBoundsMap = affine_map<() -> ()>, upperBoundsMap = affine_map<() -> ()>}}>
           ({{ affine.yield }}) : () -> ()""")
 
@@ -96,7 +88,7 @@ def test_huge_groups_of_bounds_are_refused():
 )
 def test_an_op_whose_lowering_would_not_verify_is_an_error(op):
     with pytest.raises(MLIRError, match="cannot be lowered"):
-        run(
+        run_passes(
             f"func.func @f(%m: memref<8xf32, strided<[2]>>, %tag: memref<1xi32>, %n: index) {{ {op} return }}",
             "lower-affine",
         )

@@ -8,15 +8,7 @@ from dialect_linalg import GenericOp
 from dialect_linalg.tiling import tile_using_for
 from dialecta.ir import Context, Module
 from dialecta.passmanager import PassManager
-
-
-def run(source, passes="canonicalize"):
-    with Context() as context:
-        context.allow_unregistered_dialects = True
-        module = Module.parse(source)
-        PassManager.parse(f"builtin.module({passes})").run(module.operation)
-        return module.operation.get_asm(use_local_scope=True)
-
+from dialecta.testing import run_passes
 
 GENERIC = 'linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}'
 
@@ -31,7 +23,7 @@ def buffer_nest(depth):
 
 
 def test_a_deep_nest_is_lowered():
-    text = run(buffer_nest(200), "convert-linalg-to-loops")
+    text = run_passes(buffer_nest(200), "convert-linalg-to-loops")
     assert text.count("scf.for") == text.count("memref.store") == 200
 
 
@@ -90,7 +82,7 @@ def test_failed_tiling_changes_nothing(type, is_late, message):
 )
 def test_a_cast_stays_if_the_pack_would_contradict_it(size, tiles, is_folded):
     packed = f"tensor<{tiles}x4xf32>"
-    text = run(f"""func.func @f(%t: tensor<{size}xf32>, %d: {packed}) -> {packed} {{
+    text = run_passes(f"""func.func @f(%t: tensor<{size}xf32>, %d: {packed}) -> {packed} {{
       %any = tensor.cast %t : tensor<{size}xf32> to tensor<?xf32>
       %r = linalg.pack %any inner_dims_pos = [0] inner_tiles = [4] into %d : tensor<?xf32> -> {packed}
       return %r : {packed}
@@ -99,13 +91,13 @@ def test_a_cast_stays_if_the_pack_would_contradict_it(size, tiles, is_folded):
 
 
 def test_an_unpack_into_itself_stays():
-    assert "linalg.unpack" in run("""%t = "toy.make"() : () -> tensor<2x4xf32>
+    assert "linalg.unpack" in run_passes("""%t = "toy.make"() : () -> tensor<2x4xf32>
       %r = linalg.unpack %t inner_dims_pos = [0] inner_tiles = [4] into %r : tensor<2x4xf32> -> tensor<8xf32>
       "toy.use"(%r) : (tensor<8xf32>) -> ()""")
 
 
 def test_a_pad_that_is_inserted_into_a_cycle_stays():
-    assert "tensor.pad" in run("""%x, %t = "toy.make"() : () -> (f32, tensor<1xf32>)
+    assert "tensor.pad" in run_passes("""%x, %t = "toy.make"() : () -> (f32, tensor<1xf32>)
       %loads_linalg = linalg.fill ins(%x : f32) outs(%t : tensor<1xf32>) -> tensor<1xf32>
       %a = tensor.insert_slice %t into %b[4] [1] [1] : tensor<1xf32> into tensor<8xf32>
       %b = tensor.insert_slice %t into %a[5] [1] [1] : tensor<1xf32> into tensor<8xf32>

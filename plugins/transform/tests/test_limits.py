@@ -2,16 +2,8 @@
 
 import pytest
 
-from dialecta.ir import Context, MLIRError, Module
-from dialecta.passmanager import PassManager
-
-
-def run(source, passes="canonicalize"):
-    with Context() as context:
-        context.allow_unregistered_dialects = True
-        module = Module.parse(source)
-        PassManager.parse(f"builtin.module({passes})").run(module.operation)
-        return module.operation.get_asm(use_local_scope=True)
+from dialecta.ir import MLIRError
+from dialecta.testing import run_passes
 
 
 def interpret(body, payload="", effect="readonly"):
@@ -20,7 +12,7 @@ def interpret(body, payload="", effect="readonly"):
         {payload}
         transform.named_sequence @__transform_main(%h0: !op {{transform.{effect}}}) {{ {body} transform.yield }}
       }}"""
-    return run(source, "transform-interpreter")
+    return run_passes(source, "transform-interpreter")
 
 
 @pytest.mark.parametrize(

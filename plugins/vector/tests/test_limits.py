@@ -2,17 +2,8 @@
 
 import pytest
 
-from dialecta.ir import Context, MLIRError, Module
-from dialecta.passmanager import PassManager
-
-
-def run(source, passes="canonicalize"):
-    with Context() as context:
-        context.allow_unregistered_dialects = True
-        module = Module.parse(source)
-        PassManager.parse(f"builtin.module({passes})").run(module.operation)
-        return module.operation.get_asm(use_local_scope=True)
-
+from dialecta.ir import MLIRError
+from dialecta.testing import run_passes
 
 V, T = "vector<1000xf32>", "tensor<?xf32>"
 INPUTS = f'%x, %part, %v0, %t0 = "toy.make"() : () -> (f32, vector<1xf32>, {V}, {T})'
@@ -45,7 +36,7 @@ def read_back(write, read, links):
     """Writes at the positions in `links`, each from an old value to a new one, and reads position 0 of the last."""
     writes = " ".join([WRITES[write].format(old=old, new=new, at=at) for old, new, at in links])
     rest, type = READS[read]
-    return run(f"""{INPUTS} %zero = arith.constant 0 : index {writes}
+    return run_passes(f"""{INPUTS} %zero = arith.constant 0 : index {writes}
       %r = {read} {rest.format(last=links[-1][1])} "toy.use"(%r) : ({type}) -> ()""")
 
 
@@ -64,7 +55,7 @@ def test_a_read_of_a_cycle_of_writes_stays(write, read, limit):
 @pytest.mark.parametrize("shape", ["20000", "4294967296x4294967296"])
 def test_a_large_splat_is_not_spelled_out(shape):
     position = ", ".join(["0"] * len(shape.split("x")))
-    assert "vector.insert" in run(f"""%v = arith.constant dense<0> : vector<{shape}xi8>
+    assert "vector.insert" in run_passes(f"""%v = arith.constant dense<0> : vector<{shape}xi8>
       %x = arith.constant 1 : i8
       %r = vector.insert %x, %v[{position}] : i8 into vector<{shape}xi8>
       "toy.use"(%r) : (vector<{shape}xi8>) -> ()""")
@@ -80,4 +71,4 @@ def test_a_large_splat_is_not_spelled_out(shape):
 def test_a_layout_without_strides_is_refused(op, message):
     type = "memref<4xf32, affine_map<(d0) -> (d0 mod 2)>>"
     with pytest.raises(MLIRError, match=message):
-        run(f"func.func @f(%m: {type}, %i: index) {{ {op.format(type=type)} return }}")
+        run_passes(f"func.func @f(%m: {type}, %i: index) {{ {op.format(type=type)} return }}")
