@@ -71,7 +71,7 @@ class _Verifier:
                 spec.verify_signature(op)
                 signature.is_verified = True
                 has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or has_dialect_attributes
-                signature.is_settled = not (has_more or op._regions or op._successors)
+                signature.needs_no_checks = not (has_more or op._regions or op._successors)
             for check in spec.checks:
                 check(op)
             if spec.has_symbol_uses:
@@ -125,12 +125,12 @@ class _Verifier:
             return
         while op is not None:
             signature = op._signature
-            if signature is None or not signature.is_settled:
+            if signature is None or not signature.needs_no_checks:
                 if op._successors and op is not last:
                     raise op.error("operation with block successors must terminate its parent block", prefix=False)
                 if op._is_isolated and op._regions:
                     isolated.append(op)
-                elif not (signature or signature_of(op)).is_settled:
+                elif not (signature or signature_of(op)).needs_no_checks:
                     self._operation(op)
             op = op._next
         if last._successors and any(successor._region is not block._region for successor in last._successors):

@@ -8,7 +8,7 @@ from typing import Generic, Protocol, Self, TypeVar
 from dialecta._dataflow.dead_code import DeadCodeAnalysis, Flow, Returned, gets_results_by_flow
 from dialecta._dataflow.solver import DataFlowAnalysis, DataFlowSolver, Facts
 from dialecta._ir.block import Block
-from dialecta._ir.casters import hand_out
+from dialecta._ir.casters import apply_casters
 from dialecta._ir.operation import Operation
 from dialecta._ir.values import Value
 
@@ -64,7 +64,7 @@ class SparseForwardAnalysis(DataFlowAnalysis, Generic[_State]):
     def _visit_op(self, op: Operation) -> None:
         if (operands := self.operand_states(op)) is None:
             return
-        states = self.transfer(hand_out(op), operands)
+        states = self.transfer(apply_casters(op), operands)
         if states is None:
             states = [self.unknown(result) for result in op._results]
         if len(states) != len(op._results):

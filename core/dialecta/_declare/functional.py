@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-from dialecta._ir.casters import VALUES, hand_out
+from dialecta._ir.casters import VALUES, apply_casters
 from dialecta._ir.lists import OpResultList
 from dialecta._ir.operation import Operation
 from dialecta._ir.values import OpResult
@@ -24,7 +24,7 @@ def results_or_op(op: Operation) -> Any:
     """The op's one result, its list of results, or the op itself if it has none."""
     results = op._results
     made = results[0] if len(results) == 1 else OpResultList(results) if results else op
-    return hand_out(made) if VALUES.casters or not results else made
+    return apply_casters(made) if VALUES.casters or not results else made
 
 
 def _with_field_names(op_class: Any, fields: dict[str, str], arguments: Any, keywords: dict[str, Any]) -> Any:

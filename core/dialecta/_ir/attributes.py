@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dialecta._ir.ambient import resolve_context, thread
-from dialecta._ir.casters import hand_out, hands_out
+from dialecta._ir.casters import apply_casters, casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.types import (
     F32Type,
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from dialecta._ir.locations import Location
 
 
-@hands_out(types=["parse", "type"])
+@casting_accessors(types=["parse", "type"])
 class Attribute(Uniqued):
     """Constant data on an op or in a type."""
 
@@ -71,8 +71,8 @@ class NamedAttribute(NamedTuple):
     name: str
     attr: Attribute
 
-    def _handed_out(self) -> NamedAttribute:
-        return NamedAttribute(self.name, hand_out(self.attr))
+    def _downcast(self) -> NamedAttribute:
+        return NamedAttribute(self.name, apply_casters(self.attr))
 
     def __repr__(self) -> str:
         return f"NamedAttribute({self.name}={self.attr})"
@@ -226,7 +226,7 @@ class StringAttr(Attribute):
         return to_bytes(self.value)
 
 
-@hands_out(types=["value"])
+@casting_accessors(types=["value"])
 class TypeAttr(Attribute):
     __slots__ = _fields = ("_value",)
     attr_name = "builtin.type"
@@ -288,7 +288,7 @@ class FlatSymbolRefAttr(SymbolRefAttr):
         return self.path[0]
 
 
-@hands_out(types=["__getitem__", "__iter__"])
+@casting_accessors(types=["__getitem__", "__iter__"])
 class ArrayAttr(Attribute):
     __slots__ = _fields = ("_elements",)
     attr_name = "builtin.array"
@@ -322,7 +322,7 @@ def sorted_entries(entries: Mapping[str, Attribute]) -> tuple[tuple[str, Attribu
     return tuple([(name, entries[name]) for name in names])
 
 
-@hands_out(types=["__getitem__", "items"])
+@casting_accessors(types=["__getitem__", "items"])
 class DictAttr(Attribute):
     _fields = ("_entries",)
     __slots__ = (*_fields, "_by_name")
@@ -375,7 +375,7 @@ class OpaqueAttr(Attribute):
         return to_bytes(self._text)
 
 
-@hands_out(types=["referenced"])
+@casting_accessors(types=["referenced"])
 class DistinctAttr(Attribute):
     """An attribute that equals no other, whatever it refers to."""
 

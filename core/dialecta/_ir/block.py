@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from dialecta._ir import edit
 from dialecta._ir.ambient import thread
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.lists import BlockArgumentList, OperationList
 from dialecta._ir.locations import Location, RawLocation, missing_location
@@ -83,7 +83,7 @@ class BlockIndex:
                 del self.symbols[name]
 
 
-@hands_out(values=["arguments", "add_argument"], ops=["owner", "__iter__", "terminator", "first_op", "last_op"])
+@casting_accessors(values=["arguments", "add_argument"], ops=["owner", "__iter__", "terminator", "first_op", "last_op"])
 class Block:
     __slots__ = ("_arguments", "_context", "_first", "_index", "_last", "_next", "_prev", "_region", "_uses")
 

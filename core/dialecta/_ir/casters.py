@@ -1,6 +1,6 @@
 """Casters: the opt-in classes that users are handed in place of the raw objects.
 
-The IR holds raw objects only. Accessors that hand objects out are listed with `hands_out`, and are
+The IR holds raw objects only. Accessors that hand objects out are listed with `casting_accessors`, and are
 left as they are until the first caster of their kind is registered.
 """
 
@@ -77,7 +77,7 @@ VALUES = CasterTable("Value caster")
 OPS = CasterTable("Operation class")
 
 
-def hands_out(
+def casting_accessors(
     *, types: Sequence[str] = (), values: Sequence[str] = (), ops: Sequence[str] = ()
 ) -> Callable[[_Class], _Class]:
     """Names the accessors of a class that return types or attributes, values, or ops."""
@@ -91,13 +91,13 @@ def hands_out(
     return watch
 
 
-def hand_out(item: _T) -> _T:
+def apply_casters(item: _T) -> _T:
     """What a user should see of `item`: an IR object, or a sequence or iterator of them."""
     return _cast(item) if thread.ambient.casting else item
 
 
 def _cast(item: Any) -> Any:
-    cast = getattr(type(item), "_handed_out", None)
+    cast = getattr(type(item), "_downcast", None)
     if cast is not None:
         return cast(item)
     if isinstance(item, list | tuple):
@@ -142,7 +142,7 @@ def register_value_caster(typeid: TypeID, *, replace: bool = False) -> Callable[
     return _registrar(VALUES, typeid, replace)
 
 
-def apply_caster(caster: Callable[[Any], Any], raw: object) -> Any:
+def run_caster(caster: Callable[[Any], Any], raw: object) -> Any:
     """Runs a caster, which sees raw objects: otherwise one that looks at the IR would never end."""
     ambient = thread.ambient
     was_casting, ambient.casting = ambient.casting, False

@@ -77,4 +77,4 @@ def clone_region(source: Region, target: Region, before: Block | None = None, ma
     cloner = _Cloner({} if mapping is None else mapping)
     cloner.blocks(source, target, before)
     cloner.finish()
-    edit.announce([copy for _, copy in cloner.copies])
+    edit.notify_inserted([copy for _, copy in cloner.copies])

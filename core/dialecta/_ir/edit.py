@@ -14,8 +14,8 @@ from dialecta._ir.values import (
     ErasedResult,
     OpResult,
     Value,
-    mixed_contexts,
     new_results,
+    raise_wrong_context,
     replace_uses,
 )
 from dialecta._ir.walk import nested_blocks, post_order
@@ -141,7 +141,7 @@ def unlink(op: Operation) -> None:
 def move(op: Operation, block: Block, before: Operation | None) -> None:
     """Puts `op` in `block`, from wherever it is."""
     if op._attrs.context is not block._context:
-        mixed_contexts(op)
+        raise_wrong_context(op)
     if op._regions:
         ancestor = block._parent_op()
         while ancestor is not None:
@@ -177,7 +177,7 @@ def symbol_name(op: Operation) -> str | None:
 def set_successors(op: Operation, successors: Sequence[Block]) -> None:
     for block in successors:
         if block._context is not op._attrs.context:
-            mixed_contexts(block)
+            raise_wrong_context(block)
     for block in op._successors:
         if block not in successors:
             block._uses.pop(op, None)
@@ -276,13 +276,13 @@ def invalidate(op: Operation) -> None:
     op.__class__ = Erased.operation
 
 
-def announce(new_ops: Sequence[Operation]) -> None:
+def notify_inserted(new_ops: Sequence[Operation]) -> None:
     if listener := thread.ambient.listener:
         for op in new_ops:
             listener.inserted(op)
 
 
-def take_over(op: Operation, other: Operation) -> None:
+def replace_contents(op: Operation, other: Operation) -> None:
     """Gives `op` the attributes, location and blocks of `other`. It stays the same object, so handles to it hold."""
     set_attributes(op, other._attrs)
     op._loc = other._loc

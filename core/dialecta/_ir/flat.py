@@ -47,7 +47,7 @@ class _Blob(NamedTuple):
 
 
 class Table:
-    """The interned objects that both sides know, by number. What one side adds, `take_news` describes to the other.
+    """The interned objects that both sides know, by number. What one side adds, `take_additions` describes to the other.
 
     Source offsets below `known_offsets` mean the same on both sides.
     """
@@ -58,13 +58,13 @@ class Table:
         self._items: list[Uniqued] = []
         self._numbers: dict[Uniqued, int] = {}
         self._seen: set[Uniqued] = set()
-        self._news: list[tuple[type | _Named, tuple[Any, ...]]] = []
+        self._additions: list[tuple[type | _Named, tuple[Any, ...]]] = []
         self._resources: dict[str, Resource] = {}
 
     def number(self, item: Uniqued) -> int:
         for node in () if item in self._numbers else descendants(item, self._seen):
             params = with_children(node._params, lambda child: _Shared(self._numbers[child]))
-            self._news.append((_reference(node._definition), tuple(map(self._packed, params))))
+            self._additions.append((_reference(node._definition), tuple(map(self._packed, params))))
             self._add(node)
         return self._numbers[item]
 
@@ -79,12 +79,12 @@ class Table:
         self._items.append(item)
         self._seen.add(item)
 
-    def take_news(self) -> list[Any]:
-        news, self._news = self._news, []
-        return news
+    def take_additions(self) -> list[Any]:
+        additions, self._additions = self._additions, []
+        return additions
 
-    def learn(self, news: Sequence[Any]) -> None:
-        for definition, packed in news:
+    def apply_additions(self, additions: Sequence[Any]) -> None:
+        for definition, packed in additions:
             if isinstance(definition, _Named):
                 dialect = self._context._dialects[definition.namespace]
                 definition = (dialect._types if definition.is_type else dialect._attributes)[definition.mnemonic]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 from dialecta._ir import edit
 from dialecta._ir.ambient import thread
 from dialecta._ir.block import Block
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._support.collector import restore_full_collections, space_out_full_collections
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class _CurrentInsertionPoint:
         return ip
 
 
-@hands_out(ops=["ref_operation"])
+@casting_accessors(ops=["ref_operation"])
 class InsertionPoint:
     """Before an op, or at the end of a block. `with ip:` makes it the default for new ops."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute, NamedAttribute
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
 from dialecta._ir.signature import PROPERTIES, attribute_set
 from dialecta._ir.types import Type, expect
@@ -21,7 +21,7 @@ _NEAR = 8
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
 
-@hands_out(types=["types"])
+@casting_accessors(types=["types"])
 class _Values(tuple[_V_co, ...]):
     __slots__ = ()
 
@@ -68,7 +68,7 @@ class OpSuccessors(LiveList["Block"]):
         edit.set_successors(self._op, successors)
 
 
-@hands_out(ops=["__getitem__", "__iter__"])
+@casting_accessors(ops=["__getitem__", "__iter__"])
 class OperationList(LiveList["Operation"]):
     __slots__ = ("_block",)
 
@@ -97,7 +97,7 @@ class OperationList(LiveList["Operation"]):
 
 
 @Mapping.register
-@hands_out(types=["__getitem__", "get", "values", "items"])
+@casting_accessors(types=["__getitem__", "get", "values", "items"])
 class OpAttributeMap:
     """The attributes of an op by name, inherent or not. Iterating gives the names."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.uniqued import Uniqued, children, intern
 from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
 
@@ -159,7 +159,7 @@ class CallSiteLoc(Location):
         return intern(CallSiteLoc, context, callee._raw, caller)
 
 
-@hands_out(types=["metadata"])
+@casting_accessors(types=["metadata"])
 class FusedLoc(Location):
     __slots__ = _fields = ("_locations", "_metadata")
     _locations: tuple[Location, ...]

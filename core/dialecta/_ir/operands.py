@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
 from dialecta._ir.values import Value, as_value, set_operand, stale_handle
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
 
-@hands_out(types=["types"])
+@casting_accessors(types=["types"])
 class OpOperandList(LiveList[_V_co]):
     """All the operands of an op, or those in a range. Assigning to an item replaces that operand."""
 
@@ -37,7 +37,7 @@ class OpOperandList(LiveList[_V_co]):
         return f"OpOperandList({list(self)!r})"
 
 
-@hands_out(values=["__getitem__", "__iter__"])
+@casting_accessors(values=["__getitem__", "__iter__"])
 class OperandRange(OpOperandList[_V_co]):
     __slots__ = ("_op", "_range")
 
@@ -79,7 +79,7 @@ class OwnOperands(list[Value], OpOperandList[Value]):  # type: ignore[misc]
     def _items(self) -> list[Value]:
         return self
 
-    def _handed_out(self) -> OperandRange[Value]:
+    def _downcast(self) -> OperandRange[Value]:
         return OperandRange(self._op, slice(None))
 
     def __reduce__(self) -> tuple[Any, ...]:

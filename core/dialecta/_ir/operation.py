@@ -11,7 +11,7 @@ from dialecta._ir import edit
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block, raw_location
-from dialecta._ir.casters import OPS, hand_out, hands_out
+from dialecta._ir.casters import OPS, apply_casters, casting_accessors
 from dialecta._ir.clone import IRMapping, clone_op
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.late import late
@@ -28,7 +28,7 @@ from dialecta._ir.values import (
     as_value,
     as_values,
     check_context,
-    mixed_contexts,
+    raise_wrong_context,
     set_operand,
     set_operands,
 )
@@ -58,7 +58,7 @@ Where = InsertionPoint | Literal[False] | None
 """An insertion point; None for the current one, if there is one; False for none."""
 
 
-@hands_out(
+@casting_accessors(
     values=["operands", "results", "result"], ops=["opview", "create", "parse", "clone", "next_op", "previous_op"]
 )
 class Operation:
@@ -151,10 +151,10 @@ class Operation:
             where = raw_location(loc, context)
         for operand in operands:
             if operand._type._context is not context:
-                mixed_contexts(operand)
+                raise_wrong_context(operand)
         for type in result_types:
             if type._context is not context:
-                mixed_contexts(type)
+                raise_wrong_context(type)
         if successors:
             for successor in successors:
                 check_context(successor, context)
@@ -169,7 +169,7 @@ class Operation:
         if last is not None and last._is_terminator and before is None:
             point._target()  # raises
         if block._context is not context:
-            mixed_contexts(point)
+            raise_wrong_context(point)
         edit.initialize(self, operands, result_types, attrs, where, successors, regions)
         if before is None and last is not None and block._index is None:  # `edit.link`, inline for most ops
             self._block, self._prev = block, last
@@ -223,7 +223,7 @@ class Operation:
     def opview(self) -> Operation:
         return self._raw
 
-    def _handed_out(self) -> Any:
+    def _downcast(self) -> Any:
         view = OPS.casters.get(self.OPERATION_NAME)
         return self if view is None or self._raw is not self or not self._attrs.context._casters else view(self)
 
@@ -380,7 +380,7 @@ class Operation:
         copy = clone_op(self._raw, {} if mapping is None else mapping, with_regions)
         if point:
             point.insert(copy)
-            edit.announce(list(pre_order(copy))[1:])
+            edit.notify_inserted(list(pre_order(copy))[1:])
         return copy
 
     @overload
@@ -407,11 +407,11 @@ class Operation:
             ops = pre_order(self._raw) if walk_order is WalkOrder.PRE_ORDER else post_order(self._raw)
             if kind is None:
                 return (late.generic_view(op) if op._hides_generic_names else op for op in ops)
-            return (hand_out(op) for op in ops if isinstance(op, kind) or name == op.OPERATION_NAME)
+            return (apply_casters(op) for op in ops if isinstance(op, kind) or name == op.OPERATION_NAME)
 
         def visit_chosen(seen: Operation) -> WalkResult | None:
             op = seen._raw
-            return callback(hand_out(op)) if isinstance(op, kind) or name == op.OPERATION_NAME else None  # type: ignore[arg-type]
+            return callback(apply_casters(op)) if isinstance(op, kind) or name == op.OPERATION_NAME else None  # type: ignore[arg-type]
 
         run_walk(self._raw, callback if kind is None else visit_chosen, walk_order)
         return None

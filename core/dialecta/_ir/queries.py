@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.attributes import Attribute, DictAttr
-from dialecta._ir.casters import hand_out
+from dialecta._ir.casters import apply_casters
 from dialecta._ir.context import Context
 from dialecta._ir.locations import Location
 from dialecta._ir.module import Module
@@ -24,9 +24,9 @@ def get_parent_of_type(op: Operation, op_class: type[_Op]) -> _Op | None:
     if not (isinstance(op_class, type) and issubclass(op_class, OpView)):
         raise TypeError(f"op_class must be an OpView subclass, got {op_class!r}")
     parent: Any = op._parent_op()
-    while parent is not None and not isinstance(hand_out(parent), op_class):
+    while parent is not None and not isinstance(apply_casters(parent), op_class):
         parent = parent._parent_op()
-    return hand_out(parent)  # type: ignore[no-any-return]
+    return apply_casters(parent)  # type: ignore[no-any-return]
 
 
 def get_ops_of_type(root: Operation | Module, op_class: type[Any] | None = None) -> list[Any]:
@@ -66,7 +66,7 @@ class InferTypeOpInterface:
         entries = {} if attributes is None else dict(DictAttr(attributes)._entries)
         self._spec.add_defaults(entries, self._context)
         values = as_values([value for group in groups for value in group])
-        return hand_out(list(self._spec.infer_for_builder(values, entries, self._context)))
+        return apply_casters(list(self._spec.infer_for_builder(values, entries, self._context)))
 
 
 class ShapedTypeComponents(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from dialecta._ir import edit
 from dialecta._ir.block import Block, new_block
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
 from dialecta._ir.values import stale_handle
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dialecta._ir.values import Value
 
 
-@hands_out(ops=["owner"])
+@casting_accessors(ops=["owner"])
 class Region:
     __slots__ = ("_blocks", "_context", "_first", "_last", "_owner")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from dialecta._ir.affine_map import AffineMap, AffineMapAttr
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.attributes import Attribute, DialectAttribute, DictAttr, IntegerAttr, StringAttr
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.types import ComplexType, DialectType, FloatType, IndexType, IntegerType, OpaqueType, Type, expect
 from dialecta._ir.uniqued import intern
@@ -36,7 +36,7 @@ def _checked(kind: type[_S], loc: Location | None, shape: Iterable[int] | None, 
         raise element_type._context._invalid("type", str(error), loc) from None
 
 
-@hands_out(types=["element_type"])
+@casting_accessors(types=["element_type"])
 class ShapedType(Type):
     __slots__ = ("_element_type", "_shape")
     _fields: ClassVar[tuple[str, ...]] = ("_shape", "_element_type")
@@ -113,7 +113,7 @@ def _allows_element(element_type: Type, container: str) -> bool:
     return container in getattr(element_type._definition, "element_of", ())
 
 
-@hands_out(types=["get"])
+@casting_accessors(types=["get"])
 class VectorType(ShapedType):
     __slots__ = ("_scalable",)
     _fields = (*ShapedType._fields, "_scalable")
@@ -171,7 +171,7 @@ class TensorType(ShapedType):
             raise ValueError(f"invalid tensor element type: '{self._element_type}'")
 
 
-@hands_out(types=["get", "encoding"])
+@casting_accessors(types=["get", "encoding"])
 class RankedTensorType(TensorType):
     __slots__ = ("_encoding",)
     _fields = (*ShapedType._fields, "_encoding")
@@ -230,7 +230,7 @@ def _memory_space(space: Attribute | None) -> Attribute | None:
     return None if space is None or (isinstance(space, IntegerAttr) and not space.value) else space._raw
 
 
-@hands_out(types=["memory_space"])
+@casting_accessors(types=["memory_space"])
 class BaseMemRefType(ShapedType):
     """A ranked or unranked memref."""
 
@@ -254,7 +254,7 @@ class BaseMemRefType(ShapedType):
         return self._memory_space
 
 
-@hands_out(types=["get", "layout"])
+@casting_accessors(types=["get", "layout"])
 class MemRefType(BaseMemRefType):
     __slots__ = ("_layout",)
     _fields = (*BaseMemRefType._fields, "_layout")

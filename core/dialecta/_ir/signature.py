@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.attributes import Attribute, sorted_entries
-from dialecta._ir.values import mixed_contexts
+from dialecta._ir.values import raise_wrong_context
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -37,7 +37,7 @@ def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> Attr
     if found is None:
         for attribute in attributes.values():
             if attribute._context is not context:
-                mixed_contexts(attribute)
+                raise_wrong_context(attribute)
         entries = key if len(key) == 1 and type(key[0][0]) is str else sorted_entries(attributes)
         if len(entries) == 1:
             return one_attribute(*entries[0])
@@ -58,11 +58,11 @@ def one_attribute(name: str, attribute: Attribute) -> AttributeSet:
 class Signature:
     """An op's class, attributes, operand and result types, and numbers of regions and successors."""
 
-    __slots__ = ("is_settled", "is_verified")
+    __slots__ = ("needs_no_checks", "is_verified")
 
     def __init__(self) -> None:
         self.is_verified = False
-        self.is_settled = False  # verified, and there is nothing else to check about such an op
+        self.needs_no_checks = False  # verified, and there is nothing else to check about such an op
 
 
 def signature_of(op: Operation) -> Signature:

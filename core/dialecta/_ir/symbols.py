@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute, StringAttr, SymbolRefAttr
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import attribute_set
@@ -17,7 +17,7 @@ from dialecta._ir.walk import children, post_order, pre_order
 VISIBILITIES = ("public", "private", "nested")
 
 
-@hands_out(ops=["__getitem__"])
+@casting_accessors(ops=["__getitem__"])
 class SymbolTable:
     """The symbols directly inside an op."""
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from dialecta._ir.ambient import resolve_context
-from dialecta._ir.casters import hands_out
+from dialecta._ir.casters import casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.uniqued import Uniqued, intern, set_slot
 from dialecta._support.floats import FORMATS, FloatFormat
@@ -27,7 +27,7 @@ def explain_missing(self: Uniqued, name: str) -> Any:
     raise AttributeError(message, name=name, obj=self)
 
 
-@hands_out(types=["parse"])
+@casting_accessors(types=["parse"])
 class Type(Uniqued):
     """The type of a value."""
 
@@ -243,7 +243,7 @@ class ComplexType(Type):
             raise ValueError("invalid element type for complex")
 
 
-@hands_out(types=["types", "get_type"])
+@casting_accessors(types=["types", "get_type"])
 class TupleType(Type):
     __slots__ = _fields = ("_types",)
     type_name = "builtin.tuple"
@@ -266,7 +266,7 @@ class TupleType(Type):
         return self._types[pos]
 
 
-@hands_out(types=["inputs", "results"])
+@casting_accessors(types=["inputs", "results"])
 class FunctionType(Type):
     __slots__ = _fields = ("_inputs", "_results")
     type_name = "builtin.function"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from dialecta._ir.casters import TYPES, TypeID, apply_caster
+from dialecta._ir.casters import TYPES, TypeID, run_caster
 from dialecta._ir.late import late
 
 if TYPE_CHECKING:
@@ -100,13 +100,13 @@ class Uniqued:
 
     def maybe_downcast(self) -> Any:
         """This object as its caster gives it, or raw where there is none."""
-        return self._raw._handed_out()
+        return self._raw._downcast()
 
-    def _handed_out(self) -> Any:
+    def _downcast(self) -> Any:
         caster = TYPES.casters.get(self._definition._kind)
         if caster is None or self._raw is not self or not self._context._casters:
             return self
-        return apply_caster(caster, self)
+        return run_caster(caster, self)
 
     def _derive(self) -> None:
         """Fills the slots that follow from the parameters, and rejects bad ones with a ValueError."""

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 from dialecta._ir.ambient import thread
-from dialecta._ir.casters import VALUES, apply_caster, forward_slots, hands_out
+from dialecta._ir.casters import VALUES, casting_accessors, forward_slots, run_caster
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, RawLocation, materialize
 from dialecta._ir.types import Type, expect
@@ -35,7 +35,7 @@ put: Callable[[list[Any], Any, Any], None] = list.__setitem__
 _SLOTS = ("_index", "_owner", "_type", "_uses", "constant")
 
 
-@hands_out(types=["type"], ops=["owner", "users"])
+@casting_accessors(types=["type"], ops=["owner", "users"])
 class Value(Generic[T_co]):
     """The result of an op, or the argument of a block. A subclass is a view that equals the value it wraps."""
 
@@ -168,13 +168,13 @@ class Value(Generic[T_co]):
 
     def maybe_downcast(self) -> Any:
         """This value as its caster gives it, or raw where there is none."""
-        return self._raw._handed_out()
+        return self._raw._downcast()
 
-    def _handed_out(self) -> Any:
+    def _downcast(self) -> Any:
         caster = VALUES.casters.get(self._type._definition._kind)
         if caster is None or self._is_view or not self._type._context._casters:
             return self
-        return apply_caster(caster, self)
+        return run_caster(caster, self)
 
     def __copy__(self) -> Self:
         return self
@@ -201,7 +201,7 @@ def _view_hash(self: Value) -> int:
     return object.__hash__(self._raw)
 
 
-@hands_out(ops=["owner"])
+@casting_accessors(ops=["owner"])
 class OpResult(Value[T_co]):
     __slots__ = ()
 
@@ -263,7 +263,7 @@ class ErasedArgument(BlockArgument):
         return "<erased value>"
 
 
-@hands_out(values=["value"], ops=["owner"])
+@casting_accessors(values=["value"], ops=["owner"])
 class OpOperand:
     """One use of a value: an operand of an op."""
 
@@ -329,10 +329,10 @@ def check_context(item: Any, context: Context) -> None:
     if not hasattr(item, "context"):
         raise TypeError(f"expected a part of the IR, but got {item!r}")
     if item.context is not context:
-        mixed_contexts(item)
+        raise_wrong_context(item)
 
 
-def mixed_contexts(item: object) -> NoReturn:
+def raise_wrong_context(item: object) -> NoReturn:
     raise ValueError(f"{item!r} belongs to another Context")
 
 

@@ -73,7 +73,7 @@ class _Job(NamedTuple):
     shows_ops: bool
     verify_each: bool
     pipelines: list[Any]
-    news: list[Any]
+    additions: list[Any]
     parent: tuple[Any, ...]
     positions: list[int]  # of the ops to work on, among the parent's children
 
@@ -128,7 +128,7 @@ def in_processes(
             for batch in _batches(targets, getattr(executor, "_max_workers", None) or os.cpu_count() or 1):
                 table = Table(context, context._source_starts[-1])
                 packed = table.pack(parent, set(targets) - set(batch))
-                job = _Job(*common, table.take_news(), packed, [positions[op] for op in batch])
+                job = _Job(*common, table.take_additions(), packed, [positions[op] for op in batch])
                 sent.append((batch, table, executor.submit(_work, type(pipelines[0]), job)))
             answers = [future.result() for _, _, future in sent]
     except Exception as error:
@@ -150,9 +150,9 @@ def in_processes(
             pass_.statistics.update(counts)
     with PausedCollector():
         for op in targets:  # in order, since new resources are numbered as they come
-            table, packed, is_successful, diagnostics, news = results[op]
-            table.learn(news)
-            edit.take_over(op, table.unpack(packed))
+            table, packed, is_successful, diagnostics, additions = results[op]
+            table.apply_additions(additions)
+            edit.replace_contents(op, table.unpack(packed))
             outcomes.append((is_successful, [_unpack_diagnostic(table, context, item) for item in diagnostics]))
     return outcomes, next((answer.cause for answer in answers if answer.cause is not None), None)
 
@@ -183,7 +183,7 @@ def _work(manager_class: type[PassManager], job: _Job) -> Any:
 
     with PausedCollector():
         table = Table(context, context._source_starts[-1], is_copy=True)
-        table.learn(job.news)
+        table.apply_additions(job.additions)
         parent = table.unpack(job.parent)
     manager, siblings = rebuilt(parent.OPERATION_NAME, job.pipelines), children(parent)
     manager.enable_verifier(job.verify_each)
@@ -194,7 +194,7 @@ def _work(manager_class: type[PassManager], job: _Job) -> Any:
         return None
     with PausedCollector():
         results = [
-            (table.pack(op), succeeded, [_pack_diagnostic(table, item) for item in diagnostics], table.take_news())
+            (table.pack(op), succeeded, [_pack_diagnostic(table, item) for item in diagnostics], table.take_additions())
             for op, (succeeded, diagnostics) in zip(targets, outcomes, strict=True)
         ]
     return _Answer(

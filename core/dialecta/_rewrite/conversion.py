@@ -264,7 +264,7 @@ def convert(
         if backup is not None and not type(root)._is_erased:
             if isinstance(error, DiagnosticError):
                 root._attrs.context._describe_op(error)
-            edit.take_over(root, backup)
+            edit.replace_contents(root, backup)
         raise
     finally:
         if backup is not None:

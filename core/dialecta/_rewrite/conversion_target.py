@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from dialecta._ir.ambient import UserScope
-from dialecta._ir.casters import hand_out
+from dialecta._ir.casters import apply_casters
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
 from dialecta._ir.types import FunctionType, Type
@@ -33,7 +33,7 @@ class _Callbacks:
 
     def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with self._scope():
-            return function(*map(hand_out, arguments))
+            return function(*map(apply_casters, arguments))
 
 
 class ConversionTarget(_Callbacks):
@@ -118,11 +118,11 @@ class TypeConverter(_Callbacks):
     def convert_type(self, type: Type) -> Type | None:
         """None unless it converts to exactly one type."""
         types = self.convert_to_types(type)
-        return hand_out(types[0]) if types is not None and len(types) == 1 else None
+        return apply_casters(types[0]) if types is not None and len(types) == 1 else None
 
     def convert_types(self, types: Iterable[Type]) -> list[Type] | None:
         groups = [self.convert_to_types(type) for type in types]
-        return None if None in groups else hand_out([type for group in groups for type in group or ()])
+        return None if None in groups else apply_casters([type for group in groups for type in group or ()])
 
     def is_legal(self, item: Type | Operation) -> bool:
         """Whether the type, or every operand and result of the op, stays as it is."""

@@ -19,7 +19,7 @@ from dialecta._ir.values import Value
 IN_PLACE: Sequence[Value | Attribute] = ()
 
 
-def outcome(op: Operation, folded: Any) -> Sequence[Value | Attribute] | None:
+def fold_results(op: Operation, folded: Any) -> Sequence[Value | Attribute] | None:
     """What a `fold` returned, as one item for each result, or `IN_PLACE`, or None."""
     if folded is None or folded is False:
         return None
@@ -40,7 +40,7 @@ def fold(op: Operation) -> Sequence[Value | Attribute] | None:
         return [op._constant_of(op._attrs, op._results[0]._type)]
     with DefinitionScope(op._attrs.context):
         for hook in () if op._spec is None else op._spec.folds:
-            if (folded := outcome(op, hook(op))) is not None:
+            if (folded := fold_results(op, hook(op))) is not None:
                 return folded
     return None
 
@@ -98,7 +98,7 @@ class ConstantPool:
         self._by_home: dict[Block, dict[object, Operation]] = {}
         self._members: set[Operation] = set()
 
-    def keeper(self, op: Operation) -> Operation:
+    def representative(self, op: Operation) -> Operation:
         """The constant that is kept for the value of `op`. If that is `op`, it has been moved into place."""
         block, result = op._block, op._results[0]
         try:
@@ -122,7 +122,7 @@ class ConstantPool:
 
     def adopt(self, op: Operation) -> Operation:
         """The constant that stands for `op` from now on. If that is another, `op` has been replaced by it."""
-        kept = self.keeper(op)
+        kept = self.representative(op)
         if kept is not op:
             edit.replace(op, kept._results)
         return kept

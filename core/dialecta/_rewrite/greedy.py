@@ -22,7 +22,7 @@ from dialecta._ir.values import Value
 from dialecta._ir.walk import post_order
 from dialecta._rewrite import regions
 from dialecta._rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
-from dialecta._rewrite.folding import ConstantPool, materialize, materialize_constant, outcome
+from dialecta._rewrite.folding import ConstantPool, fold_results, materialize, materialize_constant
 from dialecta._rewrite.patterns import FrozenRewritePatternSet
 from dialecta._rewrite.worklist import Worklist
 from dialecta._support.collector import PausedCollector
@@ -74,13 +74,13 @@ class _Driver(Worklist):
 
     def _seed(self, is_first: bool) -> list[Region]:
         """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
-        keeper = ConstantPool().keeper if self._config.enable_constant_cse else None
+        representative = ConstantPool().representative if self._config.enable_constant_cse else None
         queued, plans, graphs = self._queued, self._plans, list[Region]()
         queued.clear()
         if not self._config.use_top_down_traversal:
             for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
                 for inner in () if type(top)._is_erased else post_order(top):
-                    if keeper and inner._is_constant and (kept := keeper(inner)) is not inner:
+                    if representative and inner._is_constant and (kept := representative(inner)) is not inner:
                         self.replace(inner, kept._results[0])
                     else:
                         self._push(inner)
@@ -96,12 +96,12 @@ class _Driver(Worklist):
             op: Operation | None = item
             while op is not None:
                 following = op._next
-                if not op._is_constant or not keeper:
+                if not op._is_constant or not representative:
                     queued[op] = None
                     if op._regions:
                         pending += [*([] if following is None else [following]), *reversed(op._regions)]
                         break
-                elif (kept := keeper(op)) is not op:
+                elif (kept := representative(op)) is not op:
                     self.replace(op, kept._results[0])
                 elif not op._results[0]._uses or (plans.get(type(op)) or self._plan(type(op)))[1]:
                     queued[op] = None  # otherwise nothing can happen to it before it loses a user, which queues it
@@ -168,7 +168,7 @@ class _Driver(Worklist):
             if value is not None:
                 self.replace(op, value)
             return value is not None
-        items = outcome(op, folded)
+        items = fold_results(op, folded)
         if not items:
             if items is not None:
                 self.modified(op)
@@ -230,7 +230,7 @@ class _Driver(Worklist):
         rounds = 0
         while rounds != self._config.max_iterations:
             graphs = self._seed(is_first=rounds == 0)
-            self._around.clear()
+            self._enclosing.clear()
             self._edited.clear()
             changed = regions.erase_unreachable_blocks(graphs)
             changed |= self._drain()

@@ -12,7 +12,7 @@ from dialecta._declare.extensions import Extension
 from dialecta._declare.fields import Role
 from dialecta._ir.ambient import UserScope, resolve_context, thread
 from dialecta._ir.attributes import Attribute
-from dialecta._ir.casters import hand_out
+from dialecta._ir.casters import apply_casters
 from dialecta._ir.context import Context
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.operation import Operation
@@ -248,7 +248,7 @@ def fuse_locations(*ops: Operation) -> None:
 def call_with_casters(function: Callable[..., Any], *arguments: Any) -> Any:
     """Calls a user's function from a plugin's code, where casters are otherwise suspended."""
     with UserScope():
-        return function(*[hand_out(argument) for argument in arguments])
+        return function(*[apply_casters(argument) for argument in arguments])
 
 
 class PatternRewriter:
@@ -281,7 +281,7 @@ class RewritePatternSet:
 
         def rewrite(op: Operation) -> bool:
             with scope():
-                return not fn(hand_out(op), PatternRewriter())
+                return not fn(apply_casters(op), PatternRewriter())
 
         self._patterns.append(Pattern(_name_of(fn), getattr(root, "_raw_class", root), rewrite, benefit))
 
@@ -299,7 +299,7 @@ class RewritePatternSet:
 
         def rewrite(op: Operation, adaptor: Any, rewriter: PatternRewriter) -> bool:
             with scope():
-                return not fn(hand_out(op), hand_out(adaptor), type_converter, rewriter)
+                return not fn(apply_casters(op), apply_casters(adaptor), type_converter, rewriter)
 
         self._patterns.append(ConversionPattern(_name_of(fn), root, rewrite, benefit, type_converter, one_to_many))
 

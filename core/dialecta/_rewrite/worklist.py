@@ -29,7 +29,7 @@ class Worklist(Applicator):
         self._queued: dict[Operation, None] = {}  # a stack, in which an op keeps its place
         self._plans: dict[type, Plan] = {}
         # For each region that has seen an edit: the ops around it that are worth revisiting; None outside the scope.
-        self._around: dict[Region | None, tuple[Operation, ...] | None] = {}
+        self._enclosing: dict[Region | None, tuple[Operation, ...] | None] = {}
         self._edited: set[Operation | None] = set()  # the outermost ops around edits; None for one in the scope itself
         self._allowed: set[Operation] | None = None
         self._allows_new_ops = False
@@ -47,7 +47,7 @@ class Worklist(Applicator):
     def _note_edit_in(self, start: Region | None) -> tuple[Operation, ...] | None:
         around, region, owner = list[Operation](), start, None
         while region is not self._scope:
-            if (outer := self._around.get(region)) is not None:
+            if (outer := self._enclosing.get(region)) is not None:
                 around += outer
                 break
             owner = None if region is None else region._owner
@@ -58,13 +58,13 @@ class Worklist(Applicator):
             region = None if owner._block is None else owner._block._region
         else:
             self._edited.add(owner)
-        found = self._around[start] = tuple(around[:_REVISITED_LEVELS])
+        found = self._enclosing[start] = tuple(around[:_REVISITED_LEVELS])
         return found
 
     def _push(self, op: Operation) -> None:
         """Queues `op` and the ops around it, if it is in the scope."""
         region = None if op._block is None else op._block._region
-        around = self._around[region] if region in self._around else self._note_edit_in(region)
+        around = self._enclosing[region] if region in self._enclosing else self._note_edit_in(region)
         if around is not None:
             self._queued[op] = None
             for outer in around:
@@ -74,7 +74,7 @@ class Worklist(Applicator):
         if self._allows_new_ops and self._allowed is not None:
             self._allowed.add(op)
         if op._regions:
-            self._around.clear()
+            self._enclosing.clear()
         self._push(op)
         if self.outer is not None:
             self.outer.inserted(op)
@@ -85,7 +85,7 @@ class Worklist(Applicator):
             self.outer.modified(op)
 
     def erasing(self, op: Operation) -> None:
-        if op._block is not None and op._block._region not in self._around:
+        if op._block is not None and op._block._region not in self._enclosing:
             self._note_edit_in(op._block._region)
         # What is left with one user or none may be dead, or may match a pattern that asks for a single use.
         for operand in op._operands:
@@ -135,7 +135,7 @@ class Worklist(Applicator):
             edit.erase(op) if value is None else edit.replace(op, (value,))
             return
         result, region, queued = results[0], block._region, self._queued
-        is_quiet = (self._around[region] if region in self._around else self._note_edit_in(region)) == ()
+        has_no_enclosing = (self._enclosing[region] if region in self._enclosing else self._note_edit_in(region)) == ()
         if value is not None:
             if value._type is not result._type or value is result:
                 edit.replace(op, (value,))
@@ -148,7 +148,7 @@ class Worklist(Applicator):
                 else:
                     put_everywhere(user, result, value)
                 new_uses[user] = SEVERAL if user in new_uses else index
-                if is_quiet and user._block is block:
+                if has_no_enclosing and user._block is block:
                     queued[user] = None
                 else:
                     self._push(user)
@@ -156,7 +156,7 @@ class Worklist(Applicator):
         for operand in operands:
             uses = operand._uses
             if uses.pop(op, None) is not None and len(uses) < 2 and type(operand) is OpResult:
-                if is_quiet and operand._owner._block is block:
+                if has_no_enclosing and operand._owner._block is block:
                     queued[operand._owner] = None
                 else:
                     self._push(operand._owner)

@@ -10,7 +10,7 @@ from dialecta._ir.affine import AffineDimExpr, AffineExpr, AffineSymbolExpr
 from dialecta._ir.affine_map import AffineMap, AffineMapAttr, IntegerSet, IntegerSetAttr
 from dialecta._ir.ambient import thread
 from dialecta._ir.attributes import Attribute, TypeAttr
-from dialecta._ir.casters import hand_out
+from dialecta._ir.casters import apply_casters
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.locations import Location
@@ -84,14 +84,14 @@ def _unpickle_context(*recipe: Any) -> Context:
 
 
 def _unpickle_operation(context: Context, text: str) -> Operation:
-    return hand_out(read_exact_text(context, text))
+    return apply_casters(read_exact_text(context, text))
 
 
 def _unpickle_uniqued(context: Context, text: str, depth: int) -> Uniqued:
     item: Any = read_exact_text(context, text)._attrs["value"]
     if depth:
         item = item.value
-    return hand_out(item.results[0] if depth == 2 else item)  # type: ignore[no-any-return]
+    return apply_casters(item.results[0] if depth == 2 else item)  # type: ignore[no-any-return]
 
 
 def _as_attribute(item: Any) -> tuple[Attribute, int]:
