@@ -12,6 +12,8 @@ from dialecta.ir import Context, Location
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.settings.load_profile("quick")
 
+collect_ignore = ["released"]
+
 
 @pytest.fixture
 def context():
