@@ -6,13 +6,14 @@ import struct
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.ambient import resolve_context
-from dialecta._ir.context import Context
-from dialecta._ir.elements import DenseElementsAttr, DenseResourceElementsAttr, element_size
 from dialecta._ir.shaped import RankedTensorType, ShapedType
 from dialecta._ir.types import FLOAT_TYPES, ComplexType, FloatType, IndexType, IntegerType, Signedness, Type
+
+if TYPE_CHECKING:
+    from dialecta._ir.context import Context
 
 _NUMPY_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64"}
 _ML_DTYPES = {
@@ -32,9 +33,10 @@ _ML_DTYPES = {
 _BUFFER_FLOATS = {"e": "f16", "f": "f32", "d": "f64"}
 
 
-def elements_from_buffer(
+def read_buffer(
     array: Any, signless: bool, type: Type | None, shape: Sequence[int] | None, context: Context | None
-) -> DenseElementsAttr:
+) -> tuple[ShapedType, bytes]:
+    """The type and the data of the dense elements that `array` stands for."""
     context = resolve_context(context or (None if type is None else type._context))
     dtype = getattr(array, "dtype", None)
     spelling = next((key for key, name in _ML_DTYPES.items() if name == getattr(dtype, "name", None)), None)
@@ -51,10 +53,7 @@ def elements_from_buffer(
         type = RankedTensorType.get(own_shape if shape is None else shape, type)
     elif shape is not None:
         raise ValueError("Shape can only be specified explicitly when the type is not a shaped type.")
-    try:
-        return DenseElementsAttr.from_bytes(type, data)
-    except ValueError as error:
-        raise ValueError(f"DenseElementsAttr could not be constructed from the given buffer: {error}") from None
+    return type, data
 
 
 def _element_type(code: str, size: int, signless: bool, context: Context) -> Type:
@@ -89,14 +88,11 @@ def numpy_dtype(element_type: Type) -> Any:
     return numpy.dtype(name) if sys.byteorder == "little" else numpy.dtype(name).newbyteorder("<")
 
 
-def elements_to_array(attribute: DenseElementsAttr | DenseResourceElementsAttr, dtype: Any, copy: bool | None) -> Any:
-    """A read-only array over the attribute's own storage, unless a copy is asked for."""
-    numpy, shaped = import_module("numpy"), attribute._type
-    data = attribute._data if isinstance(attribute, DenseElementsAttr) else attribute.resource.data
-    if data is None:
-        raise ValueError(f"{attribute} has no data")
+def to_array(shaped: ShapedType, data: Any, dtype: Any, copy: bool | None) -> Any:
+    """A read-only array over `data`, which holds all elements or one for all, unless a copy is asked for."""
+    numpy = import_module("numpy")
     flat = numpy.frombuffer(data, numpy_dtype(shaped._element_type))
-    if len(data) == element_size(shaped):
+    if flat.size == 1:
         array = numpy.broadcast_to(flat.reshape(()), shaped.shape)
     else:
         array = flat.reshape(shaped.shape)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr
-from dialecta._ir.late import late
+from dialecta._ir.buffers import read_buffer, to_array
 from dialecta._ir.shaped import RankedTensorType, ShapedType
 from dialecta._ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 from dialecta._ir.uniqued import intern, set_slot
@@ -102,7 +102,11 @@ class DenseElementsAttr(ElementsAttr):
     ) -> DenseElementsAttr:
         """From a buffer such as a NumPy array, or from a list of attributes and optionally their shaped type."""
         if not isinstance(array, list | tuple):
-            return late.elements_from_buffer(array, signless, type, shape, context)
+            shaped, data = read_buffer(array, signless, type, shape, context)
+            try:
+                return DenseElementsAttr.from_bytes(shaped, data)
+            except ValueError as error:
+                raise ValueError(f"DenseElementsAttr could not be constructed from the given buffer: {error}") from None
         type = signless if isinstance(signless, Type) else type
         if not array and type is None:
             raise ValueError("Attributes list must be non-empty.")
@@ -201,7 +205,7 @@ class DenseElementsAttr(ElementsAttr):
         return DenseElementsAttr.from_bytes(type, self._data)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return late.elements_to_array(self, dtype, copy)
+        return to_array(self._type, self._data, dtype, copy)
 
     def __buffer__(self, flags: int) -> memoryview:
         return memoryview(self.__array__())
@@ -344,4 +348,6 @@ class DenseResourceElementsAttr(ElementsAttr):
         return intern(DenseResourceElementsAttr, type._context, type._raw, resource)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return late.elements_to_array(self, dtype, copy)
+        if self.resource.data is None:
+            raise ValueError(f"{self} has no data")
+        return to_array(self._type, self.resource.data, dtype, copy)

@@ -47,7 +47,7 @@ class _Blob(NamedTuple):
 
 
 class Table:
-    """The interned objects that both sides know, by number. What one side adds, `take_additions` describes to the other.
+    """The interned objects that both sides know, by number. `take_additions` tells the other of new ones.
 
     Source offsets below `known_offsets` mean the same on both sides.
     """

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dialecta._ir.affine import AffineExpr
     from dialecta._ir.attributes import Attribute
     from dialecta._ir.block import Block
     from dialecta._ir.context import Context
-    from dialecta._ir.elements import DenseElementsAttr
     from dialecta._ir.operation import Operation
     from dialecta._ir.registry import DialectRegistry
     from dialecta._ir.types import Type
@@ -20,15 +18,7 @@ if TYPE_CHECKING:
     from dialecta._support.source import Source
 
 _HOMES = {
-    "simplify_affine_expr": "dialecta._ir.affine_simplify",
-    "strides_and_offset": "dialecta._ir.strides",
-    "elements_from_buffer": "dialecta._ir.buffers",
-    "elements_to_array": "dialecta._ir.buffers",
-    "generic_view": "dialecta._ir.views",
-    "highlighted": "dialecta._support.highlight",
     "reduce": "dialecta._syntax.pickling",
-    "run_opt": "dialecta._cli.opt",
-    "exit_with": "dialecta._cli.opt",
     "parse_module": "dialecta._syntax.reading",
     "parse_operation": "dialecta._syntax.reading",
     "parse_type": "dialecta._syntax.reading",
@@ -46,15 +36,7 @@ _HOMES = {
 
 
 class _LateBindings:
-    simplify_affine_expr: Callable[[AffineExpr, int, int], AffineExpr]
-    strides_and_offset: Callable[..., tuple[list[int], int] | None]
-    elements_from_buffer: Callable[..., DenseElementsAttr]
-    elements_to_array: Callable[..., Any]
-    generic_view: Callable[[Operation], Operation]
-    highlighted: Callable[[str], str]
     reduce: Callable[[Any], tuple[Any, ...]]
-    run_opt: Callable[..., int]
-    exit_with: Callable[[Callable[[], int]], NoReturn]
     parse_module: Callable[[Context, Source], Operation]
     parse_operation: Callable[[Context, Source], Operation]
     parse_type: Callable[[Context, str], Type]

@@ -34,6 +34,7 @@ from dialecta._ir.values import (
 )
 from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
+from dialecta._support.highlight import highlighted
 from dialecta._support.source import Source
 
 if TYPE_CHECKING:
@@ -217,7 +218,11 @@ class Operation:
     def operation(self) -> Operation:
         """This op with its generic attributes, even where a field hides one, as `name` in a function."""
         op = self._raw
-        return late.generic_view(op) if op._hides_generic_names else op
+        return op._generic_view() if op._hides_generic_names else op
+
+    def _generic_view(self) -> Operation:
+        """For a raw op. Only an `OpView` has fields that can hide a generic attribute."""
+        return self
 
     @property
     def opview(self) -> Operation:
@@ -406,7 +411,7 @@ class Operation:
         if callback is None:
             ops = pre_order(self._raw) if walk_order is WalkOrder.PRE_ORDER else post_order(self._raw)
             if kind is None:
-                return (late.generic_view(op) if op._hides_generic_names else op for op in ops)
+                return (op._generic_view() if op._hides_generic_names else op for op in ops)
             return (apply_casters(op) for op in ops if isinstance(op, kind) or name == op.OPERATION_NAME)
 
         def visit_chosen(seen: Operation) -> WalkResult | None:
@@ -458,7 +463,7 @@ class Operation:
         return copy
 
     def _repr_html_(self) -> str:
-        return f"<pre>{late.highlighted(late.operation_text(self._raw, large_elements_limit=100))}</pre>"
+        return f"<pre>{highlighted(late.operation_text(self._raw, large_elements_limit=100))}</pre>"
 
     def __str__(self) -> str:
         return late.operation_text(self._raw)

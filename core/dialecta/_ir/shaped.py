@@ -11,7 +11,7 @@ from dialecta._ir.affine_map import AffineMap, AffineMapAttr
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.attributes import Attribute, DialectAttribute, DictAttr, IntegerAttr, StringAttr
 from dialecta._ir.casters import casting_accessors
-from dialecta._ir.late import late
+from dialecta._ir.strides import strides_then_offset
 from dialecta._ir.types import ComplexType, DialectType, FloatType, IndexType, IntegerType, OpaqueType, Type, expect
 from dialecta._ir.uniqued import intern
 
@@ -307,10 +307,25 @@ class MemRefType(BaseMemRefType):
         return AffineMapAttr(layout).value
 
     def get_strides_and_offset(self) -> tuple[list[int], int]:
-        found = late.strides_and_offset(self)
+        """The strides and the offset, in elements. Raises `RuntimeError` if the layout is not strided."""
+        if self._layout is None:
+            return _row_major_strides(self.shape), 0
+        if isinstance(self._layout, StridedLayoutAttr):
+            return self._layout.strides, self._layout.offset
+        found = strides_then_offset(self.affine_map)
         if found is None:
             raise RuntimeError("Failed to extract strides and offset from memref.")
-        return found
+        *strides, offset = [DYNAMIC if number is None else number for number in found]
+        return strides, offset
+
+
+def _row_major_strides(shape: Sequence[int]) -> list[int]:
+    """The strides of contiguous storage. A dynamic or zero size makes the strides before it dynamic."""
+    strides, running = [], 1
+    for size in reversed(shape):
+        strides.append(running)
+        running = DYNAMIC if running == DYNAMIC or size <= 0 else running * size
+    return strides[::-1]
 
 
 class UnrankedMemRefType(BaseMemRefType):

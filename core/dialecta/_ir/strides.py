@@ -1,8 +1,6 @@
-"""The strides and offset of a memref."""
+"""The strides and offset of a memref whose layout is an affine map."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from dialecta._ir.affine import (
     AffineAddExpr,
@@ -12,32 +10,16 @@ from dialecta._ir.affine import (
     AffineExpr,
     AffineMulExpr,
 )
-from dialecta._ir.affine_simplify import simplify_affine_expr
-from dialecta._ir.shaped import DYNAMIC, MemRefType, StridedLayoutAttr
+from dialecta._ir.affine_map import AffineMap
 
 
-def row_major_strides(shape: Sequence[int]) -> list[int]:
-    """The strides of contiguous storage. A dynamic or zero size makes the strides before it dynamic."""
-    strides, running = [], 1
-    for size in reversed(shape):
-        strides.append(running)
-        running = DYNAMIC if running == DYNAMIC or size <= 0 else running * size
-    return strides[::-1]
-
-
-def strides_and_offset(memref: MemRefType) -> tuple[list[int], int] | None:
-    """None if the layout is not strided."""
-    layout = memref._layout
-    if layout is None:
-        return row_major_strides(memref.shape), 0
-    if isinstance(layout, StridedLayoutAttr):
-        return layout.strides, layout.offset
-    map = memref.affine_map
+def strides_then_offset(map: AffineMap) -> list[int | None] | None:
+    """The factor of each dimension, then the offset, with None for a dynamic one. None if `map` is not strided."""
     if map.n_results != 1:
         return None
     zero = AffineExpr.get_constant(0, map._context)
     terms: list[AffineExpr] = [zero] * (map.n_dims + 1)  # the offset is last
-    pending = [(simplify_affine_expr(map._results[0], map.n_dims, map.n_symbols), zero + 1)]
+    pending = [(AffineExpr.simplify_affine_expr(map._results[0], map.n_dims, map.n_symbols), zero + 1)]
     while pending:
         expr, factor = pending.pop()
         if isinstance(expr, AffineAddExpr):
@@ -51,6 +33,5 @@ def strides_and_offset(memref: MemRefType) -> tuple[list[int], int] | None:
             terms[expr.position] += factor
         else:
             terms[-1] += expr * factor
-    simplified = [simplify_affine_expr(term, map.n_dims, map.n_symbols) for term in terms]
-    numbers = [term.value if isinstance(term, AffineConstantExpr) else DYNAMIC for term in simplified]
-    return numbers[:-1], numbers[-1]
+    simplified = [AffineExpr.simplify_affine_expr(term, map.n_dims, map.n_symbols) for term in terms]
+    return [term.value if isinstance(term, AffineConstantExpr) else None for term in simplified]

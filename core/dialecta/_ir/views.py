@@ -67,6 +67,18 @@ class OpView(Operation):
         vars(view)["_raw"] = op._raw
         return view
 
+    def _generic_view(self) -> Operation:
+        if not self._hides_generic_names:
+            return self
+        view = _generic_views.get(id(self))
+        if view is None:
+            kind = type(self)
+            if kind not in _generic_classes:
+                facts = {name: getattr(kind, name) for name in _FACTS if name != "_spec"}
+                _generic_classes[kind] = type("Operation", (_GenericView,), facts)
+            view = _generic_views[id(self)] = _generic_classes[kind]._view_of(self)
+        return view
+
 
 def _build_generic(
     name: str,
@@ -137,17 +149,6 @@ make_view_class(_GenericView)
 _generic_classes: weakref.WeakKeyDictionary[type, type[_GenericView]] = weakref.WeakKeyDictionary()
 _generic_views: weakref.WeakValueDictionary[int, _GenericView] = weakref.WeakValueDictionary()
 _unregistered: weakref.WeakValueDictionary[str, type[OpView]] = weakref.WeakValueDictionary()
-
-
-def generic_view(op: Operation) -> Operation:
-    view = _generic_views.get(id(op))
-    if view is None:
-        kind = type(op)
-        if kind not in _generic_classes:
-            facts = {name: getattr(kind, name) for name in _FACTS if name != "_spec"}
-            _generic_classes[kind] = type("Operation", (_GenericView,), facts)
-        view = _generic_views[id(op)] = _generic_classes[kind]._view_of(op)
-    return view
 
 
 def unregistered_class(name: str) -> type[OpView]:

@@ -6,8 +6,6 @@ import enum
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from dialecta._ir.late import late
-
 if TYPE_CHECKING:
     from dialecta._ir.block import Block
     from dialecta._ir.operation import Operation
@@ -83,10 +81,6 @@ def nested_blocks(root: Operation) -> list[Block]:
     return blocks
 
 
-def _generic(op: Operation) -> Operation:
-    return late.generic_view(op) if op._hides_generic_names else op
-
-
 def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], order: WalkOrder) -> None:
     """Calls `visit` as `pre_order` or `post_order` would yield, but with the generic view of each op.
 
@@ -101,7 +95,7 @@ def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], o
             except RuntimeError:  # it was erased
                 continue
             if is_leaf or parents_first:
-                result = visit(late.generic_view(op) if op._hides_generic_names else op)
+                result = visit(op._generic_view() if op._hides_generic_names else op)
                 if result is interrupt:
                     return
                 if is_leaf or result is WalkResult.SKIP or type(op)._is_erased:
@@ -110,5 +104,5 @@ def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], o
             break
         else:
             parent = stack.pop()[0]
-            if parent is not None and not type(parent)._is_erased and visit(_generic(parent)) is interrupt:
+            if parent is not None and not type(parent)._is_erased and visit(parent._generic_view()) is interrupt:
                 return

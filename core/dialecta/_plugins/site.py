@@ -7,13 +7,12 @@ import importlib
 import importlib.util
 import itertools
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any
 
 from dialecta._ir.ambient import loading_plugin
 from dialecta._ir.context import Context
 from dialecta._ir.defaults import Defaults, initializing
-from dialecta._ir.late import late
 from dialecta._plugins.loading import PluginRegistry
 from dialecta._support.diagnostics import PluginError, describe
 
@@ -21,8 +20,8 @@ _SETTINGS = ("disable_multithreading", "casters", "allow_unregistered_dialects",
 _BUILTIN = "dialect_builtin"
 
 
-class Site:
-    """Runs `package._site_initialize_0`, `_site_initialize_1` and so on, until one does not exist.
+class ContextSite:
+    """A site without its command. Runs `package._site_initialize_0`, `_site_initialize_1` and so on.
 
     Each may define `register_dialects(registry)`, `register_passes(registry)`, `context_init_hook(context)` and
     the settings `disable_multithreading`, `casters`, `allow_unregistered_dialects` and `load_on_create_dialects`.
@@ -89,20 +88,11 @@ class Site:
             raise PluginError(f"the site initializer {name} failed: {type(error).__name__}: {error}") from error
         return True
 
-    def run_opt(self, arguments: Sequence[str], program: str | None = None) -> int:
-        """Runs the site's `NAME-opt` command in this process, and returns its exit status."""
-        name = program or self.package.rpartition(".")[2].replace("_", "-") + "-opt"
-        return late.run_opt(arguments, program=name, new_context=self.Context)
 
-    def main(self) -> NoReturn:
-        """The site's `NAME-opt` command, for `[project.scripts]`."""
-        late.exit_with(lambda: self.run_opt(sys.argv[1:]))
-
-
-_sites: dict[str, Site] = {}
+_sites: dict[str, ContextSite] = {}
 
 
 def _new_context(package: str, **keywords: Any) -> Context:
     """For a context that is unpickled in another process."""
     importlib.import_module(package)
-    return (_sites.get(package) or Site(package)).Context(**keywords)
+    return (_sites.get(package) or ContextSite(package)).Context(**keywords)

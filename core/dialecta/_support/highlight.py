@@ -12,11 +12,10 @@ _COLOURS = {
     "operation": "#0969da",
     "number": "#cf222e",
 }
-_token = re.compile(
+_TOKEN = (
     r'(?P<comment>//.*)|(?P<string>"(?:[^"\\\n]|\\.)*+")|(?P<value>[%^][\w$.#-]+)|(?P<symbol>[@#][\w$.]+)'
     r"|(?P<type>![\w$.]+|\b(?:[su]?i\d+|b?f\d\w*|index|tensor|memref|vector|complex|tuple)\b(?!\.))"
-    r"|(?P<operation>\b[A-Za-z_]\w*\.[\w$.]+)|(?P<number>\b\d[\d.]*)|\w+|.",
-    re.ASCII,
+    r"|(?P<operation>\b[A-Za-z_]\w*\.[\w$.]+)|(?P<number>\b\d[\d.]*)|\w+|."
 )
 
 
@@ -27,4 +26,4 @@ def _span(match: re.Match[str]) -> str:
 
 def highlighted(text: str) -> str:
     """All of `text` is escaped."""
-    return _token.sub(_span, text)
+    return re.sub(_TOKEN, _span, text, flags=re.ASCII)
