@@ -1,6 +1,5 @@
 """The pipeline from the standard dialects to the llvm dialect."""
 
-from dialect_execution_engine.rounding import expand_directed_truncations
 from dialecta.ir import Module, Operation, WalkOrder
 from dialecta.passmanager import PassManager
 
@@ -10,8 +9,7 @@ _STEPS = (
     ("affine.", "lower-affine"),
     ("memref.alloca_scope", "finalize-memref-to-llvm"),  # its one block has no room for branches
     ("scf.", "convert-scf-to-cf"),
-    ("math.", "convert-math-to-libm"),
-    ("complex.", "convert-complex-to-llvm{complex-range=improved}"),
+    ("math.", "convert-math-to-libm{keep-fma}"),
 )
 _CAST = "builtin.unrealized_conversion_cast"
 
@@ -42,4 +40,3 @@ def lower_to_llvm(module: Module | Operation) -> None:
         if remaining:
             op = min(remaining, key=lambda op: op.OPERATION_NAME == _CAST)  # a cast is only the sign of another op
             raise op.error("has no lowering to the llvm dialect for these types")
-        expand_directed_truncations(root)

@@ -1,10 +1,12 @@
 """Lowered ops compute what NumPy and Python do."""
 
+import cmath
 import itertools
 import math
 import runpy
 import shutil
 import subprocess
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -253,7 +255,10 @@ def test_complex_sizes_and_quotients_do_not_overflow():
 @pytest.mark.parametrize("mode", ["downward", "upward", "toward_zero", "to_nearest_away"])
 def test_truncation_rounds_as_it_is_told(mode):
     source = f"func.func @f(%x: f64) -> f16 {{ %0 = arith.truncf %x {mode} : f64 to f16 return %0 : f16 }}"
-    function = compile_module(source).f
+    with Context():
+        module = Module.parse(source)
+        PassManager.parse("builtin.module(convert-arith-to-llvm)").run(module.operation)
+        function = compile_module(module).f
     halves = np.arange(0x7C01, dtype=np.uint16).view(np.float16).astype(float)
     for size in (0.0, 1e-30, 2.0**-25, 0.1, 0.3, 1.0, 2049.0, 2051.0, 65505.0, np.inf):
         below, above = halves[halves <= size][-1], halves[halves >= size][0]
@@ -277,3 +282,85 @@ def test_allocation_scope_may_hold_loops():
         return %0 : index
       }""").f
     assert function(9) == 9
+
+
+@pytest.mark.parametrize(("mode", "below", "above"), [("downward", -(2.0**-64), 0), ("upward", 0, 2.0**-63)])
+def test_truncation_to_f80_crosses_a_power_of_two(mode, below, above):
+    function = compile_module(f"""
+      func.func @f(%x: f64) -> f64 {{
+        %one = arith.constant 1.0 : f128
+        %wide = arith.extf %x : f64 to f128
+        %sum = arith.addf %one, %wide : f128
+        %narrow = arith.truncf %sum {mode} : f128 to f80
+        %back = arith.extf %narrow : f80 to f128
+        %gap = arith.subf %back, %one : f128
+        %0 = arith.truncf %gap : f128 to f64
+        return %0 : f64
+      }}""").f
+    assert (function(-(2.0**-100)), function(2.0**-100)) == (below, above)
+
+
+@pytest.mark.parametrize("pipeline", ["convert-to-llvm{filter-dialects=complex}", "convert-complex-to-llvm"])
+def test_complex_division_over_the_whole_range(pipeline):
+    divide = function_of("complex.div", ["complex<f32>"] * 2, "complex<f32>", pipeline=pipeline)
+    largest = float(np.finfo(np.float32).max)
+    parts = [0.0, 2.0**-149, -3 * 2.0**-140, 2.0**-126, 1.0, -3.0, 2.0**100, -largest / 2, largest]
+    for a, b, c, d in itertools.product(parts, repeat=4):
+        if c or d:
+            p, q, r, s = map(Fraction, (a, b, c, d))
+            expected = complex((p * r + q * s) / (r * r + s * s), (q * r - p * s) / (r * r + s * s))
+            if max(abs(expected.real), abs(expected.imag)) < 0.999 * largest:
+                assert divide(complex(a, b), complex(c, d)) == pytest.approx(expected, rel=1e-6, abs=2.0**-148)
+    infinities = [complex(math.inf, 1), complex(-math.inf, math.inf), complex(math.nan, math.inf)]
+    for finite, infinite in itertools.product([1, 2 - 3j, complex(largest, largest)], infinities):
+        assert all(map(cmath.isinf, [divide(finite, 0), divide(infinite, finite), divide(infinite, 0)]))
+        assert divide(finite, infinite) == 0
+        assert all(map(cmath.isnan, [divide(infinite, infinite), divide(finite, math.nan), divide(0, 0)]))
+    assert divide(1 - 1j, complex(-0.0, 0)) == complex(-math.inf, math.inf)
+    size = function_of("complex.abs", ["complex<f32>"], "f32", pipeline=pipeline)
+    assert [size(z) for z in (*infinities, largest)] == [math.inf] * 3 + [largest]
+
+
+@pytest.mark.parametrize("name", ["log1p", "expm1"])
+def test_functions_that_are_precise_near_zero(name):
+    function = function_of(f"math.{name}", ["f64"], "f64", pipeline="convert-math-to-llvm")
+    numbers = [1e-300, -1e-17, 3e-16, 1e-9, -0.3, -1, 0.99, 700, 1e308, -800, math.inf, -math.inf, math.nan]
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose([function(x) for x in numbers], getattr(np, name)(numbers), rtol=1e-15)
+    assert repr(function(-0.0)) == "-0.0"
+
+
+def test_fma_is_not_a_library_call():
+    with Context():
+        module = Module.parse("func.func @f(%x: f32) -> f32 { %0 = math.fma %x, %x, %x : f32 return %0 : f32 }")
+        lower_to_llvm(module)
+        assert "llvm.intr.fma" in str(module)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "scf.for %i = %zero to %n step %one { BODY }",
+        "scf.parallel (%i, %j) = (%zero, %zero) to (%one, %n) step (%one, %one) { BODY }",
+        "scf.forall (%i) in (%n) { scf.execute_region { BODY scf.yield } }",
+        "affine.for %i = 0 to %n { BODY }",
+        "memref.alloca_scope { scf.for %i = %zero to %n step %one { BODY } }",
+    ],
+)
+@pytest.mark.parametrize("allocation", ["memref.alloca(%n) : memref<?xi64>", "memref.alloca() : memref<9xi64>"])
+def test_stack_is_released_on_each_trip(loop, allocation):
+    body = f"""
+      %buffer = {allocation}
+      %address = memref.extract_aligned_pointer_as_index %buffer : {allocation.partition(": ")[2]} -> index
+      %first = memref.load %seen[%one] : memref<2xindex>
+      memref.store %first, %seen[%zero] : memref<2xindex>
+      memref.store %address, %seen[%one] : memref<2xindex>"""
+    source = f"""func.func @f(%n: index, %seen: memref<2xindex>) {{
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      {loop.replace("BODY", body)}
+      return
+    }}"""
+    seen = np.zeros(2, np.int64)
+    compile_module(source, opt_level=0).f(5, seen)
+    assert seen[0] == seen[1] != 0

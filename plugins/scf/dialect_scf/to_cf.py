@@ -17,6 +17,7 @@ from dialect_scf import (
     build_loop_nest,
 )
 from dialect_scf.editing import flatten_region, inline_body, inline_iteration, is_empty, last_op, redirect_yield
+from dialect_scf.stack import release_stack_at_end
 from dialect_shaping import index_value
 from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Value, WalkOrder
 from dialecta.passmanager import Pass, option
@@ -37,6 +38,7 @@ def _keep_loop_annotations(loop: Operation, latch: Operation) -> None:
 
 
 def lower_for(op: ForOp) -> None:
+    release_stack_at_end(op.body)
     head, tail = _split_around(op)
     header = op.body
     body = header.split_before(header.operations[0])
@@ -110,6 +112,7 @@ def _replace_with_nest(
         end = last_op(loops[-1].body)
         end.set_operands(fill([loop.induction_variable for loop in loops], loops[-1].inner_iter_args, end))
     else:
+        release_stack_at_end(op.regions[0].entry)
         fill([], [], op)
     op.replace_with(results)
     for loop in loops:

@@ -1,5 +1,6 @@
 """Builds llvm ops at the current insertion point. Most are chosen from tables, so they go by their mnemonics."""
 
+import enum
 from collections.abc import Mapping, Sequence
 
 import dialect_llvm as llvm
@@ -82,10 +83,11 @@ def constant(type: Type, attribute: Attribute) -> Value:
     return value("mlir.constant", type, value=attribute)
 
 
-def number(type: Type, number: int) -> Value:
+def number(type: Type, number: float) -> Value:
     """An integer or a float, or a vector that is filled with one."""
     element = element_type_or_self(type)
-    scalar = FloatAttr.get(element, number) if isinstance(element, FloatType) else IntegerAttr.get(element, number)
+    is_float = isinstance(element, FloatType)
+    scalar = FloatAttr.get(element, number) if is_float else IntegerAttr.get(element, int(number))
     return constant(type, DenseElementsAttr.get_splat(type, scalar) if isinstance(type, VectorType) else scalar)
 
 
@@ -103,6 +105,22 @@ def compare(predicate: str, lhs: Value, rhs: Value) -> Value:
 
 def compare_floats(predicate: str, lhs: Value, rhs: Value) -> Value:
     return _comparison("fcmp", llvm.FCmpPredicate[predicate], lhs, rhs)
+
+
+class FloatClass(enum.IntFlag):
+    """The masks of `llvm.is.fpclass`, each for both signs."""
+
+    NAN = 0x003
+    INFINITE = 0x204
+    NORMAL = 0x108
+    SUBNORMAL = 0x090
+    ZERO = 0x060
+    FINITE = NORMAL | SUBNORMAL | ZERO
+
+
+def is_in_class(number: Value, classes: FloatClass) -> Value:
+    type = with_element_type(number.type, IntegerType.get_signless(1))
+    return value("intr.is.fpclass", type, number, bit=integer(classes, 32))
 
 
 def select(condition: Value, if_true: Value, if_false: Value) -> Value:

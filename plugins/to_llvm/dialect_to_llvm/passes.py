@@ -121,7 +121,7 @@ class ConvertMathToLLVM(LoweringPass, name="convert-math-to-llvm"):
     """Lower the math ops for which LLVM has intrinsics"""
 
     source = "math"
-    approximate_log1p: bool = option(default=True, help="Lower log1p(x) as log(1 + x)")
+    approximate_log1p: bool = option(default=True, help="Lower log1p through log, and do not leave it")
 
     def lowering_options(self) -> LoweringOptions:
         return LoweringOptions(approximate_log1p=self.approximate_log1p)
@@ -131,6 +131,12 @@ class ConvertMathToLibm(LoweringPass, name="convert-math-to-libm", anchor="built
     """Turn math ops into calls to the C library"""
 
     dependent_dialects = ("arith", "func", "llvm")
+    keep_fma: bool = option(default=False, help="Leave math.fma, which LLVM makes one instruction")
+
+    def initialize(self, context: Context) -> None:
+        super().initialize(context)
+        if self.keep_fma:
+            self.target.add_legal_op("math.fma")
 
     def lowerings(self, context: Context) -> Iterable[Populate]:
         return [partial(populate_from, "libm")] if "math" in context.loaded_dialects else []
@@ -141,7 +147,7 @@ class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):
 
     source = "complex"
     complex_range: Literal["improved", "basic", "none"] = option(
-        default="basic", help="With `improved`, div and abs scale their operands so that they overflow less"
+        default="improved", help="Only with `improved` do div and abs avoid overflow and handle zeros and infinities"
     )
 
     def lowering_options(self) -> LoweringOptions:

@@ -26,7 +26,7 @@ class LoweringOptions(NamedTuple):
     use_aligned_alloc: bool = False
     use_generic_functions: bool = False
     approximate_log1p: bool = True
-    scale_complex: bool = False
+    scale_complex: bool = True
 
 
 def is_native_float(type: Type) -> bool:

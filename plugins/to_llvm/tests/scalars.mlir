@@ -21,14 +21,14 @@ func.func @integers(%a: i32, %b: i32, %n: index) -> (i32, i1, index) {
 
 // CHECK-LABEL: llvm.func @floats
 // CHECK: llvm.fmul %arg0, %arg1 {fastmathFlags = #llvm.fastmath<nnan, ninf>} : f32
-// CHECK: llvm.intr.experimental.constrained.fptrunc %{{.*}} downward ignore : f64 to f16
+// CHECK: llvm.intr.experimental.constrained.fptrunc %{{.*}} tonearest ignore : f64 to f16
 // CHECK: llvm.fcmp "une"
 func.func @floats(%a: f32, %b: f32, %h: f16) -> i1 {
   %0 = arith.mulf %a, %b fastmath<nnan,ninf> : f32
   %1 = arith.minimumf %0, %a : f32
   %2 = arith.extf %1 : f32 to f64
   %wide = arith.negf %2 fastmath<fast> : f64
-  %3 = arith.truncf %wide downward : f64 to f16
+  %3 = arith.truncf %wide to_nearest_even : f64 to f16
   %4 = arith.cmpf une, %3, %h : f16
   return %4 : i1
 }
@@ -65,7 +65,7 @@ func.func @functions(%x: f32, %i: i32) -> i1 {
   %0 = math.rsqrt %x : f32
   %1 = math.ctlz %i : i32
   %2 = math.fpowi %0, %1 : f32, i32
-  %3 = math.log1p %2 : f32
+  %3 = math.log1p %2 fastmath<afn> : f32
   %4 = math.isnan %3 : f32
   return %4 : i1
 }

@@ -1,9 +1,8 @@
 """The lowering of the arith dialect."""
 
 import dialect_arith as arith
-from dialect_llvm import FPExceptionBehavior, RoundingMode
 from dialect_to_llvm import emit
-from dialect_to_llvm.lowerings import integers
+from dialect_to_llvm.lowerings import integers, rounding
 from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, one_to_one, require_native_floats
 from dialect_to_llvm.type_converter import converter_of, is_native_float
 from dialecta.ir import (
@@ -64,13 +63,6 @@ _ROUNDED_DIVISIONS = {
     arith.CeilDivUIOp: integers.ceil_divide_unsigned,
     arith.FloorDivSIOp: integers.floor_divide_signed,
 }
-_ROUNDING_MODES = {
-    arith.RoundingMode.downward: RoundingMode.TowardNegative,
-    arith.RoundingMode.to_nearest_away: RoundingMode.NearestTiesToAway,
-    arith.RoundingMode.to_nearest_even: RoundingMode.NearestTiesToEven,
-    arith.RoundingMode.toward_zero: RoundingMode.TowardZero,
-    arith.RoundingMode.upward: RoundingMode.TowardPositive,
-}
 
 PATTERNS += counterparts(_COUNTERPARTS)
 
@@ -103,15 +95,11 @@ def lower_comparison(op: arith.CmpIOp | arith.CmpFOp, adaptor: Operation, rewrit
 @conversion(PATTERNS)
 def lower_float_resize(op: arith.ExtFOp | arith.TruncFOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
     require_native_floats(op)
-    name, attributes = "fpext" if isinstance(op, arith.ExtFOp) else "fptrunc", {}
     if isinstance(op, arith.TruncFOp) and op.roundingmode is not None:
-        name = "intr.experimental.constrained.fptrunc"
-        mode = _ROUNDING_MODES[arith.RoundingMode(IntegerAttr(op.attributes["roundingmode"]).value)]
-        attributes = {
-            "roundingmode": emit.integer(mode),
-            "fpExceptionBehavior": emit.integer(FPExceptionBehavior.Ignore),
-        }
-    return elementwise(op, adaptor, rewriter, lambda type, operand: emit.value(name, type, operand, **attributes))
+        mode = arith.RoundingMode(IntegerAttr(op.attributes["roundingmode"]).value)
+        return elementwise(op, adaptor, rewriter, lambda type, operand: rounding.truncate(type, operand, mode))
+    name = "fpext" if isinstance(op, arith.ExtFOp) else "fptrunc"
+    return elementwise(op, adaptor, rewriter, lambda type, operand: emit.value(name, type, operand))
 
 
 @conversion(PATTERNS)

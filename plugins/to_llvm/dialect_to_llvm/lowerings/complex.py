@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import dialect_complex as complex
+from dialect_arith import FastMathFlags
 from dialect_to_llvm import emit
-from dialect_to_llvm.lowerings.elementwise import flags_of
+from dialect_to_llvm.emit import FloatClass
+from dialect_to_llvm.lowerings.elementwise import flags_of, has_flags
 from dialect_to_llvm.type_converter import converter_of, is_native_float
-from dialecta.ir import ComplexType, Operation, Value
+from dialecta.ir import ComplexType, FloatType, Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
 PATTERNS = PatternGroup()
@@ -33,13 +35,8 @@ class _Arithmetic:
     def norm(self, a: Value, b: Value) -> Value:
         return self.add(self.multiply(a, a), self.multiply(b, b))
 
-    def scaled_size(self, a: Value, b: Value) -> Value:
-        """large * sqrt(1 + (small / large)^2), where the ratio of equal parts is 1 even if they are 0 or infinite."""
-        a, b, one = self.absolute(a), self.absolute(b), emit.number(self.type, 1)
-        is_steep = emit.compare_floats("olt", a, b)
-        small, large = emit.select(is_steep, a, b), emit.select(is_steep, b, a)
-        ratio = emit.select(emit.compare_floats("oeq", a, b), one, self.divide(small, large))
-        return self.multiply(large, self.root(self.add(one, self.multiply(ratio, ratio))))
+    def size(self, a: Value, b: Value) -> Value:
+        return self.root(self.norm(a, b))
 
     def product(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
         times = self.multiply
@@ -48,17 +45,93 @@ class _Arithmetic:
     def quotient(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
         return self._divide_by(a, b, c, d, self.norm(c, d))
 
-    def scaled_quotient(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
-        """Smith's method: the conjugate that both sides are multiplied by is first divided by its larger part."""
-        one, is_steep = emit.number(self.type, 1), emit.compare_floats("olt", self.absolute(c), self.absolute(d))
-        x, y = emit.select(is_steep, self.divide(c, d), one), emit.select(is_steep, one, self.divide(d, c))
-        return self._divide_by(a, b, x, y, self.add(self.multiply(c, x), self.multiply(d, y)))
+    def _times_conjugate(self, a: Value, b: Value, x: Value, y: Value) -> Parts:
+        """(a + bi)(x - yi)"""
+        times = self.multiply
+        return self.add(times(a, x), times(b, y)), self.subtract(times(b, x), times(a, y))
 
     def _divide_by(self, a: Value, b: Value, x: Value, y: Value, denominator: Value) -> Parts:
-        """(a + bi)(x - yi) / denominator"""
-        times = self.multiply
-        real, imaginary = self.add(times(a, x), times(b, y)), self.subtract(times(b, x), times(a, y))
+        real, imaginary = self._times_conjugate(a, b, x, y)
         return self.divide(real, denominator), self.divide(imaginary, denominator)
+
+
+def _either(parts: Parts, classes: FloatClass) -> Value:
+    return emit.binary("or", *[emit.is_in_class(part, classes) for part in parts])
+
+
+def _both(parts: Parts, classes: FloatClass) -> Value:
+    return emit.binary("and", *[emit.is_in_class(part, classes) for part in parts])
+
+
+class _FullRangeArithmetic(_Arithmetic):
+    """Sizes and quotients that overflow only if the result does, with the special values of C's Annex G."""
+
+    def __init__(self, op: Operation, adaptor: Operation) -> None:
+        super().__init__(op, adaptor)
+        self._flags = {}  # they promise nothing about the steps on the way
+        self._is_finite = has_flags(op, FastMathFlags.nnan | FastMathFlags.ninf)
+        self._one, self._infinity = self._number(1), self._number(float("inf"))
+
+    def _number(self, number: float) -> Value:
+        return emit.number(self.type, number)
+
+    def _by_size(self, a: Value, b: Value) -> Parts:
+        a, b = self.absolute(a), self.absolute(b)
+        is_steep = emit.compare_floats("olt", a, b)
+        return emit.select(is_steep, a, b), emit.select(is_steep, b, a)
+
+    def size(self, a: Value, b: Value) -> Value:
+        """large * sqrt(1 + (small / large)^2), where the ratio of equal parts is 1 even if they are 0."""
+        small, large = self._by_size(a, b)
+        ratio = emit.select(emit.compare_floats("oeq", small, large), self._one, self.divide(small, large))
+        size = self.multiply(large, self.root(self.add(self._one, self.multiply(ratio, ratio))))
+        return size if self._is_finite else emit.select(_either((a, b), FloatClass.INFINITE), self._infinity, size)
+
+    def _scale(self, a: Value, b: Value) -> Value:
+        """A power of two that moves a number away from both ends of the range."""
+        large, boost = self._by_size(a, b)[1], 2.0 ** FloatType(self.type).format.precision
+        is_huge = emit.is_in_class(self.add(large, large), FloatClass.INFINITE)
+        is_tiny = emit.is_in_class(large, FloatClass.SUBNORMAL)
+        return emit.select(is_huge, self._number(0.5), emit.select(is_tiny, self._number(boost), self._one))
+
+    def quotient(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
+        """Smith's method: the conjugate that both sides are multiplied by is first divided by its larger part."""
+        times, one = self.multiply, self._one
+        above, below = self._scale(a, b), self._scale(c, d)
+        a, b, c, d = times(a, above), times(b, above), times(c, below), times(d, below)
+        is_steep = emit.compare_floats("olt", self.absolute(c), self.absolute(d))
+        ratio = self.divide(emit.select(is_steep, c, d), emit.select(is_steep, d, c))
+        x, y = emit.select(is_steep, ratio, one), emit.select(is_steep, one, ratio)
+        real, imaginary = self._divide_by(a, b, x, y, self.add(times(c, x), times(d, y)))
+        unscale = self.divide(below, above)
+        parts = times(real, unscale), times(imaginary, unscale)
+        return parts if self._is_finite else self._recover(parts, (a, b), (c, d))
+
+    def _direction(self, part: Value) -> Value:
+        """±1 for an infinity, and ±0 for anything else."""
+        size = emit.select(emit.is_in_class(part, FloatClass.INFINITE), self._one, self._number(0))
+        return emit.binary("intr.copysign", size, part)
+
+    def _recover(self, parts: Parts, top: Parts, bottom: Parts) -> Parts:
+        """Where both parts came out as NaN: x / 0 and infinite / finite are infinite, and finite / infinite is 0."""
+        (a, b), (c, d) = top, bottom
+        grows = emit.binary("and", _either(top, FloatClass.INFINITE), _both(bottom, FloatClass.FINITE))
+        vanishes = emit.binary("and", _both(top, FloatClass.FINITE), _either(bottom, FloatClass.INFINITE))
+        cases = [
+            (grows, self._infinity, self._times_conjugate(self._direction(a), self._direction(b), c, d)),
+            (vanishes, self._number(0), self._times_conjugate(a, b, self._direction(c), self._direction(d))),
+            (_both(bottom, FloatClass.ZERO), emit.binary("intr.copysign", self._infinity, c), top),
+        ]
+        is_lost, (real, imaginary) = _both(parts, FloatClass.NAN), parts
+        for condition, factor, (x, y) in cases:
+            applies = emit.binary("and", is_lost, condition)
+            real = emit.select(applies, self.multiply(factor, x), real)
+            imaginary = emit.select(applies, self.multiply(factor, y), imaginary)
+        return real, imaginary
+
+
+def _arithmetic_in_range(op: Operation, adaptor: Operation, rewriter: Rewriter) -> _Arithmetic:
+    return (_FullRangeArithmetic if converter_of(rewriter).options.scale_complex else _Arithmetic)(op, adaptor)
 
 
 @conversion(PATTERNS)
@@ -78,9 +151,8 @@ def lower_part(op: complex.ReOp | complex.ImOp, adaptor: Operation, rewriter: Re
 
 @conversion(PATTERNS)
 def lower_abs(op: complex.AbsOp, adaptor: Operation, rewriter: Rewriter) -> Value:
-    floats = _Arithmetic(op, adaptor)
-    is_scaled = converter_of(rewriter).options.scale_complex
-    return floats.scaled_size(*floats.parts) if is_scaled else floats.root(floats.norm(*floats.parts))
+    floats = _arithmetic_in_range(op, adaptor, rewriter)
+    return floats.size(*floats.parts)
 
 
 @conversion(PATTERNS)
@@ -99,16 +171,19 @@ def lower_comparison(op: complex.EqualOp | complex.NotEqualOp, adaptor: Operatio
 
 
 @conversion(PATTERNS)
+def lower_division(op: complex.DivOp, adaptor: Operation, rewriter: Rewriter) -> Value:
+    floats = _arithmetic_in_range(op, adaptor, rewriter)
+    return emit.aggregate(adaptor.operands[0].type, floats.quotient(*floats.parts))
+
+
+@conversion(PATTERNS)
 def lower_arithmetic(
-    op: complex.AddOp | complex.SubOp | complex.MulOp | complex.DivOp, adaptor: Operation, rewriter: Rewriter
+    op: complex.AddOp | complex.SubOp | complex.MulOp, adaptor: Operation, rewriter: Rewriter
 ) -> Value:
     floats = _Arithmetic(op, adaptor)
     a, b, c, d = floats.parts
     if isinstance(op, complex.MulOp):
         parts = floats.product(a, b, c, d)
-    elif isinstance(op, complex.DivOp):
-        is_scaled = converter_of(rewriter).options.scale_complex
-        parts = floats.scaled_quotient(a, b, c, d) if is_scaled else floats.quotient(a, b, c, d)
     else:
         combine = floats.add if isinstance(op, complex.AddOp) else floats.subtract
         parts = combine(a, c), combine(b, d)

@@ -36,6 +36,10 @@ def flags_of(op: Operation) -> dict[str, Attribute]:
     return flags
 
 
+def has_flags(op: Operation, flags: FastMathFlags) -> bool:
+    return flags in FastMathFlagsAttr(op.attributes["fastmath"]).value
+
+
 def require_native_floats(op: Operation) -> None:
     for value in (*op.operands, *op.results):
         element = element_type_or_self(value.type)

@@ -1,9 +1,11 @@
 """The lowering of the math ops that need no library."""
 
 import dialect_math as math
+from dialect_arith import FastMathFlags
 from dialect_to_llvm import emit
 from dialect_to_llvm.blocks import split_before
-from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, require_native_floats
+from dialect_to_llvm.emit import FloatClass
+from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, has_flags, require_native_floats
 from dialect_to_llvm.lowerings.integers import resize
 from dialect_to_llvm.type_converter import converter_of
 from dialecta.ir import BoolAttr, InsertionPoint, IntegerType, Operation, Type, Value, VectorType
@@ -45,8 +47,12 @@ _TOTAL_INTRINSICS = {
     math.CountLeadingZerosOp: ("intr.ctlz", "is_zero_poison"),
     math.CountTrailingZerosOp: ("intr.cttz", "is_zero_poison"),
 }
-# The masks of `llvm.is.fpclass`.
-_CLASSES = {math.IsNaNOp: 0x003, math.IsInfOp: 0x204, math.IsNormalOp: 0x108, math.IsFiniteOp: 0x1F8}
+_CLASSES = {
+    math.IsNaNOp: FloatClass.NAN,
+    math.IsInfOp: FloatClass.INFINITE,
+    math.IsNormalOp: FloatClass.NORMAL,
+    math.IsFiniteOp: FloatClass.FINITE,
+}
 
 
 @conversion(PATTERNS)
@@ -62,8 +68,27 @@ def lower_classification(
     op: math.IsNaNOp | math.IsInfOp | math.IsNormalOp | math.IsFiniteOp, adaptor: Operation, rewriter: Rewriter
 ) -> list[Value]:
     require_native_floats(op)
-    mask = emit.integer(_CLASSES[type(op)], 32)
-    return elementwise(op, adaptor, rewriter, lambda type, x: emit.value("intr.is.fpclass", type, x, bit=mask))
+    classes = _CLASSES[type(op)]
+    return elementwise(op, adaptor, rewriter, lambda _, x: emit.is_in_class(x, classes))
+
+
+def _accurate_log1p(type: Type, x: Value) -> Value:
+    """log(u) * x / (u - 1) for u = 1 + x, where the quotient cancels the rounding of u."""
+    one = emit.number(type, 1)
+    u = emit.binary("fadd", one, x)
+    rounded = emit.binary("fsub", u, one)
+    scaled = emit.binary("fmul", emit.value("intr.log", type, u), emit.binary("fdiv", x, rounded))
+    is_large = emit.compare_floats("oeq", u, emit.number(type, float("inf")))
+    return emit.select(emit.binary("or", emit.is_in_class(rounded, FloatClass.ZERO), is_large), x, scaled)
+
+
+def _accurate_expm1(type: Type, x: Value) -> Value:
+    """(u - 1) * x / log(u) for u = exp(x), where the quotient cancels the rounding of u. Far from 0 it is u - 1."""
+    one, u = emit.number(type, 1), emit.value("intr.exp", type, x)
+    rounded = emit.binary("fsub", u, one)
+    scaled = emit.binary("fmul", rounded, emit.binary("fdiv", x, emit.value("intr.log", type, u)))
+    is_small = emit.compare_floats("olt", emit.value("intr.fabs", type, x), one)
+    return emit.select(emit.is_in_class(rounded, FloatClass.ZERO), x, emit.select(is_small, scaled, rounded))
 
 
 @conversion(PATTERNS)
@@ -75,6 +100,8 @@ def lower_composite(
     require_native_floats(op)
     if isinstance(op, math.Log1pOp) and not converter_of(rewriter).options.approximate_log1p:
         return None
+    if isinstance(op, math.ExpM1Op | math.Log1pOp) and not has_flags(op, FastMathFlags.afn):
+        return elementwise(op, adaptor, rewriter, _accurate_log1p if isinstance(op, math.Log1pOp) else _accurate_expm1)
     flags = flags_of(op)
 
     def build(type: Type, x: Value, *bounds: Value) -> Value | list[Value]:
