@@ -1,12 +1,15 @@
-"""Work, counted in calls and not in seconds, grows with the input and no faster."""
+"""Work, counted in lines of Python that run and not in seconds, grows with the input and no faster."""
 
 import sys
 
 import pytest
 
+from dialecta._rewrite import worklist
 from dialecta.ir import Module
 from dialecta.passmanager import PassManager
 
+# Up to the number of levels that the greedy driver revisits, a nest is quadratic by design.
+SIZES = [worklist._REVISITED_LEVELS * factor for factor in (2, 4, 8)]
 STORE = "memref.store %v0, %m[] : memref<i64>\n"
 
 
@@ -33,32 +36,68 @@ def nested_folds(count):
     return function(*loops, "}\n" * count, "return\n")
 
 
-def calls_made(text, pipeline):
-    module, manager, calls = Module.parse(text), PassManager.parse(f"builtin.module({pipeline})"), [0]
+def dims_along_a_chain(count):
+    link = (
+        "%t{1} = linalg.fill ins(%v0 : i64) outs(%t{0} : tensor<?xi64>) -> tensor<?xi64>\n"
+        "%d{1} = tensor.dim %t{1}, %i : tensor<?xi64>\nmemref.store %v0, %row[%d{1}] : memref<?xi64>\n"
+    )
+    links = "".join([link.format(n, n + 1) for n in range(count)])
+    return f"func.func @f(%v0: i64, %i: index, %t0: tensor<?xi64>, %row: memref<?xi64>) {{\n{links}return\n}}"
+
+
+def lines_run(text, pass_):
+    """Lines, because a loop may make no calls. What a built-in does, such as searching a list, counts as one."""
+    module, manager, lines = Module.parse(text), PassManager(), [0]
+    manager.add(pass_)
 
     def count(*_):
-        calls[0] += 1
+        lines[0] += 1
+        return count
 
-    sys.setprofile(count)
+    outer = sys.gettrace()
+    sys.settrace(count)
     try:
         manager.run(module.operation)
     finally:
-        sys.setprofile(None)
-    return calls[0]
+        sys.settrace(outer)
+    return lines[0]
+
+
+def is_linear(shape, pass_, sizes=SIZES):
+    """Whether one more piece of input costs the same, within 5%, however much there is. Fixed costs cancel."""
+    lines_run(shape(3), pass_)  # loads the plugins
+    small, medium, large = [lines_run(shape(size), pass_) for size in sizes]
+    return 0 < (large - medium) / (sizes[2] - sizes[1]) < 1.05 * (medium - small) / (sizes[1] - sizes[0])
 
 
 @pytest.mark.parametrize(
-    ("shape", "pipeline"),
+    ("shape", "name"),
     [
         (blocks_in_reverse, "canonicalize"),
         (ifs_on_one_condition, "canonicalize"),
+        (dims_along_a_chain, "canonicalize"),
         (nested_loops, "cse"),
         (nested_folds, "canonicalize"),
     ],
 )
-def test_four_times_the_input_takes_about_four_times_the_work(context, shape, pipeline):
-    calls_made(shape(3), pipeline)  # loads the plugins
-    assert calls_made(shape(800), pipeline) < 5 * calls_made(shape(200), pipeline)
+def test_work_is_linear_in_the_input(context, shape, name):
+    assert is_linear(shape, name)
+
+
+def test_the_measure_catches_a_driver_that_revisits_every_level(context, monkeypatch):
+    for levels, is_bounded in ((8, True), (sys.maxsize, False)):
+        monkeypatch.setattr(worklist, "_REVISITED_LEVELS", levels)
+        assert is_linear(nested_folds, "canonicalize", [16, 32, 64]) is is_bounded
+
+
+def test_the_measure_catches_a_quadratic_loop_that_makes_no_calls(context):
+    def compare_all_pairs(root, _):
+        ops = list(root.walk())
+        for op in ops[::16]:
+            for other in ops[::16]:
+                assert op is other or op != other
+
+    assert not is_linear(ifs_on_one_condition, compare_all_pairs)
 
 
 def test_a_chain_of_blocks_in_reverse_becomes_one_block(context):

@@ -10,7 +10,8 @@ from dialecta._declare.control_flow import Constants
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.operation import Operation
-from dialecta._ir.values import Value, set_operands
+from dialecta._ir.uses import set_operands
+from dialecta._ir.values import Value
 from dialecta._rewrite.folding import fold
 
 

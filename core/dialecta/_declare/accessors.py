@@ -16,7 +16,8 @@ from dialecta._ir.lists import OpResultList
 from dialecta._ir.operands import OperandRange
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import attribute_set
-from dialecta._ir.values import as_value, as_values, set_operand, set_operands
+from dialecta._ir.uses import set_operand, set_operands, set_successors
+from dialecta._ir.values import as_value, as_values
 
 _getters: dict[tuple[str, int], Callable[[Any], Any]] = {}
 
@@ -103,7 +104,7 @@ def item_property(layout: Layout, index: int) -> property:
     def assign_successors(op: Operation, given: Any) -> None:
         successors = list(op._successors)
         successors[span(op)] = [given] if field.arity is Arity.ONE else given
-        edit.set_successors(op._raw, successors)
+        set_successors(op._raw, successors)
 
     by_arity = {Arity.MANY: many, Arity.GROUPS: groups}
     getter = _item_getter(slot, position) if position is not None else by_arity.get(field.arity, single)

@@ -21,11 +21,12 @@ from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.casters import TYPES, VALUES
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.locations import Location, RawLocation
 from dialecta._ir.operands import OperandRange, OpOperandList
-from dialecta._ir.operation import Operation as GenericOperation, Where
+from dialecta._ir.operation import Operation as GenericOperation, Where, op_factory
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
@@ -174,14 +175,7 @@ class Operation(_Placed):
         """For generated patterns: `create` with the attributes settled, as a function of raw operands and types."""
         complete = {name: attribute._raw for name, attribute in attributes.items()}
         cls._spec.add_defaults(complete, context)
-        attrs = attribute_set(context, complete)
-
-        def create(operands: list[Value], types: Sequence[Type]) -> Any:
-            op = object.__new__(cls)
-            op._build(operands, types, attrs, (), 0, None, None)
-            return op
-
-        return create
+        return op_factory(cls, attribute_set(context, complete))
 
     def operand_group(self, field: str, index: int) -> OpOperandList[Value]:
         """One list of an `OperandGroups` field, without making the others."""
@@ -269,9 +263,8 @@ class Operation(_Placed):
         if implicit is not None and block is not None and not (block._last and block._last._is_terminator):
             kind, attributes = context._operation_class(implicit.name), dict[str, Attribute]()
             kind._spec.add_defaults(attributes, context)
-            terminator = object.__new__(kind)
             regions = tuple([Region(context) for _ in range(kind._spec.regions.fixed_count)])
-            edit.initialize(terminator, [], (), attribute_set(context, attributes), location, (), regions)
+            terminator = create_op(kind, (), (), attribute_set(context, attributes), location, (), regions)
             if issubclass(kind, Operation):
                 for inner in regions:
                     kind.complete_region(inner, location)

@@ -24,8 +24,8 @@ from dialecta._declare.traits import (
 from dialecta._ir.attribute_builders import REGISTERED
 from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.context import Context
+from dialecta._ir.creation import stand_in
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
-from dialecta._ir.operands import own_operands
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import AttributeSet, attribute_set
@@ -160,11 +160,7 @@ class OpSpec:
 
     def stand_in(self, operands: Sequence[Value], attrs: AttributeSet, regions: Sequence[Region] = ()) -> Any:
         """An op with no results yet, for the inference hook to read. It is not a user of its operands."""
-        op = object.__new__(self.owner)
-        op._operands, op._attrs, op._regions, op._loc = own_operands(op, operands), attrs, tuple(regions), ()
-        op._results = op._successors = ()
-        op._block = op._prev = op._next = op._signature = None
-        return op
+        return stand_in(self.owner, operands, attrs, regions=tuple(regions))
 
     def infer_for_builder(
         self,

@@ -11,7 +11,8 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.shaped import ShapedType, TensorType, VectorType, element_type_or_self, shapes_are_compatible
 from dialecta._ir.symbols import VISIBILITIES
 from dialecta._ir.types import Type
-from dialecta._ir.values import Value, set_operands
+from dialecta._ir.uses import set_operands
+from dialecta._ir.values import Value
 
 
 class OpTrait:

@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -77,6 +77,18 @@ def resolve_context(context: Context | None) -> Context:
             "'with Context():'"
         )
     return found
+
+
+def check_context(item: Any, context: Context) -> None:
+    """Raises unless `item` is a part of the IR that belongs to `context`."""
+    if not hasattr(item, "context"):
+        raise TypeError(f"expected a part of the IR, but got {item!r}")
+    if item.context is not context:
+        raise_wrong_context(item)
+
+
+def raise_wrong_context(item: object) -> NoReturn:
+    raise ValueError(f"{item!r} belongs to another Context")
 
 
 def verification_memo(owner: object) -> dict[Any, Any]:

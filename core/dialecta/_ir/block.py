@@ -6,22 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from dialecta._ir import edit
-from dialecta._ir.ambient import thread
+from dialecta._ir.ambient import check_context, thread
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.lists import BlockArgumentList, OperationList
 from dialecta._ir.locations import Location, RawLocation, missing_location
 from dialecta._ir.types import Type, expect
-from dialecta._ir.values import (
-    BlockArgument,
-    ErasedArgument,
-    Value,
-    as_values,
-    check_context,
-    new_argument,
-    replace_uses,
-    stale_handle,
-)
+from dialecta._ir.uses import replace_uses, set_successors
+from dialecta._ir.values import BlockArgument, ErasedArgument, Value, as_values, new_argument, stale_handle
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -144,6 +136,12 @@ class Block:
         argument = new_argument(self, index, expect(type, Type), raw_location(loc, self._context))
         self._arguments.insert(index, argument)
         self._renumber_arguments(index)
+        return argument
+
+    def _append_argument(self, type: Type, loc: RawLocation) -> BlockArgument:
+        """`add_argument` for raw objects, with no checks."""
+        argument = new_argument(self, len(self._arguments), type, loc)
+        self._arguments.append(argument)
         return argument
 
     def erase_argument(self, index: int) -> None:
@@ -337,7 +335,7 @@ class Block:
 
     def replace_all_uses_with(self, other: Block) -> None:
         for op in list(reversed(self._uses)):
-            edit.set_successors(op, [other if block is self else block for block in op._successors])
+            set_successors(op, [other if block is self else block for block in op._successors])
 
     def erase(self) -> None:
         edit.erase_together([], [self])

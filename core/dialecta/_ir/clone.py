@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dialecta._ir import edit
 from dialecta._ir.block import Block
-from dialecta._ir.region import Region
-from dialecta._ir.values import add_uses, new_argument, put
+from dialecta._ir.creation import create_op
+from dialecta._ir.region import Region, new_regions
+from dialecta._ir.uses import add_references
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
@@ -27,14 +28,13 @@ class _Cloner:
         self.pending: list[tuple[Operation, Block]] = []
 
     def op(self, original: _Op, with_regions: bool = True) -> _Op:
-        copy = object.__new__(type(original))
-        regions = tuple([Region(region._context) for region in original._regions])
+        regions = new_regions(original._attrs.context, len(original._regions)) if original._regions else ()
         types = [result._type for result in original._results]
-        edit.initialize(copy, [], types, original._attrs, original._loc, (), regions)
+        copy = create_op(type(original), (), types, original._attrs, original._loc, (), regions)
         self.mapping.update(zip(original._results, copy._results, strict=True))
         self.mapping[original] = copy
         self.copies.append((original, copy))
-        if with_regions:
+        if with_regions and regions:
             for source, target in reversed(list(zip(original._regions, regions, strict=True))):
                 self.blocks(source, target, None)
         return copy
@@ -46,8 +46,7 @@ class _Cloner:
             copy = mapping[block] = Block(block._context)
             for argument in block._arguments:
                 if argument not in mapping:
-                    mapping[argument] = new_argument(copy, len(copy._arguments), argument._type, argument._loc)
-                    copy._arguments.append(mapping[argument])
+                    mapping[argument] = copy._append_argument(argument._type, argument._loc)
             copy._link(target, before)
             work += [(op, copy) for op in block._iterate()]
         self.pending += reversed(work)
@@ -58,11 +57,9 @@ class _Cloner:
             edit.link(self.op(original), block, None)
         find = self.mapping.get
         for original, copy in self.copies:
-            put(copy._operands, slice(None), [find(operand, operand)._raw for operand in original._operands])
-            add_uses(copy)
-            copy._successors = tuple([find(block, block) for block in original._successors])
-            for block in copy._successors:
-                block._uses[copy] = None
+            operands = [find(operand, operand)._raw for operand in original._operands]
+            successors = [find(block, block) for block in original._successors] if original._successors else ()
+            add_references(copy, operands, successors)
 
 
 def clone_op(op: _Op, mapping: IRMapping, with_regions: bool = True) -> _Op:

@@ -1,34 +1,22 @@
-"""The primitive edits of ops. Everything here takes raw objects."""
+"""The primitive edits of ops: placing, replacing and erasing them. Everything here takes raw objects."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from dialecta._ir.ambient import thread
+from dialecta._ir.ambient import raise_wrong_context, thread
 from dialecta._ir.attributes import StringAttr
-from dialecta._ir.operands import ErasedOperands, OwnOperands
-from dialecta._ir.values import (
-    SEVERAL,
-    ErasedArgument,
-    ErasedResult,
-    OpResult,
-    Value,
-    new_results,
-    raise_wrong_context,
-    replace_uses,
-)
+from dialecta._ir.operands import ErasedOperands
+from dialecta._ir.uses import drop_references, replace_uses
+from dialecta._ir.values import BlockArgument, ErasedArgument, ErasedResult, Value
 from dialecta._ir.walk import nested_blocks, post_order
 
 if TYPE_CHECKING:
     from dialecta._ir.block import Block
     from dialecta._ir.locations import RawLocation
     from dialecta._ir.operation import Operation
-    from dialecta._ir.region import Region
     from dialecta._ir.signature import AttributeSet
-    from dialecta._ir.types import Type
-
-_new = object.__new__
 
 
 class Listener:
@@ -64,45 +52,6 @@ class Erased:
     operation: ClassVar[type[Any]]
     block: ClassVar[type[Any]]
     region: ClassVar[type[Any]]
-
-
-def initialize(
-    op: Operation,
-    operands: Sequence[Value],
-    result_types: Sequence[Type],
-    attrs: AttributeSet,
-    loc: RawLocation,
-    successors: Sequence[Block] = (),
-    regions: tuple[Region, ...] = (),
-) -> None:
-    """Fills a new op, which is in no block yet."""
-    own = op._operands = OwnOperands(operands)
-    own._op = op
-    op._attrs = attrs
-    op._loc = loc
-    op._block = op._prev = op._next = op._signature = None
-    index = 0
-    for operand in operands:
-        uses = operand._uses
-        uses[op] = SEVERAL if op in uses else index
-        index += 1
-    if len(result_types) == 1:
-        result: OpResult = _new(OpResult)
-        result._owner = op
-        result._index = 0
-        result._type = result_types[0]
-        result._uses = {}
-        result.constant = op._constant_of(attrs, result._type) if not operands and op._is_constant else None
-        op._results = (result,)
-    else:
-        op._results = new_results(op, result_types) if result_types else ()
-    op._successors, op._regions = (), regions
-    if successors or regions:
-        op._successors = tuple(successors)
-        for block in successors:
-            block._uses[op] = None
-        for region in regions:
-            region._owner = op
 
 
 def link(op: Operation, block: Block, before: Operation | None) -> None:
@@ -174,45 +123,38 @@ def symbol_name(op: Operation) -> str | None:
     return name.value if isinstance(name, StringAttr) else None
 
 
-def set_successors(op: Operation, successors: Sequence[Block]) -> None:
-    for block in successors:
-        if block._context is not op._attrs.context:
-            raise_wrong_context(block)
-    for block in op._successors:
-        if block not in successors:
-            block._uses.pop(op, None)
-    op._successors, op._signature = tuple(successors), None
-    for block in successors:
-        block._uses[op] = None
-    if listener := thread.ambient.listener:
-        listener.modified(op)
+def set_location(holder: Operation | BlockArgument, loc: RawLocation) -> None:
+    """Unlike other edits, it is not announced, since no rewrite depends on a location."""
+    holder._loc = loc
 
 
 def replace(op: Operation, values: Sequence[Value]) -> None:
     """Replaces the results of `op`, and erases it."""
-    if len(values) != len(op._results):
-        raise ValueError(f"'{op.OPERATION_NAME}' has {len(op._results)} results, but {len(values)} values replace them")
-    if any(value._owner is op for value in values):
-        raise ValueError(f"cannot replace '{op.OPERATION_NAME}' with one of its own results")
+    results = op._results
+    if len(values) != len(results):
+        raise ValueError(f"'{op.OPERATION_NAME}' has {len(results)} results, but {len(values)} values replace them")
+    for value in values:
+        if value._owner is op:
+            raise ValueError(f"cannot replace '{op.OPERATION_NAME}' with one of its own results")
     if listener := thread.ambient.listener:
         listener.replacing(op, values)
-    for result, value in zip(op._results, values, strict=True):
-        replace_uses(result, value)
+    for result in results:
+        replace_uses(result, values[result._index])
     erase(op)
 
 
 def erase(op: Operation) -> None:
+    """Erases `op` with all that is inside it. Changes nothing if anything else uses it."""
     if op._regions:
         erase_together([op], [])
         return
     for result in op._results:
         if result._uses and result._uses.keys() != {op}:
-            raise _still_used(f"'{op.OPERATION_NAME}'", next(user for user in result._uses if user is not op))
+            raise _still_used(f"'{op.OPERATION_NAME}'", result._uses, op)
     if listener := thread.ambient.listener:
         listener.erasing(op)
-    unlink(op)
     drop_references(op)
-    invalidate(op)
+    destroy(op)
 
 
 def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
@@ -226,23 +168,24 @@ def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     for item in used:
         for user in item._uses:
             if user not in doomed:
-                raise _still_used(f"'{ops[0].OPERATION_NAME}'" if ops else "a block", user)
+                raise _still_used(f"'{ops[0].OPERATION_NAME}'" if ops else "a block", [user])
     listener = thread.ambient.listener
     for op in doomed:
         if listener:
             listener.erasing(op)
         drop_references(op)
-    for op in ops:
-        unlink(op)
     for block in blocks:
         block._unlink()
+    for op in ops:
+        unlink(op)
     for op in doomed:
-        for region in op._regions:
-            region._owner = region._first = region._last = region._blocks = None
-            region.__class__ = Erased.region
-        op._block = op._prev = op._next = None
-        op._regions = ()
-        invalidate(op)
+        op._block = None  # its block goes too, and need not be kept in order
+        if op._regions:
+            for region in op._regions:
+                region._owner = region._first = region._last = region._blocks = None
+                region.__class__ = Erased.region
+            op._regions = ()
+        destroy(op)
     for block in doomed_blocks:
         for argument in block._arguments:
             argument._owner = None
@@ -251,23 +194,26 @@ def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
         block.__class__ = Erased.block
 
 
-def _still_used(what: str, user: Operation) -> RuntimeError:
+def _still_used(what: str, users: Iterable[Operation], own: Operation | None = None) -> RuntimeError:
+    user = next(user for user in users if user is not own)
     return RuntimeError(
         f"cannot erase {what}: it still has uses, such as '{user.OPERATION_NAME}' at {user._location()}"
     )
 
 
-def drop_references(op: Operation) -> None:
-    for operand in op._operands:
-        operand._uses.pop(op, None)
-    if op._successors:
-        for block in op._successors:
-            block._uses.pop(op, None)
-        op._successors = ()
+def destroy(op: Operation) -> None:
+    """The end of every erased op, once it is out of all use lists, its regions are gone and the listener knows.
 
-
-def invalidate(op: Operation) -> None:
-    """Makes every handle to an op that nothing refers to stale, and breaks its cycles to free it at once."""
+    It makes every handle to the op stale, and breaks its cycles to free it at once.
+    """
+    block = op._block
+    if block is not None:
+        previous, following = op._prev, op._next
+        if previous is None or following is None or block._index is not None:
+            unlink(op)
+        else:  # `unlink`, inline for most ops
+            previous._next, following._prev = following, previous
+    op._block = op._prev = op._next = None
     for result in op._results:
         result._owner = None
         result.__class__ = ErasedResult

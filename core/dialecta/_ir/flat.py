@@ -9,13 +9,15 @@ from dialecta._ir import edit
 from dialecta._ir.attributes import IntegerAttr
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.elements import Resource
 from dialecta._ir.locations import RawLocation, materialize
 from dialecta._ir.operation import Operation
-from dialecta._ir.region import Region
+from dialecta._ir.region import new_regions
 from dialecta._ir.signature import AttributeSet, Signature, attribute_set, signature_of
 from dialecta._ir.uniqued import Uniqued, descendants, intern, with_children
-from dialecta._ir.values import Value, new_argument, put
+from dialecta._ir.uses import add_references, set_user_order
+from dialecta._ir.values import Value
 
 
 class _Shared(NamedTuple):
@@ -137,13 +139,13 @@ class Table:
             values[argument] = len(values)
         numbers = {op: number for number, op in enumerate(ops)}
         operands = [[values[operand] for operand in op._operands] if op is not root else [] for op in ops]
-        uses = [[(numbers[user], index) for user, index in value._uses.items() if user in numbers] for value in values]
+        referenced: list[Value | Block] = [*values, *blocks]
+        users = [[numbers[user] for user in used._uses if user in numbers and user is not root] for used in referenced]
         successors = {numbers[op]: [blocks[block] for block in op._successors] for op in ops[1:] if op._successors}
-        sources = [[numbers[user] for user in block._uses] for block in blocks]
-        return shape_rows, op_rows, block_rows, operands, uses, successors, sources
+        return shape_rows, op_rows, block_rows, operands, successors, users
 
     def unpack(self, packed: tuple[Any, ...]) -> Operation:
-        shape_rows, op_rows, block_rows, operands, uses, successors, sources = packed
+        shape_rows, op_rows, block_rows, operands, successors, users = packed
         context, items = self._context, self._items
         shapes: list[tuple[type[Operation], AttributeSet, list[Any], int]] = []
         for name, attributes, types, region_count in shape_rows:
@@ -152,27 +154,24 @@ class Table:
         ops, blocks, values = list[Operation](), list[Block](), list[Value]()
         for shape, loc in op_rows:
             kind, attrs, types, region_count = shapes[shape]
-            op, regions = (
-                object.__new__(kind),
-                tuple([Region(context) for _ in range(region_count)]) if region_count else (),
-            )
-            edit.initialize(op, [], types, attrs, self.unpack_location(loc), (), regions)
+            regions = new_regions(context, region_count) if region_count else ()
+            op = create_op(kind, (), types, attrs, self.unpack_location(loc), (), regions)
             ops.append(op)
             values += op._results
-        for (owner, index, arguments, start, stop), users in zip(block_rows, sources, strict=True):
+        for owner, index, arguments, start, stop in block_rows:
             block = Block(context)
             block._link(ops[owner]._regions[index], None)
-            for position, (type, loc) in enumerate(arguments):
-                block._arguments.append(new_argument(block, position, items[type], self.unpack_location(loc)))
+            for type, loc in arguments:
+                block._append_argument(items[type], self.unpack_location(loc))
             for op in ops[start:stop]:
                 edit.link(op, block, None)
-            block._uses = {ops[number]: None for number in users}
             blocks.append(block)
             values += block._arguments
-        for op, numbers in zip(ops, operands, strict=True):
-            put(op._operands, slice(None), [values[number] for number in numbers])
-        for value, users in zip(values, uses, strict=True):
-            value._uses = {ops[number]: index for number, index in users}
-        for number, targets in successors.items():
-            ops[number]._successors = tuple([blocks[target] for target in targets])
+        for number, op in enumerate(ops):
+            targets = [blocks[target] for target in successors[number]] if number in successors else ()
+            add_references(op, [values[operand] for operand in operands[number]], targets)
+        referenced: list[Value | Block] = [*values, *blocks]
+        for used, numbers in zip(referenced, users, strict=True):
+            if len(numbers) > 1:
+                set_user_order(used, [ops[number] for number in numbers])
         return ops[0]

@@ -74,6 +74,10 @@ class InsertionPoint:
             )
         return self._block
 
+    def _step_past(self, op: Operation) -> None:
+        """Keeps its place when `op`, which it stands before, is erased."""
+        self._block, self._before = op._attached_block(), op._next
+
     def __enter__(self) -> Self:
         ambient = thread.ambient
         ambient.push(self, self._block._context)

@@ -11,6 +11,7 @@ from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
 from dialecta._ir.signature import PROPERTIES, attribute_set
 from dialecta._ir.types import Type, expect
+from dialecta._ir.uses import set_successors
 from dialecta._ir.values import BlockArgument, OpResult, Value
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class OpSuccessors(LiveList["Block"]):
     def __setitem__(self, index: int, block: Block) -> None:
         successors = list(self._op._successors)
         successors[index] = block
-        edit.set_successors(self._op, successors)
+        set_successors(self._op, successors)
 
 
 @casting_accessors(ops=["__getitem__", "__iter__"])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
-from dialecta._ir.values import Value, as_value, set_operand, stale_handle
+from dialecta._ir.uses import set_operand
+from dialecta._ir.values import Value, as_value, stale_handle
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
@@ -71,7 +72,7 @@ def _fixed_length(self: object, *arguments: object, **keywords: object) -> NoRet
 class OwnOperands(list[Value], OpOperandList[Value]):  # type: ignore[misc]
     """The list in which an op keeps its operands. Users are handed it as it is, which makes a visit twice as fast.
 
-    So its own methods cannot break the use lists, and the core writes to it with `put`.
+    So its own methods cannot break the use lists, and only the module `uses` writes to it.
     """
 
     __slots__ = ("_op",)
@@ -104,10 +105,3 @@ class ErasedOperands(OwnOperands):
 
     def __repr__(self) -> str:
         return "<erased operands>"
-
-
-def own_operands(op: Operation, values: Iterable[Value]) -> OwnOperands:
-    """The list for `op._operands`. It records no uses."""
-    operands = OwnOperands(values)
-    operands._op = op
-    return operands

@@ -8,11 +8,12 @@ from operator import attrgetter
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from dialecta._ir import edit
-from dialecta._ir.ambient import resolve_context, thread
+from dialecta._ir.ambient import check_context, raise_wrong_context, resolve_context, thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block, raw_location
 from dialecta._ir.casters import OPS, apply_casters, casting_accessors
 from dialecta._ir.clone import IRMapping, clone_op
+from dialecta._ir.creation import OpSlots, initialize
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.late import late
 from dialecta._ir.lists import OpAttributeMap, OpResultList, OpSuccessors
@@ -21,17 +22,8 @@ from dialecta._ir.operands import OpOperandList, OwnOperands
 from dialecta._ir.region import Region, new_regions
 from dialecta._ir.signature import PROPERTIES, AttributeSet, Signature, attribute_set
 from dialecta._ir.types import Type, expect, raw_types
-from dialecta._ir.values import (
-    OpOperand,
-    OpResult,
-    Value,
-    as_value,
-    as_values,
-    check_context,
-    raise_wrong_context,
-    set_operand,
-    set_operands,
-)
+from dialecta._ir.uses import set_operand, set_operands
+from dialecta._ir.values import OpOperand, OpResult, Value, as_value, as_values
 from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
 from dialecta._support.highlight import highlighted
@@ -42,18 +34,6 @@ if TYPE_CHECKING:
     from dialecta._ir.dialect import Dialect
 
 _Op = TypeVar("_Op", bound="Operation")
-SLOTS = (
-    "_attrs",
-    "_block",
-    "_loc",
-    "_next",
-    "_operands",
-    "_prev",
-    "_regions",
-    "_results",
-    "_signature",
-    "_successors",
-)
 
 Where = InsertionPoint | Literal[False] | None
 """An insertion point; None for the current one, if there is one; False for none."""
@@ -62,10 +42,10 @@ Where = InsertionPoint | Literal[False] | None
 @casting_accessors(
     values=["operands", "results", "result"], ops=["opview", "create", "parse", "clone", "next_op", "previous_op"]
 )
-class Operation:
+class Operation(OpSlots):
     """An op. Its class is its op class, and the class holds its name and its traits."""
 
-    __slots__ = (*SLOTS, "__weakref__")
+    __slots__ = ()
     _attrs: AttributeSet
     _block: Block | None
     _loc: RawLocation
@@ -162,7 +142,7 @@ class Operation:
         regions = new_regions(context, region_count) if region_count else ()
         point = ambient.ip if ip is None else ip
         if not point:
-            edit.initialize(self, operands, result_types, attrs, where, successors, regions)
+            initialize(self, operands, result_types, attrs, where, successors, regions)
             return
         before = point._before
         block = point._block if before is None else point._target()
@@ -171,7 +151,7 @@ class Operation:
             point._target()  # raises
         if block._context is not context:
             raise_wrong_context(point)
-        edit.initialize(self, operands, result_types, attrs, where, successors, regions)
+        initialize(self, operands, result_types, attrs, where, successors, regions)
         if before is None and last is not None and block._index is None:  # `edit.link`, inline for most ops
             self._block, self._prev = block, last
             last._next = block._last = self
@@ -470,3 +450,14 @@ class Operation:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} '{self.OPERATION_NAME}'>"
+
+
+def op_factory(kind: type[_Op], attrs: AttributeSet) -> Callable[[list[Value], Sequence[Type]], _Op]:
+    """A function of raw operands and result types, which builds an op at the current insertion point."""
+
+    def create(operands: list[Value], types: Sequence[Type]) -> _Op:
+        op = object.__new__(kind)
+        op._build(operands, types, attrs, (), 0, None, None)
+        return op
+
+    return create

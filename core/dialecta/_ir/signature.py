@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from dialecta._ir.ambient import raise_wrong_context
 from dialecta._ir.attributes import Attribute, sorted_entries
-from dialecta._ir.values import raise_wrong_context
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
     from dialecta._ir.operation import Operation
+    from dialecta._ir.types import Type
 
 PROPERTIES = ""
 """The key under which an unregistered op keeps its properties. No attribute can have this name."""
@@ -58,9 +59,14 @@ def one_attribute(name: str, attribute: Attribute) -> AttributeSet:
 class Signature:
     """An op's class, attributes, operand and result types, and numbers of regions and successors."""
 
-    __slots__ = ("needs_no_checks", "is_verified")
+    __slots__ = ("attrs", "constant", "is_verified", "kind", "needs_no_checks", "result_types")
 
-    def __init__(self) -> None:
+    def __init__(self, key: tuple[Any, ...]) -> None:
+        self.kind: type[Operation] = key[0]
+        self.attrs: AttributeSet = key[1]
+        self.result_types: tuple[Type, ...] = key[5 : 5 + key[4]]
+        is_constant = len(key) == 6 and key[4] == 1 and self.kind._is_constant
+        self.constant: Attribute | None = self.kind._constant_of(key[1], key[5]) if is_constant else None
         self.is_verified = False
         self.needs_no_checks = False  # verified, and there is nothing else to check about such an op
 
@@ -80,4 +86,5 @@ def signature_of(op: Operation) -> Signature:
 def signature_for(key: list[Any]) -> Signature:
     """The class and attributes, the numbers of regions, successors and results, then the result and operand types."""
     signatures: dict[Any, Signature] = key[1].context._signatures
-    return signatures.get(frozen := tuple(key)) or signatures.setdefault(frozen, Signature())
+    frozen = tuple(key)
+    return signatures.get(frozen) or signatures.setdefault(frozen, Signature(frozen))

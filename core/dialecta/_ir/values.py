@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from dialecta._ir.ambient import thread
+from dialecta._ir.ambient import check_context, thread
 from dialecta._ir.casters import VALUES, casting_accessors, forward_slots, run_caster
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, RawLocation, materialize
 from dialecta._ir.types import Type, expect
+from dialecta._ir.uses import operand_numbers, replace_uses, set_operand
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -26,12 +27,7 @@ if TYPE_CHECKING:
 else:
     T_co = TypeVar("T_co", bound=Type, covariant=True)
 
-SEVERAL = -1
-"""In a use list, stands for the operand number of an op that may use the value more than once."""
-
 _new = object.__new__
-put: Callable[[list[Any], Any, Any], None] = list.__setitem__
-"""Writes to the list of an op's operands, and leaves the use lists to the caller."""
 _SLOTS = ("_index", "_owner", "_type", "_uses", "constant")
 
 
@@ -43,7 +39,7 @@ class Value(Generic[T_co]):
     _index: int
     _owner: Any
     _type: T_co
-    _uses: dict[Operation, int]  # oldest first; maps each user to the operand number, or to SEVERAL
+    _uses: dict[Operation, int]  # oldest first; maps each user to the operand number, or to `uses.SEVERAL`
     constant: Attribute | None
     """The attribute that this value equals, if a constant op defines it."""
 
@@ -120,7 +116,7 @@ class Value(Generic[T_co]):
     def uses(self) -> Iterator[OpOperand]:
         """Each use, newest first. The IR may change while this is iterated."""
         value = self._raw
-        return iter([OpOperand(op, index) for op in reversed(value._uses) for index in reversed(positions(value, op))])
+        return reversed([OpOperand(op, index) for op in value._uses for index in operand_numbers(value, op)])
 
     @property
     def users(self) -> list[Operation]:
@@ -138,7 +134,7 @@ class Value(Generic[T_co]):
 
     @property
     def has_one_use(self) -> bool:
-        return len(self._uses) == 1 and len(positions(self._raw, next(iter(self._uses)))) == 1
+        return len(self._uses) == 1 and len(operand_numbers(self._raw, next(iter(self._uses)))) == 1
 
     def get_name(self, *state: Any, **options: Any) -> str:
         """The name that printing gives this value. Takes an `AsmState`, or printing options."""
@@ -297,8 +293,9 @@ def new_result(owner: Operation | None, index: int, type: Type) -> OpResult:
     return result
 
 
-def new_results(owner: Operation, types: Sequence[Type]) -> tuple[OpResult, ...]:
-    return tuple([new_result(owner, index, type) for index, type in enumerate(types)])
+def placeholder(type: Type) -> OpResult:
+    """A value that nothing defines. It stands in for one that comes later, until `replace_uses` puts that in."""
+    return new_result(None, 0, type)
 
 
 def new_argument(owner: Block, index: int, type: Type, loc: RawLocation) -> BlockArgument:
@@ -317,88 +314,10 @@ def as_value(item: object) -> Value:
         raise ValueError(f"expected a Value, but got {item!r}")
     if len(results) != 1:
         raise ValueError(f"expected one value, but got {len(results)}")
-    return only if type(only := results[0]) is OpResult else as_value(only)
+    only = results[0]
+    return only if type(only) is OpResult else as_value(only)
 
 
 def as_values(items: Any) -> list[Value]:
     """The raw values of a sequence, or the results of an op."""
     return [as_value(item) for item in getattr(items, "_results", items)]
-
-
-def check_context(item: Any, context: Context) -> None:
-    if not hasattr(item, "context"):
-        raise TypeError(f"expected a part of the IR, but got {item!r}")
-    if item.context is not context:
-        raise_wrong_context(item)
-
-
-def raise_wrong_context(item: object) -> NoReturn:
-    raise ValueError(f"{item!r} belongs to another Context")
-
-
-def positions(value: Value, op: Operation) -> Sequence[int]:
-    """The numbers of the operands of `op` that are `value`."""
-    index = value._uses[op]
-    return (index,) if index >= 0 else [index for index, operand in enumerate(op._operands) if operand is value]
-
-
-def add_uses(op: Operation) -> None:
-    for index, operand in enumerate(op._operands):
-        uses = operand._uses
-        uses[op] = SEVERAL if op in uses else index
-
-
-def drop_uses(op: Operation) -> None:
-    for operand in op._operands:
-        operand._uses.pop(op, None)
-
-
-def set_operand(op: Operation, index: int, new: Value) -> None:
-    operands = op._operands
-    old = operands[index]
-    if new._type is not old._type:
-        check_context(new, op._attrs.context)
-        op._signature = None
-    if new is not old:
-        put(operands, index, new)
-        if old._uses[op] >= 0 or old not in operands:
-            del old._uses[op]
-        new._uses[op] = SEVERAL if op in new._uses else index
-    if listener := thread.ambient.listener:
-        listener.modified(op)
-
-
-def set_operands(op: Operation, new: list[Value]) -> None:
-    for value in new:
-        check_context(value, op._attrs.context)
-    drop_uses(op)
-    put(op._operands, slice(None), new)
-    op._signature = None
-    add_uses(op)
-    if listener := thread.ambient.listener:
-        listener.modified(op)
-
-
-def put_everywhere(op: Operation, old: Value, new: Value) -> None:
-    put(op._operands, slice(None), [new if operand is old else operand for operand in op._operands])
-
-
-def replace_uses(old: Value, new: Value) -> None:
-    uses = old._uses
-    if old is new or not uses:
-        return
-    retyped = new._type is not old._type
-    if retyped:
-        check_context(new, old.context)
-    new_uses, listener = new._uses, thread.ambient.listener
-    while uses:
-        op, index = uses.popitem()
-        if index >= 0:
-            put(op._operands, index, new)
-        else:
-            put_everywhere(op, old, new)
-        new_uses[op] = SEVERAL if op in new_uses else index
-        if retyped:
-            op._signature = None
-        if listener:
-            listener.modified(op)

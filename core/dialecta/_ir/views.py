@@ -11,10 +11,11 @@ from dialecta._ir.ambient import resolve_context
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.casters import OPS, forward_slots
+from dialecta._ir.creation import SLOTS
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import DIALECT_CLASSES, Dialect
 from dialecta._ir.locations import Location
-from dialecta._ir.operation import SLOTS, Operation, Where
+from dialecta._ir.operation import Operation, Where
 from dialecta._ir.types import Type
 from dialecta._ir.values import as_value, stale_handle
 

@@ -27,7 +27,7 @@ class Applicator(edit.Listener):
 
     def erasing(self, op: Operation) -> None:
         if self._ip._before is op and op._block is not None:
-            self._ip._block, self._ip._before = op._block, op._next
+            self._ip._step_past(op)
         if self.outer is not None:
             self.outer.erasing(op)
 
@@ -44,6 +44,7 @@ class Applicator(edit.Listener):
             self.outer.replacing(op, values)
 
     def replace(self, op: Operation, value: Value) -> None:
+        """Replaces the one result of `op`. A driver may know a quicker way."""
         edit.replace(op, (value,))
 
     def apply(self, op: Operation, candidates: Sequence[Pattern]) -> Pattern | None:

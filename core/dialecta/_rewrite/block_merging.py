@@ -7,10 +7,12 @@ from typing import Any
 
 from dialecta._declare.interfaces import BranchOpInterface
 from dialecta._ir.block import Block
+from dialecta._ir.edit import set_location
 from dialecta._ir.locations import Location
 from dialecta._ir.region import Region
 from dialecta._ir.signature import signature_of
-from dialecta._ir.values import Value, set_operand
+from dialecta._ir.uses import set_operand
+from dialecta._ir.values import Value
 from dialecta._rewrite.regions import erase_block_arguments
 
 
@@ -53,7 +55,7 @@ def _merge(blocks: Sequence[Block]) -> bool:
             set_operand(op, number, argument)
     for block in blocks[1:]:
         for kept, merged in zip(leader._listing(), block._listing(), strict=True):
-            kept._loc = Location.fused([kept._location(), merged._location()])
+            set_location(kept, Location.fused([kept._location(), merged._location()]))
         block.replace_all_uses_with(leader)
         block.erase()
     return True

@@ -15,13 +15,14 @@ from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.attributes import ArrayAttr, TypeAttr
 from dialecta._ir.block import Block
+from dialecta._ir.creation import with_operands
 from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.module import Module
-from dialecta._ir.operands import own_operands
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.types import FunctionType, Type
-from dialecta._ir.values import Value, as_values, replace_uses
+from dialecta._ir.uses import replace_uses
+from dialecta._ir.values import Value, as_values
 from dialecta._ir.walk import pre_order
 from dialecta._rewrite.applicator import Applicator
 from dialecta._rewrite.conversion_casts import Casts
@@ -223,11 +224,7 @@ class _Converter(Applicator):
 
 def _adaptor(op: Operation, operands: list[Value]) -> Operation:
     """An op of the same class whose operands are the converted ones. It is in no block, and uses nothing."""
-    adaptor = object.__new__(type(op))
-    adaptor._operands, adaptor._attrs, adaptor._loc = own_operands(adaptor, operands), op._attrs, op._loc
-    adaptor._regions, adaptor._successors, adaptor._results = op._regions, op._successors, op._results
-    adaptor._block = adaptor._prev = adaptor._next = adaptor._signature = None
-    return adaptor
+    return with_operands(op, operands)
 
 
 def _failure(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from dialecta._ir import edit
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.locations import RawLocation
 from dialecta._ir.operation import Operation
@@ -31,8 +32,7 @@ class Casts:
     def _insert(
         self, inputs: Sequence[Value], types: Sequence[Type], at: tuple[Block, Operation | None], loc: RawLocation
     ) -> Operation:
-        cast: Operation = object.__new__(self._kind)
-        edit.initialize(cast, list(inputs), types, self._attrs, loc)
+        cast: Operation = create_op(self._kind, inputs, types, self._attrs, loc)
         edit.link(cast, *at)
         return cast
 

@@ -12,7 +12,6 @@ from dialecta._ir.block import Block
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.lists import OpResultList
 from dialecta._ir.operation import Operation
-from dialecta._ir.region import Region
 from dialecta._ir.types import Type
 from dialecta._ir.values import Value
 
@@ -80,42 +79,44 @@ def folded(op: Operation) -> OpResultList | list[Value]:
     return OpResultList(op._results)
 
 
-def constant_region(block: Block) -> Region:
-    """The region at whose start the constants that are used in `block` belong."""
-    while True:
-        region = block.region
-        owner: Any = region._owner
-        if owner._is_isolated or owner._dialect is None or owner._block is None or owner.holds_constants:
-            return region
-        block = owner._block
-
-
 class ConstantPool:
     """Keeps one copy of each constant, at the start of its region."""
 
     def __init__(self) -> None:
-        self._by_block: dict[Block | None, tuple[Block, dict[object, Operation]]] = {}
-        self._by_home: dict[Block, dict[object, Operation]] = {}
+        self._homes: dict[Block | None, tuple[Block, dict[object, Operation]]] = {}
         self._members: set[Operation] = set()
+
+    def _find_home(self, block: Block) -> tuple[Block, dict[object, Operation]]:
+        """The block at whose start the constants used in `block` belong, and those that it has.
+
+        The blocks on the way remember it too, which keeps a deep nest linear.
+        """
+        passed = []
+        while block not in self._homes:
+            passed.append(block)
+            owner: Any = block.region._owner
+            if owner._is_isolated or owner._dialect is None or owner._block is None or owner.holds_constants:
+                block = block.region.entry
+                self._homes.setdefault(block, (block, {}))
+            else:
+                block = owner._block
+        self._homes.update(dict.fromkeys(passed, self._homes[block]))
+        return self._homes[block]
 
     def representative(self, op: Operation) -> Operation:
         """The constant that is kept for the value of `op`. If that is `op`, it has been moved into place."""
         block, result = op._block, op._results[0]
-        try:
-            home, known = self._by_block[block]
-        except KeyError:
-            home = constant_region(op._attached_block()).entry
-            home, known = self._by_block[block] = home, self._by_home.setdefault(home, {})
+        home, known = self._homes.get(block) or self._find_home(op._attached_block())
         key = (op._dialect, op._attrs.get("value", result.constant), result._type)
         kept = known.get(key)
         if kept is not None and kept is not op and not type(kept)._is_erased:
-            kept._loc = ()
+            edit.set_location(kept, ())
             return kept
         if block is not home or (op._prev is not None and op._prev not in self._members):
             edit.unlink(op)
             edit.link(op, home, home._first)
             if block is not home:
-                op._loc = ()
+                edit.set_location(op, ())
         known[key] = op
         self._members.add(op)
         return op
@@ -129,7 +130,7 @@ class ConstantPool:
 
     def get(self, near: Operation, block: Block, value: Attribute, type: Type) -> Value | None:
         """A constant that can be used in `block`, built as the dialect of `near` does."""
-        with InsertionPoint.at_block_begin(constant_region(block).entry):
+        with InsertionPoint.at_block_begin(self._find_home(block)[0]):
             thread.ambient.location = ()
             made = materialize_constant(near, value, type)
         return None if made is None else self.adopt(made._owner)._results[0]

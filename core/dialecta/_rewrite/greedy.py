@@ -14,10 +14,12 @@ from dialecta._declare.traits import Symbol
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.attributes import Attribute
+from dialecta._ir.creation import insert_like
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
-from dialecta._ir.signature import signature_of
+from dialecta._ir.signature import Signature, signature_of
+from dialecta._ir.uses import drop_references
 from dialecta._ir.values import Value
 from dialecta._ir.walk import post_order
 from dialecta._rewrite import regions
@@ -31,10 +33,6 @@ from dialecta._support.diagnostics import DiagnosticError
 # One round may rewrite this often, plus this often for each op, before it counts as a loop.
 _REWRITE_ALLOWANCE, _REWRITES_PER_OP = 100_000, 100
 _LOOP_SAMPLE = 100
-# With this many ops, dead ones go before they are simplified. That saves much time, but their turns would have had
-# their neighbours visited again, so on rare occasions constants come out in another order than upstream's.
-_SWEEP_FROM = 20_000
-_new = object.__new__
 
 
 class GreedySimplifyRegionLevel(enum.Enum):
@@ -67,12 +65,12 @@ class _Driver(Worklist):
         super().__init__(ambient, patterns, scope, config.enable_folding)
         self._config = config
         self._active = [scope]  # the regions that this round looks at
-        self._constants: dict[object, tuple[Any, ...]] = {}  # the makings of each constant that has been built
+        self._constants: dict[object, Signature] = {}  # of each constant that has been built
         if config.strictness is not GreedyRewriteStrictness.ANY_OP:
             self._allowed = set(regions.contents([scope])[1])
             self._allows_new_ops = config.strictness is GreedyRewriteStrictness.EXISTING_AND_NEW_OPS
 
-    def _seed(self, is_first: bool) -> list[Region]:
+    def _seed(self) -> list[Region]:
         """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
         representative = ConstantPool().representative if self._config.enable_constant_cse else None
         queued, plans, graphs = self._queued, self._plans, list[Region]()
@@ -106,8 +104,6 @@ class _Driver(Worklist):
                 elif not op._results[0]._uses or (plans.get(type(op)) or self._plan(type(op)))[1]:
                     queued[op] = None  # otherwise nothing can happen to it before it loses a user, which queues it
                 op = following
-        if is_first and len(queued) >= _SWEEP_FROM and self.outer is None and self._allowed is None:
-            self._sweep()
         self._queued = dict.fromkeys(reversed(queued))
         return graphs
 
@@ -125,8 +121,12 @@ class _Driver(Worklist):
                 continue
             results = op._results
             users = results[0]._uses if results else ()
-            if not users and is_trivially_dead(op, needed):
-                self.replace(op, None)
+            if not users and kind._is_removable and len(results) < 2 and not op._regions:
+                self.erasing(op)  # `edit.erase`, without the checks that have just been made
+                drop_references(op)
+                edit.destroy(op)
+            elif not users and is_trivially_dead(op, needed):
+                edit.erase(op)
             elif op in users or (len(results) > 1 and any(op in result._uses for result in results)):
                 continue  # in a graph region; rewrites would replace it with itself
             else:
@@ -182,18 +182,15 @@ class _Driver(Worklist):
     def _constant_for(self, op: Operation, value: Attribute) -> Value | None:
         """Tuned: only the first constant of each value goes through the dialect and a builder; the rest are copies."""
         type = op._results[0]._type
-        model = self._constants.get(key := (op._dialect, value, type))
-        if model is None:
+        key = (op._dialect, value, type)
+        signature = self._constants.get(key)
+        if signature is None:
             self._ip._before, self._ambient.location = op, op._loc
             made = materialize_constant(op, value, type)
             if made is not None and made._owner._is_constant and not made._owner._regions:
-                self._constants[key] = made._owner.__class__, made._owner._attrs, signature_of(made._owner)
+                self._constants[key] = signature_of(made._owner)
             return made
-        kind, attrs, signature = model
-        copy: Operation = _new(kind)
-        edit.initialize(copy, (), (type,), attrs, op._loc)
-        copy._signature = signature
-        edit.link(copy, op._attached_block(), op)
+        copy = insert_like(signature, (), op._loc, op._attached_block(), op)
         self.inserted(copy)
         return copy._results[0]
 
@@ -229,7 +226,7 @@ class _Driver(Worklist):
         """Whether it converged."""
         rounds = 0
         while rounds != self._config.max_iterations:
-            graphs = self._seed(is_first=rounds == 0)
+            graphs = self._seed()
             self._enclosing.clear()
             self._edited.clear()
             changed = regions.erase_unreachable_blocks(graphs)

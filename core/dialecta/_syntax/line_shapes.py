@@ -9,13 +9,15 @@ is unusual about a line, errors included, makes it miss and go the careful way.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.block import Block
-from dialecta._ir.operands import OwnOperands
+from dialecta._ir.creation import insert_like
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import signature_of
-from dialecta._ir.values import SEVERAL, OpResult
+from dialecta._ir.values import Value
 from dialecta._syntax.literal_shapes import LiteralShapes
 from dialecta._syntax.long_shapes import MOST_SHAPES, read_long_line
 from dialecta._syntax.read_operations import read_operation
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
 
 LineShapes = dict[tuple[str | None, ...], tuple[Any, ...]]
+"""For a line's text: its signature, whether it names a result, the types of its three uses, and what reorders them."""
 
 # Ranges are matched faster than negations and `\w`. `_TEXT` is Latin-1 without `%` and newlines.
 _TEXT, _USE = r"([ -$&-~\t\r\x7f-\xff]{0,400}+)", r"(%[0-9a-zA-Z_$.#-]++)"
@@ -35,7 +38,6 @@ _line = matcher(
     r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
 )
 _USE_GROUPS = (3, 5, 7)
-_new = object.__new__
 
 
 def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, ...] = ("}", "^")) -> None:
@@ -47,68 +49,45 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
     values, awaited = parser._values.defined, parser._values.awaited
     find = values.get
     while True:
-        position, last = parser.position, block._last
+        position = parser.position
         while match := _line(text, position):
             name, head, first, after_first, second, after_second, third, tail, following = match.groups()
             shape = shapes.get((head, after_first, after_second, tail, following))
             if shape is None:
-                if first is not None or (shape := literals.shape(head, following)) is None:
+                shape = literals.shape(head, following) if first is None else None
+                if shape is None:
                     break
                 _keep(shapes, match, shape)
-            kind, attrs, signature, result_type, constant, first_type, second_type, third_type, order = shape
-            if (name is None) is not (result_type is None) or name in values or (awaited and name in awaited):
+            signature, has_result, first_type, second_type, third_type, order = shape
+            if (name is None) is has_result or name in values or (awaited and name in awaited):
                 break
-            op: Any = _new(Operation)  # its class comes last, since stores are fast where the class is always the same
-            if first is None:
-                operands = OwnOperands()
-            elif (a := find(first)) is None or a._type is not first_type:
-                break
-            elif second is None:
-                operands = OwnOperands((a,))
-                a._uses[op] = 0
-            elif (b := find(second)) is None or b._type is not second_type:
-                break
-            elif third is None and order is None:
-                operands = OwnOperands((a, b))
-                a._uses[op] = 0
-                b._uses[op] = SEVERAL if a is b else 1
-            elif third is not None and ((c := find(third)) is None or c._type is not third_type):
-                break
-            else:
-                written = [a, b] if third is None else [a, b, c]
-                operands = OwnOperands(written if order is None else [written[index] for index in order])  # type: ignore[arg-type]
-                for index, operand in enumerate(operands):
-                    operand._uses[op] = SEVERAL if op in operand._uses else index
-            op._operands = operands
-            operands._op = op
+            operands: Sequence[Value] = ()
+            if first is not None:
+                a = find(first)
+                if a is None or a._type is not first_type:
+                    break
+                if second is None:
+                    operands = (a,)
+                else:
+                    b = find(second)
+                    if b is None or b._type is not second_type:
+                        break
+                    operands = (a, b)
+                    if third is not None:
+                        c = find(third)
+                        if c is None or c._type is not third_type:
+                            break
+                        operands = (a, b, c)
+                    if order is not None:
+                        operands = order(operands)
             if name is None:
-                op._results = ()
-                op._loc = base + position
+                insert_like(signature, operands, base + position, block)
             else:
-                values[name] = result = _new(OpResult)
-                result._owner = op
-                result._index = 0
-                result._type = result_type
-                result._uses = {}
-                result.constant = constant
-                op._results = (result,)
-                op._loc = base + position + len(name) + 3
-            op._attrs = attrs
-            op._signature = signature
-            op._regions = op._successors = ()
-            op._block = block
-            op._prev = last
-            op._next = None
-            op.__class__ = kind
-            if last is None:
-                block._first = op
-            else:
-                last._next = op
-            last = op
+                values[name] = insert_like(signature, operands, base + position + len(name) + 3, block)._results[0]
             position = match.end()
         if position != parser.position:
-            block._last, parser.position = last, position
-            parser._previous_end = len(text[max(position - 400, 0) : position].rstrip()) + max(position - 400, 0)
+            parser.position, start = position, max(position - 400, 0)
+            parser._previous_end = start + len(text[start:position].rstrip())
         if text[position : position + 1] in stops:
             return
         if (match is None or "^" in match[0]) and read_long_line(parser, block) is not None:
@@ -133,12 +112,11 @@ def _remember(parser: OpParser, match: re.Match[str], op: Operation) -> None:
     # With one value used twice, it is unknown which use became which operand.
     if len(set(written)) != len(written) or len(operands) != len(written) or set(operands) != set(written):
         return
-    order = None if written == operands else [written.index(operand) for operand in operands]
+    order = None if written == operands else itemgetter(*[written.index(operand) for operand in operands])
     types = [*[value._type for value in written], None, None, None][:3]
-    result_type, constant = (op._results[0]._type, op._results[0].constant) if op._results else (None, None)
     shapes, literals = parser._shapes[parser._default_dialect]
-    _keep(shapes, match, (type(op), op._attrs, signature_of(op), result_type, constant, *types, order))
-    if constant is not None and not operands:
+    _keep(shapes, match, (signature_of(op), bool(op._results), *types, order))
+    if signature_of(op).constant is not None:
         literals.remember(match[2], match[9], op)
 
 

@@ -31,5 +31,4 @@ class LiteralShapes:
         if number.bit_length() >= type.width:  # the careful parser knows which of these fit
             return None
         attrs = one_attribute("value", IntegerAttr.get(type, number))
-        signature = signature_for([kind, attrs, 0, 0, 1, type])
-        return kind, attrs, signature, type, kind._constant_of(attrs, type), None, None, None, None
+        return signature_for([kind, attrs, 0, 0, 1, type]), True, None, None, None, None

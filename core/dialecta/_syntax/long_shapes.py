@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from dialecta._ir import edit
 from dialecta._ir.block import Block
+from dialecta._ir.creation import insert_like
 from dialecta._ir.operation import Operation
-from dialecta._ir.signature import AttributeSet, Signature, signature_of
+from dialecta._ir.signature import Signature, signature_of
 from dialecta._ir.types import Type
 from dialecta._syntax.read_operations import read_operation
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
@@ -24,10 +24,7 @@ _split_at_names = re.compile(rf"((?<=%)[\w$.#-]++|(?<=\^){SUFFIX_ID})", re.ASCII
 
 
 class _Shape(NamedTuple):
-    kind: type[Operation]
-    attrs: AttributeSet
     signature: Signature
-    result_types: tuple[Type, ...]
     operands: list[tuple[int, Type]]
     """For each, which piece of the line names it, and its type."""
     successors: list[int]
@@ -45,19 +42,20 @@ def read_long_line(parser: OpParser, block: Block) -> Operation | None:
     names = pieces[1::2]  # which of them are equal is part of the shape
     key = (parser._default_dialect, match[1] is None, match[3], *pieces[::2], *map(names.index, names))
     shape = parser._long_shapes.get(key)
-    if shape is not None and (op := _make(parser, shape, match, pieces)) is not None:
-        edit.link(op, block, None)
+    op = None if shape is None else _append(parser, block, shape, match, pieces)
+    if op is not None:
         parser._advance(match.start(2) + len(match[2].rstrip()))
         return op
     op = read_operation(parser, block)
-    if match.end() == parser.position and (shape := _shape_of(parser, op, match, pieces)) is not None:
+    shape = _shape_of(parser, op, match, pieces) if match.end() == parser.position else None
+    if shape is not None:
         if len(parser._long_shapes) >= MOST_SHAPES:
             parser._long_shapes.clear()
         parser._long_shapes[key] = shape
     return op
 
 
-def _make(parser: OpParser, shape: _Shape, match: re.Match[str], pieces: list[str]) -> Operation | None:
+def _append(parser: OpParser, block: Block, shape: _Shape, match: re.Match[str], pieces: list[str]) -> Operation | None:
     names, start, operands = parser._values, match.start(2), []
     for piece, type in shape.operands:
         value = names.defined.get("%" + pieces[piece])
@@ -67,11 +65,10 @@ def _make(parser: OpParser, shape: _Shape, match: re.Match[str], pieces: list[st
     if match[1] in names.defined:
         return None
     successors = [
-        parser._blocks.use("^" + pieces[piece], start + len("".join(pieces[:piece])) - 1) for piece in shape.successors
+        parser._block_names.use("^" + pieces[piece], start + len("".join(pieces[:piece])) - 1)
+        for piece in shape.successors
     ]
-    op = object.__new__(shape.kind)
-    edit.initialize(op, operands, shape.result_types, shape.attrs, parser._base + start, successors)
-    op._signature = shape.signature
+    op = insert_like(shape.signature, operands, parser._base + start, block, None, successors)
     if match[1] is not None:
         names.define(match[1], op._results[0], match.start())
     return op
@@ -96,10 +93,7 @@ def _shape_of(parser: OpParser, op: Operation, match: re.Match[str], pieces: lis
     if piece_of.keys() != set(parts):
         return None
     return _Shape(
-        type(op),
-        op._attrs,
         signature_of(op),
-        tuple([result._type for result in op._results]),
         [(piece_of[operand], operand._type) for operand in op._operands],
         [piece_of[successor] for successor in op._successors],
     )

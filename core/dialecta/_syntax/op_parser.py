@@ -10,10 +10,11 @@ from dialecta._ir.affine_map import AffineMap
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
+from dialecta._ir.edit import set_location
 from dialecta._ir.locations import Location, LocationAttr, RawLocation
 from dialecta._ir.region import Region
 from dialecta._ir.types import Type
-from dialecta._ir.values import Value, new_argument
+from dialecta._ir.values import Value
 from dialecta._support.source import Source
 from dialecta._syntax import read_operations
 from dialecta._syntax.attribute_parser import AttributeParser
@@ -44,7 +45,7 @@ class OpParser(AttributeParser):
     def __init__(self, context: Context, source: Source) -> None:
         super().__init__(context, source)
         self._values = ValueNames(self)
-        self._blocks = BlockNames(self)
+        self._block_names = BlockNames(self)
         self._undefined_uses: list[int] = []
         self._default_dialect = "builtin"
         self._late_locations: list[tuple[Any, UnresolvedOperand]] = []
@@ -154,7 +155,7 @@ class OpParser(AttributeParser):
         if self.next_character != "^":
             raise self.wrong_token("expected block name")
         start = self.position
-        block = self._blocks.use(self._prefixed_name(), start)
+        block = self._block_names.use(self._prefixed_name(), start)
         self._resolved_blocks.append((start, block))
         return block
 
@@ -178,8 +179,8 @@ class OpParser(AttributeParser):
         if not arguments and self.accept("}"):
             return region
         self._nesting.enter()
-        outer_values, outer_blocks, prefix = self._values, self._blocks, self._error_prefix
-        self._blocks, self._error_prefix = BlockNames(self), ""
+        outer_values, outer_blocks, prefix = self._values, self._block_names, self._error_prefix
+        self._block_names, self._error_prefix = BlockNames(self), ""
         if hide_outer_names:
             self._values = ValueNames(self)
         visible = len(self._values.defined)
@@ -190,11 +191,11 @@ class OpParser(AttributeParser):
             if self.accept("}"):
                 break
             block = self._labelled_block(None)
-        self._blocks.check_all_defined()
+        self._block_names.check_all_defined()
         self._values.forget_after(visible)
         if hide_outer_names:
             self._undefined_uses += [position for _, position in self._values.awaited.values()]
-        self._values, self._blocks, self._error_prefix, self._resolved = outer_values, outer_blocks, prefix, None
+        self._values, self._block_names, self._error_prefix, self._resolved = outer_values, outer_blocks, prefix, None
         self._nesting.leave()
         return region
 
@@ -216,7 +217,7 @@ class OpParser(AttributeParser):
 
     def _labelled_block(self, entry: Block | None) -> Block:
         start = self.position
-        block = self._blocks.define(self._prefixed_name(), start, entry)
+        block = self._block_names.define(self._prefixed_name(), start, entry)
         for argument in self.parse_list(self._block_argument, "()", optional=True):
             self._add_argument(block, argument)
         self._require(":", "expected ':' after block name")
@@ -232,8 +233,7 @@ class OpParser(AttributeParser):
         name, position = argument.name
         if argument.type is None:
             raise self.error(f"the argument '{name}' has no type", position)
-        value = new_argument(block, len(block._arguments), argument.type._raw, self._base + position)
-        block._arguments.append(value)
+        value = block._append_argument(argument.type._raw, self._base + position)
         self._locate(value, argument.location)
         self._values.define(name, value, position)
 
@@ -271,7 +271,7 @@ class OpParser(AttributeParser):
         if isinstance(location, UnresolvedOperand):
             self._late_locations.append((holder, location))
         elif location is not None:
-            holder._loc = location
+            set_location(holder, location)
 
     def parse_operation_into(self, block: Block) -> None:
         """Reads one whole op, and appends it to `block`."""

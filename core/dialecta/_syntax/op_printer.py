@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dialecta._ir import edit
 from dialecta._ir.affine import AffineExpr
 from dialecta._ir.affine_map import AffineMap
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
+from dialecta._ir.creation import create_op
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import PROPERTIES, Signature, signature_of
 from dialecta._ir.uniqued import Uniqued
-from dialecta._ir.values import BlockArgument, Value, new_result
+from dialecta._ir.values import BlockArgument, Value, placeholder
 from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import TooDeepError
 from dialecta._support.strings import quote
@@ -186,10 +186,9 @@ class OpPrinter(AttributePrinter):
             return None
         if not self._is_generic(op) and not op._spec.prints_from_signature:
             return None
-        stand_in, names = object.__new__(type(op)), self._names.values
-        marks: list[Value] = [new_result(None, 0, operand._type) for operand in op._operands]
-        edit.initialize(stand_in, marks, [result._type for result in op._results], op._attrs, op._loc)
-        names.update({mark: f"{_MARK}{index}{_MARK}" for index, mark in enumerate(marks)})
+        marks: list[Value] = [placeholder(operand._type) for operand in op._operands]
+        stand_in = create_op(type(op), marks, [result._type for result in op._results], op._attrs, op._loc)
+        self._names.values.update({mark: f"{_MARK}{index}{_MARK}" for index, mark in enumerate(marks)})
         parts = (self.capture(self._print_form, stand_in) + "\n").split(_MARK)
         if not all(part.isdigit() for part in parts[1::2]) or not len(parts) % 2 or "\n" in "".join(parts)[:-1]:
             return None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from dialecta._ir import edit
 from dialecta._ir.affine import AffineDimExpr, AffineExpr, AffineSymbolExpr
 from dialecta._ir.affine_map import AffineMap, AffineMapAttr, IntegerSet, IntegerSetAttr
 from dialecta._ir.ambient import thread
 from dialecta._ir.attributes import Attribute, TypeAttr
 from dialecta._ir.casters import apply_casters
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
@@ -118,6 +118,5 @@ def reduce(item: Context | Operation | Uniqued) -> Reduced:
     if isinstance(item, Operation):
         return _unpickle_operation, (item._attrs.context, exact_text(item._raw))
     context, (attribute, depth) = item._context, _as_attribute(item._raw)
-    carrier = object.__new__(context._operation_class("carrier"))
-    edit.initialize(carrier, [], (), attribute_set(context, {"value": attribute}), ())
+    carrier = create_op(context._operation_class("carrier"), (), (), attribute_set(context, {"value": attribute}), ())
     return _unpickle_uniqued, (context, exact_text(carrier), depth)

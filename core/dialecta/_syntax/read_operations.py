@@ -9,6 +9,7 @@ from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.locations import RawLocation
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
@@ -53,9 +54,8 @@ def read_operation(parser: OpParser, block: Block) -> Operation:
     attributes = {name: attribute._raw for name, attribute in state.attributes.items()}
     if kind._spec is not None:
         kind._spec.add_defaults(attributes, parser.context)
-    op = object.__new__(kind)
     attrs, types = attribute_set(parser.context, attributes), [type._raw for type in state.types]
-    edit.initialize(op, state.operands, types, attrs, state.location, state.successors, tuple(state.regions))
+    op = create_op(kind, state.operands, types, attrs, state.location, state.successors, tuple(state.regions))
     edit.link(op, block, None)
     if (location := parser._optional_trailing_location()) is not None:
         for holder in (op, *state.implied):

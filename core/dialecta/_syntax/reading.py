@@ -11,6 +11,7 @@ from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
+from dialecta._ir.creation import create_op
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
@@ -76,9 +77,9 @@ def read_file(context: Context, source: Source, external: ExternalResources | No
         undefined = parser._undefined_uses + [position for _, position in parser._values.awaited.values()]
         raise_at_each(parser, "use of undeclared SSA value name", undefined)
         for holder, alias in parser._late_locations:
-            holder._loc = parser._aliased_location(alias)
-        parser._blocks.check_all_defined()
-    del parser._values, parser._blocks  # they refer to the parser, whose tables would wait for the collector
+            edit.set_location(holder, parser._aliased_location(alias))
+        parser._block_names.check_all_defined()
+    del parser._values, parser._block_names  # they refer to the parser, whose tables would wait for the collector
     return block
 
 
@@ -87,12 +88,9 @@ def read_module(context: Context, source: Source, external: ExternalResources | 
     kind, block = context._top_level_op(), read_file(context, source, external)
     if block._first is not None and block._first is block._last and type(block._first) is kind:
         return block._first.detach_from_parent()
-    op, region = object.__new__(kind), Region(context)
+    region, location = Region(context), Location.file(source.name, *source.origin, context)
     block._link(region, None)
-    edit.initialize(
-        op, [], (), attribute_set(context, {}), Location.file(source.name, *source.origin, context), (), (region,)
-    )
-    return op
+    return create_op(kind, (), (), attribute_set(context, {}), location, regions=(region,))
 
 
 def read_single_operation(context: Context, source: Source, external: ExternalResources | None = None) -> Operation:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from dialecta._ir.block import Block
 from dialecta._ir.locations import Location
 from dialecta._ir.types import Type
-from dialecta._ir.values import Value, new_result, replace_uses
+from dialecta._ir.uses import replace_uses
+from dialecta._ir.values import Value, placeholder
 from dialecta._syntax.scanner import Scanner
 
 
@@ -33,7 +34,7 @@ class ValueNames:
             if name not in self.awaited:
                 if name.partition("#")[0] in self.defined:
                     raise self._scanner._error("reference to invalid result number", position)
-                self.awaited[name] = (new_result(None, 0, type), position)
+                self.awaited[name] = (placeholder(type), position)
             value = self.awaited[name][0]
         if value._type is not type:
             error = self._scanner._error(
@@ -50,13 +51,13 @@ class ValueNames:
             error = self._scanner._error(f"redefinition of SSA value '{name.partition('#')[0]}'", position)
             raise error.note("previously defined here", self._place_of(name))
         if name in self.awaited:
-            placeholder, used_at = self.awaited.pop(name)
-            if placeholder._type is not value._type:
+            awaited, used_at = self.awaited.pop(name)
+            if awaited._type is not value._type:
                 spelling = name if "#" in name else name + "#0"
                 error = self._scanner._error(f"definition of SSA value '{spelling}' has type '{value._type}'", position)
-                note = f"previously used here with type '{placeholder._type}'"
+                note = f"previously used here with type '{awaited._type}'"
                 raise error.note(note, self._scanner.location_at(used_at))
-            replace_uses(placeholder, value)
+            replace_uses(awaited, value)
         self.defined[name] = value
 
     def _place_of(self, name: str) -> Location:

@@ -1,0 +1,166 @@
+"""How ops come to be. Everything here takes raw objects, checks nothing and tells no listener.
+
+To build IR in bulk where a use may come before its definition, use a `values.placeholder` for that value, or create
+the ops first and `uses.add_references` afterwards. `uses.set_user_order` then gives a use list any order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from dialecta._ir.edit import link
+from dialecta._ir.operands import OwnOperands
+from dialecta._ir.uses import add_operand_uses, add_successors
+from dialecta._ir.values import OpResult, Value, new_result
+
+if TYPE_CHECKING:
+    from dialecta._ir.block import Block
+    from dialecta._ir.locations import RawLocation
+    from dialecta._ir.operation import Operation
+    from dialecta._ir.region import Region
+    from dialecta._ir.signature import AttributeSet, Signature
+    from dialecta._ir.types import Type
+
+_Op = TypeVar("_Op", bound="Operation")
+_allocate = object.__new__
+
+SLOTS = (
+    "_attrs",
+    "_block",
+    "_loc",
+    "_next",
+    "_operands",
+    "_prev",
+    "_regions",
+    "_results",
+    "_signature",
+    "_successors",
+)
+
+
+class OpSlots:
+    """The storage of an `Operation`."""
+
+    __slots__ = (*SLOTS, "__weakref__")
+
+
+def initialize(
+    op: Operation,
+    operands: Sequence[Value],
+    result_types: Sequence[Type],
+    attrs: AttributeSet,
+    loc: RawLocation,
+    successors: Sequence[Block] = (),
+    regions: tuple[Region, ...] = (),
+) -> None:
+    """Fills an op that a constructor has allocated. It is in no block yet."""
+    own = op._operands = OwnOperands(operands)
+    own._op = op
+    op._attrs = attrs
+    op._loc = loc
+    op._block = op._prev = op._next = op._signature = None
+    if operands:
+        add_operand_uses(op, operands)
+    if len(result_types) == 1:
+        result: OpResult = _allocate(OpResult)  # `new_result`, inline for most ops
+        result._owner = op
+        result._index = 0
+        result._type = result_types[0]
+        result._uses = {}
+        result.constant = op._constant_of(attrs, result._type) if not operands and op._is_constant else None
+        op._results = (result,)
+    else:
+        op._results = _new_results(op, result_types) if result_types else ()
+    op._successors, op._regions = (), regions
+    if successors or regions:
+        add_successors(op, successors)
+        for region in regions:
+            region._owner = op
+
+
+def _new_results(op: Operation, types: Sequence[Type]) -> tuple[OpResult, ...]:
+    return tuple([new_result(op, index, type) for index, type in enumerate(types)])
+
+
+def create_op(
+    kind: type[_Op],
+    operands: Sequence[Value],
+    result_types: Sequence[Type],
+    attrs: AttributeSet,
+    loc: RawLocation,
+    successors: Sequence[Block] = (),
+    regions: tuple[Region, ...] = (),
+) -> _Op:
+    """A new op, which is in no block yet."""
+    op = _allocate(kind)
+    initialize(op, operands, result_types, attrs, loc, successors, regions)
+    return op
+
+
+def insert_like(
+    signature: Signature,
+    operands: Sequence[Value],
+    loc: RawLocation,
+    block: Block,
+    before: Operation | None = None,
+    successors: Sequence[Block] = (),
+) -> Operation:
+    """A new op in `block`, of a signature with no regions. The operands and successors must agree with it.
+
+    Tuned: it is `create_op` and `link` for most of the ops that are read from a file.
+    """
+    op: Any = _allocate(OpSlots)  # its class comes last, since stores are fast where the class never varies
+    own = op._operands = OwnOperands(operands)
+    own._op = op
+    op._attrs = signature.attrs
+    op._loc = loc
+    op._signature = signature
+    op._regions = op._successors = ()
+    if operands:
+        add_operand_uses(op, operands)
+    if successors:
+        add_successors(op, successors)
+    types = signature.result_types
+    if len(types) == 1:
+        result = _allocate(OpResult)
+        result._owner = op
+        result._index = 0
+        result._type = types[0]
+        result._uses = {}
+        result.constant = signature.constant
+        op._results = (result,)
+    else:
+        op._results = _new_results(op, types) if types else ()
+    last = block._last
+    if before is None and last is not None and block._index is None:
+        op._block, op._prev, op._next = block, last, None
+        op.__class__ = signature.kind
+        last._next = block._last = op
+    else:
+        op.__class__ = signature.kind
+        link(op, block, before)
+    return op  # type: ignore[no-any-return]
+
+
+def stand_in(
+    kind: type[_Op],
+    operands: Sequence[Value],
+    attrs: AttributeSet,
+    loc: RawLocation = (),
+    regions: tuple[Region, ...] = (),
+    successors: tuple[Block, ...] = (),
+    results: tuple[OpResult, ...] = (),
+) -> _Op:
+    """An op that is only to be read. It borrows its parts, so it is neither their user nor their owner."""
+    op = _allocate(kind)
+    op._operands = OwnOperands(operands)
+    op._operands._op = op
+    op._attrs, op._loc, op._regions, op._successors, op._results = attrs, loc, regions, successors, results
+    op._block = op._prev = op._next = op._signature = None
+    return op
+
+
+def with_operands(op: _Op, operands: Sequence[Value]) -> _Op:
+    """A `stand_in` for `op` that has other operands."""
+    return stand_in(type(op), operands, op._attrs, op._loc, op._regions, op._successors, op._results)
