@@ -81,6 +81,7 @@ class DominanceInfo:
         self._trees: dict[Region, DominatorTree] = {}
 
     def tree(self, region: Region) -> DominatorTree:
+        """The dominator tree of `region`, built when first asked for."""
         if region not in self._trees:
             self._trees[region] = DominatorTree(region)
         return self._trees[region]
@@ -116,6 +117,7 @@ class DominanceInfo:
         return order[op] < order[ancestor]
 
     def dominates(self, definition: Value | Operation, user: Operation) -> bool:
+        """As `properly_dominates`, but an op and its results also dominate that op itself."""
         source = definition._raw
         return (source._owner if isinstance(source, Value) else source) is user._raw or self.properly_dominates(
             source, user

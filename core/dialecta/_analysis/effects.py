@@ -59,12 +59,14 @@ def effect_kinds(root: Operation, known: dict[Operation, frozenset[EffectKind]])
 
 
 def is_effect_free(op: Operation) -> bool:
+    """Whether running `op` is known to neither read, write, allocate nor free."""
     if op._is_effect_free and not op._regions:
         return True
     return all(effects == [] for _, effects in _effects_by_op(op))
 
 
 def is_speculatable(root: Operation) -> bool:
+    """Whether the op may run where it would not have, with no risk of undefined behaviour or an endless loop."""
     op: Any
     for op in pre_order(root._raw, lambda op: op.has_trait(RecursivelySpeculatable)):
         verdict = None if op._spec is None else op.is_speculatable()
@@ -76,6 +78,7 @@ def is_speculatable(root: Operation) -> bool:
 
 
 def is_pure(op: Operation) -> bool:
+    """Whether `op` is free of effects and speculatable, so that it may be moved, merged or dropped."""
     return is_effect_free(op) and is_speculatable(op)
 
 
@@ -109,6 +112,7 @@ def is_removable_if_unused(root: Operation, needed: set[Operation] | None = None
 
 
 def is_trivially_dead(op: Operation, needed: set[Operation] | None = None) -> bool:
+    """Whether nothing uses the results of `op`, and it `is_removable_if_unused`."""
     for result in op._results:
         if result._uses:
             return False

@@ -18,6 +18,8 @@ _MIN, _MAX = -(1 << 63), (1 << 63) - 1
 
 
 class AffineExpr(Uniqued):
+    """An expression over dimensions, symbols and constants. Python's `+`, `-`, `*`, `%` and `//` build one."""
+
     __slots__ = ("is_pure_affine", "is_symbolic_or_constant", "largest_known_divisor")
     _noun = "affine expression"
     is_symbolic_or_constant: bool
@@ -38,14 +40,17 @@ class AffineExpr(Uniqued):
 
     @staticmethod
     def get_dim(position: int, context: Context | None = None) -> AffineDimExpr:
+        """The dimension `d<position>`."""
         return intern(AffineDimExpr, resolve_context(context), position)
 
     @staticmethod
     def get_symbol(position: int, context: Context | None = None) -> AffineSymbolExpr:
+        """The symbol `s<position>`."""
         return intern(AffineSymbolExpr, resolve_context(context), position)
 
     @staticmethod
     def get_add(lhs: AffineExpr | int, rhs: AffineExpr | int) -> AffineExpr:
+        """`lhs + rhs`. As with the other operators, the result is simplified, and may be of any class."""
         return _add(*_both(lhs, rhs))
 
     @staticmethod
@@ -101,6 +106,7 @@ class AffineExpr(Uniqued):
         return _floor_divide(*_both(self, other))
 
     def ceil_div(self, other: AffineExpr | int) -> AffineExpr:
+        """The quotient, rounded up."""
         return _ceil_divide(*_both(self, other))
 
     def walk(self) -> Iterator[AffineExpr]:
@@ -124,6 +130,8 @@ class AffineExpr(Uniqued):
         return self.reduce(lambda leaf: replace(leaf) or leaf, combine)
 
     def replace_dims_and_symbols(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr] = ()) -> AffineExpr:
+        """This expression with `dims[i]` for dimension i and `symbols[i]` for symbol i. The others stay."""
+
         def replace(node: AffineExpr) -> AffineExpr | None:
             if isinstance(node, AffineDimExpr | AffineSymbolExpr):
                 replacements = dims if isinstance(node, AffineDimExpr) else symbols
@@ -134,18 +142,23 @@ class AffineExpr(Uniqued):
         return self.substitute(replace)
 
     def compose(self, map: AffineMap) -> AffineExpr:
+        """This expression with the results of `map` for its dimensions."""
         return self.replace_dims_and_symbols(map._results)
 
     def shift_dims(self, num_dims: int, shift: int, offset: int = 0) -> AffineExpr:
+        """Adds `shift` to the position of each dimension from `offset` up to `num_dims`."""
         moved = [self.get_dim(index + shift * (index >= offset), self._context) for index in range(num_dims)]
         return self.replace_dims_and_symbols(moved)
 
     def shift_symbols(self, num_symbols: int, shift: int, offset: int = 0) -> AffineExpr:
+        """Adds `shift` to the position of each symbol from `offset` up to `num_symbols`."""
         moved = [self.get_symbol(index + shift * (index >= offset), self._context) for index in range(num_symbols)]
         return self.replace_dims_and_symbols((), moved)
 
 
 class AffineConstantExpr(AffineExpr):
+    """A signed 64-bit constant."""
+
     __slots__ = _fields = ("value",)
     value: int
     get = staticmethod(AffineExpr.get_constant)
@@ -157,18 +170,24 @@ class AffineConstantExpr(AffineExpr):
 
 
 class AffineDimExpr(AffineExpr):
+    """A dimension, such as `d0`."""
+
     __slots__ = _fields = ("position",)
     position: int
     get = staticmethod(AffineExpr.get_dim)
 
 
 class AffineSymbolExpr(AffineExpr):
+    """A symbol, such as `s0`."""
+
     __slots__ = _fields = ("position",)
     position: int
     get = staticmethod(AffineExpr.get_symbol)
 
 
 class AffineBinaryExpr(AffineExpr):
+    """An operator applied to `lhs` and `rhs`."""
+
     __slots__ = _fields = ("lhs", "rhs")
     lhs: AffineExpr
     rhs: AffineExpr
@@ -192,26 +211,36 @@ class AffineBinaryExpr(AffineExpr):
 
 
 class AffineAddExpr(AffineBinaryExpr):
+    """`lhs + rhs`"""
+
     __slots__ = ()
     operator, get = "+", staticmethod(AffineExpr.get_add)
 
 
 class AffineMulExpr(AffineBinaryExpr):
+    """`lhs * rhs`"""
+
     __slots__ = ()
     operator, get = "*", staticmethod(AffineExpr.get_mul)
 
 
 class AffineModExpr(AffineBinaryExpr):
+    """`lhs mod rhs`, which is never negative."""
+
     __slots__ = ()
     operator, get = "mod", staticmethod(AffineExpr.get_mod)
 
 
 class AffineFloorDivExpr(AffineBinaryExpr):
+    """`lhs floordiv rhs`: the quotient, rounded down."""
+
     __slots__ = ()
     operator, get = "floordiv", staticmethod(AffineExpr.get_floor_div)
 
 
 class AffineCeilDivExpr(AffineBinaryExpr):
+    """`lhs ceildiv rhs`: the quotient, rounded up."""
+
     __slots__ = ()
     operator, get = "ceildiv", staticmethod(AffineExpr.get_ceil_div)
 

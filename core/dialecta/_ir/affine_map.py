@@ -23,9 +23,11 @@ class _OverDimsAndSymbols(Uniqued):
 
     @property
     def n_inputs(self) -> int:
+        """The number of dimensions and symbols together."""
         return self.n_dims + self.n_symbols
 
     def used_positions(self, kind: type[AffineDimExpr | AffineSymbolExpr]) -> set[int]:
+        """The positions of the dimensions, or of the symbols, that occur in its expressions."""
         return {node.position for result in self._results for node in result.walk() if isinstance(node, kind)}
 
 
@@ -35,6 +37,8 @@ def _expressions(exprs: Iterable[AffineExpr], context: Context | None) -> tuple[
 
 
 class AffineMap(_OverDimsAndSymbols):
+    """A function from dimensions and symbols to affine expressions: `(d0, d1)[s0] -> (d0 + s0, d1)`."""
+
     __slots__ = ()
     _fields = ("n_dims", "n_symbols", "_results")
     _noun = "affine map"
@@ -48,10 +52,12 @@ class AffineMap(_OverDimsAndSymbols):
 
     @staticmethod
     def get_empty(context: Context | None = None) -> AffineMap:
+        """`() -> ()`"""
         return AffineMap.get(0, 0, (), context)
 
     @staticmethod
     def get_constant(value: int, context: Context | None = None) -> AffineMap:
+        """`() -> (value)`"""
         return AffineMap.get(0, 0, [AffineExpr.get_constant(value, context)])
 
     @staticmethod
@@ -60,11 +66,13 @@ class AffineMap(_OverDimsAndSymbols):
 
     @staticmethod
     def get_minor_identity(n_dims: int, n_results: int, context: Context | None = None) -> AffineMap:
+        """The map that gives its last `n_results` dimensions: `(d0, d1, d2) -> (d1, d2)`."""
         dims = [AffineExpr.get_dim(index, context) for index in range(n_dims - n_results, n_dims)]
         return AffineMap.get(n_dims, 0, dims, context)
 
     @staticmethod
     def get_permutation(permutation: Sequence[int], context: Context | None = None) -> AffineMap:
+        """The map whose result i is dimension `permutation[i]`."""
         if sorted(permutation) != list(range(len(permutation))):
             raise RuntimeError("Invalid permutation when attempting to create an AffineMap")
         dims = [AffineExpr.get_dim(index, context) for index in permutation]
@@ -89,6 +97,7 @@ class AffineMap(_OverDimsAndSymbols):
 
     @staticmethod
     def compress_unused_symbols(maps: Sequence[AffineMap], context: Context | None = None) -> list[AffineMap]:
+        """The maps without the symbols that none of them uses, and with the rest renumbered alike."""
         used = sorted(set().union(*(map.used_positions(AffineSymbolExpr) for map in maps)))
         compressed = []
         for map in maps:
@@ -115,36 +124,43 @@ class AffineMap(_OverDimsAndSymbols):
 
     @property
     def is_permutation(self) -> bool:
+        """Whether it gives each dimension exactly once, and has no symbols."""
         return self.is_projected_permutation and len(self._results) == self.n_dims
 
     @property
     def is_projected_permutation(self) -> bool:
+        """Whether it gives only dimensions, each at most once, and has no symbols."""
         positions = self._dim_positions()
         return not self.n_symbols and -1 not in positions and len(set(positions)) == len(positions)
 
     def get_submap(self, result_positions: Sequence[int]) -> AffineMap:
+        """The map with only these results, in this order."""
         if not all(0 <= position < len(self._results) for position in result_positions):
             raise ValueError("result position out of bounds")
         results = [self._results[position] for position in result_positions]
         return AffineMap.get(self.n_dims, self.n_symbols, results, self._context)
 
     def get_major_submap(self, n_results: int) -> AffineMap:
+        """The map with only its first `n_results` results, which must be fewer than all."""
         if n_results >= len(self._results):
             raise ValueError("number of results out of bounds")
         return self.get_submap(range(n_results))
 
     def get_minor_submap(self, n_results: int) -> AffineMap:
+        """The map with only its last `n_results` results, which must be fewer than all."""
         if n_results >= len(self._results):
             raise ValueError("number of results out of bounds")
         return self.get_submap(range(len(self._results) - n_results, len(self._results)))
 
     def replace(self, expr: AffineExpr, replacement: AffineExpr, n_result_dims: int, n_result_syms: int) -> AffineMap:
+        """The map with `replacement` wherever `expr` occurs, and with these numbers of inputs."""
         results = [result.substitute({expr: replacement}.get) for result in self._results]
         return AffineMap.get(n_result_dims, n_result_syms, results, self._context)
 
     def replace_dims_and_symbols(
         self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr], n_dims: int, n_symbols: int
     ) -> AffineMap:
+        """The map with `dims[i]` for dimension i and `symbols[i]` for symbol i, over new numbers of inputs."""
         results = [result.replace_dims_and_symbols(dims, symbols) for result in self._results]
         return AffineMap.get(n_dims, n_symbols, results, self._context)
 
@@ -162,6 +178,8 @@ class IntegerSetConstraint(NamedTuple):
 
 
 class IntegerSet(_OverDimsAndSymbols):
+    """The points that meet some affine constraints: `(d0)[s0] : (d0 >= 0, s0 - d0 == 0)`."""
+
     __slots__ = ("_eq_flags",)
     _fields = (*AffineMap._fields, "_eq_flags")
     _noun = "integer set"
@@ -175,6 +193,7 @@ class IntegerSet(_OverDimsAndSymbols):
         eq_flags: Sequence[bool],
         context: Context | None = None,
     ) -> IntegerSet:
+        """Each expression must be zero if its flag is set, and otherwise at least zero."""
         if len(exprs) != len(eq_flags):
             raise ValueError("Expected the number of constraints to match that of equality flags")
         if not exprs:
@@ -184,6 +203,7 @@ class IntegerSet(_OverDimsAndSymbols):
 
     @staticmethod
     def get_empty(num_dims: int, num_symbols: int, context: Context | None = None) -> IntegerSet:
+        """The set whose one constraint is `1 == 0`."""
         return IntegerSet.get(num_dims, num_symbols, [AffineExpr.get_constant(1, context)], [True])
 
     def get_replaced(
@@ -193,6 +213,7 @@ class IntegerSet(_OverDimsAndSymbols):
         num_result_dims: int,
         num_result_symbols: int,
     ) -> IntegerSet:
+        """The set with an expression for each dimension and each symbol, over new numbers of inputs."""
         if len(dim_exprs) != self.n_dims:
             raise ValueError("Expected the number of dimension replacement expressions to match that of dimensions")
         if len(symbol_exprs) != self.n_symbols:
@@ -214,11 +235,14 @@ class IntegerSet(_OverDimsAndSymbols):
 
     @property
     def is_canonical_empty(self) -> bool:
+        """Whether it is written as `get_empty` writes it. Other sets may be empty too."""
         first = self._results[0]
         return self._eq_flags == (True,) and isinstance(first, AffineConstantExpr) and first.value == 1
 
 
 class AffineMapAttr(Attribute):
+    """An affine map as an attribute: `affine_map<(d0) -> (d0)>`."""
+
     __slots__ = _fields = ("value",)
     attr_name = "builtin.affine_map"
     value: AffineMap
@@ -229,6 +253,8 @@ class AffineMapAttr(Attribute):
 
 
 class IntegerSetAttr(Attribute):
+    """An integer set as an attribute: `affine_set<(d0) : (d0 >= 0)>`."""
+
     __slots__ = _fields = ("value",)
     attr_name = "builtin.integer_set"
     value: IntegerSet

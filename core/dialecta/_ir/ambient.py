@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Ambient:
+    """What is current in one thread."""
+
     __slots__ = (
         "applied_patterns",
         "casting",
@@ -69,6 +71,7 @@ thread = _PerThread()
 
 
 def resolve_context(context: Context | None) -> Context:
+    """`context`, or else the current one."""
     found = context or thread.ambient.context
     if found is None:
         raise RuntimeError(
@@ -99,6 +102,7 @@ def verification_memo(owner: object) -> dict[Any, Any]:
 
 @contextmanager
 def loading_plugin() -> Iterator[None]:
+    """Marks the code inside it as a plugin's own, being imported."""
     ambient = thread.ambient
     outer, ambient.is_loading_plugin = ambient.is_loading_plugin, True
     try:

@@ -76,16 +76,20 @@ def _standard() -> dict[str, Builder]:
 
 
 class AttrBuilder:
+    """The functions that turn Python values into attributes, by the name of a kind such as "I32Attr"."""
+
     @staticmethod
     def contains(attribute_kind: str) -> bool:
         return attribute_kind in REGISTERED or attribute_kind in _standard()
 
     @staticmethod
     def get(attribute_kind: str) -> Builder:
+        """The builder, which takes `(value, context)`. Raises `KeyError` if there is none."""
         return REGISTERED.get(attribute_kind) or _standard()[attribute_kind]
 
     @staticmethod
     def insert(attribute_kind: str, attr_builder: Builder, replace: bool = False, allow_existing: bool = False) -> None:
+        """Registers a builder. One that exists gives way with `replace`, and is kept with `allow_existing`."""
         if replace or not AttrBuilder.contains(attribute_kind):
             REGISTERED[attribute_kind] = attr_builder
         elif not allow_existing:

@@ -40,6 +40,7 @@ class Attribute(Uniqued):
 
     @staticmethod
     def parse(asm: str | bytes, context: Context | None = None) -> Attribute:
+        """The attribute that `asm` spells. Raises `MLIRError` if it spells none."""
         return late.parse_attribute(resolve_context(context), asm if isinstance(asm, str) else from_bytes(asm))
 
     @property
@@ -53,6 +54,7 @@ class Attribute(Uniqued):
         return self._type is not None
 
     def get_named(self, name: str) -> NamedAttribute:
+        """This attribute paired with a name."""
         return NamedAttribute(name, self)
 
 
@@ -68,6 +70,8 @@ DialectAttribute.__name__ = DialectAttribute.__qualname__ = "Attribute"
 
 
 class NamedAttribute(NamedTuple):
+    """An entry of a dictionary attribute, or of an op's attributes."""
+
     name: str
     attr: Attribute
 
@@ -79,6 +83,8 @@ class NamedAttribute(NamedTuple):
 
 
 class UnitAttr(Attribute):
+    """An attribute with no value, whose presence is what it says."""
+
     __slots__ = ()
     attr_name = "builtin.unit"
 
@@ -169,12 +175,14 @@ class FloatAttr(Attribute):
 
     @staticmethod
     def get(type: Type, value: float, loc: Location | None = None) -> FloatAttr:
+        """`value`, rounded to the nearest number of `type`."""
         if not isinstance(type, FloatType):
             raise (loc or type)._context._invalid("attribute", "expected floating point type", loc)
         return FloatAttr.from_bits(type, type.format.from_float(value))
 
     @staticmethod
     def get_unchecked(type: Type, value: float, context: Context | None = None) -> FloatAttr:
+        """The same as `get`."""
         return FloatAttr.get(type, value)
 
     @staticmethod
@@ -187,6 +195,7 @@ class FloatAttr(Attribute):
 
     @staticmethod
     def from_bits(type: Type, bits: int) -> FloatAttr:
+        """The number with exactly these bits, so that NaN payloads and wide formats lose nothing."""
         return intern(FloatAttr, type._context, type._raw, bits)
 
     def _derive(self) -> None:
@@ -205,6 +214,8 @@ class FloatAttr(Attribute):
 
 
 class StringAttr(Attribute):
+    """A string of bytes. In `value`, those that are not UTF-8 are lone surrogates; `value_bytes` has them all."""
+
     __slots__ = _fields = ("value", "_type")
     attr_name = "builtin.string"
     value: str
@@ -215,6 +226,7 @@ class StringAttr(Attribute):
 
     @staticmethod
     def get_typed(type: Type, value: str | bytes) -> StringAttr:
+        """A string with a type: `"text" : type`."""
         if not (isinstance(value, str) and value.isascii()):
             if not isinstance(value, str | bytes):
                 raise TypeError(f"expected str or bytes, but got {value!r}")
@@ -228,6 +240,8 @@ class StringAttr(Attribute):
 
 @casting_accessors(types=["value"])
 class TypeAttr(Attribute):
+    """A type used as an attribute."""
+
     __slots__ = _fields = ("_value",)
     attr_name = "builtin.type"
     _value: Type
@@ -250,6 +264,7 @@ class SymbolRefAttr(Attribute):
 
     @staticmethod
     def get(symbols: Sequence[str], context: Context | None = None) -> SymbolRefAttr:
+        """`@a::@b` for `["a", "b"]`."""
         if not symbols or isinstance(symbols, str):
             raise ValueError("SymbolRefAttr must be composed of at least one symbol.")
         kind = FlatSymbolRefAttr if len(symbols) == 1 else SymbolRefAttr
@@ -264,6 +279,7 @@ class SymbolRefAttr(Attribute):
 
     @property
     def value(self) -> Any:
+        """The names in the path, outermost first."""
         return list(self.path)
 
 
@@ -277,6 +293,8 @@ _FlatAsPath.__name__ = "SymbolRefAttr"
 
 
 class FlatSymbolRefAttr(SymbolRefAttr):
+    """A reference to a symbol of the closest symbol table: `@name`."""
+
     __slots__ = ()
 
     @staticmethod
@@ -290,6 +308,8 @@ class FlatSymbolRefAttr(SymbolRefAttr):
 
 @casting_accessors(types=["__getitem__", "__iter__"])
 class ArrayAttr(Attribute):
+    """A sequence of any attributes: `[1, "a"]`."""
+
     __slots__ = _fields = ("_elements",)
     attr_name = "builtin.array"
     _elements: tuple[Attribute, ...]
@@ -324,6 +344,8 @@ def sorted_entries(entries: Mapping[str, Attribute]) -> tuple[tuple[str, Attribu
 
 @casting_accessors(types=["__getitem__", "items"])
 class DictAttr(Attribute):
+    """Attributes by name, kept in name order: `{a = 1, b}`."""
+
     _fields = ("_entries",)
     __slots__ = (*_fields, "_by_name")
     attr_name = "builtin.dictionary"
@@ -372,6 +394,7 @@ class OpaqueAttr(Attribute):
 
     @property
     def data(self) -> bytes:
+        """Its text, as bytes."""
         return to_bytes(self._text)
 
 
@@ -385,6 +408,7 @@ class DistinctAttr(Attribute):
 
     @staticmethod
     def create(referenced: Attribute) -> DistinctAttr:
+        """A new attribute on each call."""
         return intern(DistinctAttr, referenced._context, referenced._raw, object())
 
     @property

@@ -77,6 +77,8 @@ class BlockIndex:
 
 @casting_accessors(values=["arguments", "add_argument"], ops=["owner", "__iter__", "terminator", "first_op", "last_op"])
 class Block:
+    """A list of ops, with arguments. Iterating gives the ops, and the current one may be erased or moved meanwhile."""
+
     __slots__ = ("_arguments", "_context", "_first", "_index", "_last", "_next", "_prev", "_region", "_uses")
 
     def __init__(self, context: Context) -> None:
@@ -95,12 +97,15 @@ class Block:
     def create_at_start(
         parent: Region, arg_types: Iterable[Type] = (), arg_locs: Sequence[Location] | None = None
     ) -> Block:
+        """A new entry block of `parent`. Its arguments take the current location, unless `arg_locs` is given."""
         return new_block(parent, parent._first, arg_types, arg_locs)
 
     def create_before(self, *arg_types: Type, arg_locs: Sequence[Location] | None = None) -> Block:
+        """A new block with these arguments, just before this one."""
         return new_block(self.region, self, arg_types, arg_locs)
 
     def create_after(self, *arg_types: Type, arg_locs: Sequence[Location] | None = None) -> Block:
+        """A new block with these arguments, just after this one."""
         return new_block(self.region, self._next, arg_types, arg_locs)
 
     @property
@@ -109,12 +114,14 @@ class Block:
 
     @property
     def region(self) -> Region:
+        """The region that holds this block. Raises `ValueError` if there is none."""
         if self._region is None:
             raise ValueError("the block is in no region")
         return self._region
 
     @property
     def owner(self) -> Operation:
+        """The op whose region holds this block."""
         return self.region._owner_op()
 
     def _parent_op(self) -> Operation | None:
@@ -122,16 +129,20 @@ class Block:
 
     @property
     def is_entry(self) -> bool:
+        """Whether it is the first block of a region."""
         return self._region is not None and self._prev is None
 
     @property
     def arguments(self) -> BlockArgumentList:
+        """The arguments as they are now. The list does not follow later changes."""
         return BlockArgumentList(self._arguments)
 
     def add_argument(self, type: Type, loc: Location | None = None) -> BlockArgument:
+        """Appends an argument. What the predecessors pass is left as it is."""
         return self.insert_argument(len(self._arguments), type, loc)
 
     def insert_argument(self, index: int, type: Type, loc: Location | None = None) -> BlockArgument:
+        """Adds an argument at `index`. What the predecessors pass is left as it is."""
         check_context(type, self._context)
         argument = new_argument(self, index, expect(type, Type), raw_location(loc, self._context))
         self._arguments.insert(index, argument)
@@ -145,9 +156,11 @@ class Block:
         return argument
 
     def erase_argument(self, index: int) -> None:
+        """Erases an argument, which must be unused."""
         self.erase_arguments([index])
 
     def erase_arguments(self, indices: Iterable[int]) -> None:
+        """Erases these arguments, or none if any of them is used."""
         doomed = {self._arguments[index] for index in indices}
         for argument in doomed:
             if argument._uses:
@@ -163,6 +176,7 @@ class Block:
 
     @property
     def operations(self) -> OperationList:
+        """The ops, as a sequence that follows later changes."""
         return OperationList(self)
 
     def __iter__(self) -> Iterator[Operation]:
@@ -213,14 +227,17 @@ class Block:
 
     @property
     def first_op(self) -> Operation | None:
+        """None if the block is empty."""
         return self._first
 
     @property
     def last_op(self) -> Operation | None:
+        """None if the block is empty."""
         return self._last
 
     @property
     def terminator(self) -> Operation:
+        """The last op. Raises `ValueError` if there is none, or if it is known not to be a terminator."""
         last = self._last
         if last is None or not last._may_be_terminator:
             raise ValueError("Block has no terminator")
@@ -228,6 +245,7 @@ class Block:
 
     @property
     def successors(self) -> list[Block]:
+        """The blocks that its last op may branch to."""
         return [] if self._last is None else list(self._last._successors)
 
     @property
@@ -334,10 +352,12 @@ class Block:
         self.erase()
 
     def replace_all_uses_with(self, other: Block) -> None:
+        """Makes each branch to this block go to `other`."""
         for op in list(reversed(self._uses)):
             set_successors(op, [other if block is self else block for block in op._successors])
 
     def erase(self) -> None:
+        """Erases the block and its ops. Raises `RuntimeError`, and changes nothing, if anything else uses them."""
         edit.erase_together([], [self])
 
     def __copy__(self) -> Self:

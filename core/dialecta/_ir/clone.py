@@ -63,6 +63,7 @@ class _Cloner:
 
 
 def clone_op(op: _Op, mapping: IRMapping, with_regions: bool = True) -> _Op:
+    """A copy of `op` that is in no block. `mapping` replaces what it uses, and learns what it defines."""
     cloner = _Cloner(mapping)
     copy = cloner.op(op, with_regions)
     cloner.finish()

@@ -49,6 +49,7 @@ class DiagnosticHandler:
         return self in self._context._handlers
 
     def detach(self) -> None:
+        """Stops the calls. The end of a `with` block does this too."""
         if self.attached:
             self._context._handlers.remove(self)
 
@@ -138,30 +139,36 @@ class Context:
 
     @property
     def dialects(self) -> Dialects:
+        """The dialects, by attribute or by key. Asking for one loads it."""
         return Dialects(self)
 
     d = dialects
 
     @property
     def loaded_dialects(self) -> list[str]:
+        """The namespaces of the dialects that have been loaded, in order of name."""
         return sorted(self._dialects)
 
     @property
     def available_dialects(self) -> list[str]:
+        """The namespaces of the dialects that are loaded or could be, in order of name."""
         return sorted({*self._dialects, *(name for registry in self._registries for name in registry.dialect_names())})
 
     def get_dialect_descriptor(self, dialect_name: str) -> DialectDescriptor:
+        """Loads the dialect. Raises `ValueError` if nothing provides it."""
         if self._dialect(dialect_name) is None:
             raise ValueError(f"Dialect '{dialect_name}' not found")
         return DialectDescriptor(dialect_name)
 
     def append_dialect_registry(self, registry: DialectRegistry) -> None:
+        """Makes what `registry` holds available. Its extensions of what is loaded already apply at once."""
         with self._lock:
             self._registries.append(registry)
             for extended in sorted(self._extended):
                 self._apply_extensions(registry, extended)
 
     def load_all_available_dialects(self) -> None:
+        """Loads every dialect now, and not when it is first mentioned."""
         for namespace in self.available_dialects:
             self._dialect(namespace)
 
@@ -170,6 +177,7 @@ class Context:
         self._extend(name)
 
     def is_registered_operation(self, operation_name: str) -> bool:
+        """Whether a dialect defines an op of this name. That dialect is loaded if need be."""
         return self._find_operation(operation_name) is not None
 
     def is_registered_type(self, name: str) -> bool:
@@ -177,6 +185,7 @@ class Context:
         return self._has_kind(name, Type, "type_name", "_types")
 
     def is_registered_attribute(self, name: str) -> bool:
+        """Takes a name as `TypeID.name` gives it."""
         return self._has_kind(name, Attribute, "attr_name", "_attributes")
 
     def _has_kind(self, name: str, base: type, label: str, table: str) -> bool:
@@ -192,15 +201,19 @@ class Context:
         return self._find_operation(operation_name)
 
     def enable_multithreading(self, enable: bool) -> None:
+        """Whether passes may run in parallel."""
         self._multithreading = enable
 
     def set_thread_pool(self, pool: ThreadPool) -> None:
+        """Bounds the threads by `pool`, and enables multithreading."""
         self._thread_pool, self._multithreading = pool, True
 
     def get_num_threads(self) -> int:
+        """How many threads passes may run on."""
         return (self._thread_pool or ThreadPool()).get_max_concurrency() if self._multithreading else 1
 
     def attach_diagnostic_handler(self, callback: Callable[[Diagnostic], Any]) -> DiagnosticHandler:
+        """Calls `callback` with each diagnostic, before older handlers. It returns True for those it has handled."""
         handler = DiagnosticHandler(self, callback)
         self._handlers.append(handler)
         return handler

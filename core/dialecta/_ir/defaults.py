@@ -12,6 +12,8 @@ from dialecta._ir.registry import DialectRegistry
 
 
 class Defaults:
+    """The registry of new contexts, and the dialects that they load at once."""
+
     def __init__(self, registry: DialectRegistry) -> None:
         self.registry = registry
         self.load_on_create: list[str] = []
@@ -40,12 +42,15 @@ def _current() -> Defaults:
 
 
 def get_dialect_registry() -> DialectRegistry:
+    """The registry that new contexts start with. In a site's initializer, it is the site's."""
     return _current().registry
 
 
 def get_load_on_create_dialects() -> list[str]:
+    """The namespaces of the dialects that a new context loads at once."""
     return _current().load_on_create
 
 
 def append_load_on_create_dialect(dialect: str) -> None:
+    """Makes each new context load this dialect at once."""
     _current().load_on_create.append(dialect)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class DenseArrayAttr(Attribute):
+    """A flat array of numbers of one type. It is a sequence of Python numbers."""
+
     _fields = ("element_type", "_words")
     __slots__ = (*_fields, "values")
     attr_name = "builtin.dense_array"
@@ -25,6 +27,7 @@ class DenseArrayAttr(Attribute):
 
     @staticmethod
     def from_words(element_type: IntegerType | FloatType, words: Iterable[int]) -> DenseArrayAttr:
+        """From integers, or the bits of floats."""
         if isinstance(element_type, IntegerType):
             words = [to_signed(word, element_type.width) for word in words]
             kind = _BY_WIDTH.get(element_type.width) if element_type.is_signless else None
@@ -81,36 +84,50 @@ class _FloatArray(DenseArrayAttr):
 
 
 class DenseBoolArrayAttr(_IntegerArray):
+    """`array<i1: true, false>`"""
+
     __slots__ = ()
     _width = 1
 
 
 class DenseI8ArrayAttr(_IntegerArray):
+    """`array<i8: 1, 2>`"""
+
     __slots__ = ()
     _width = 8
 
 
 class DenseI16ArrayAttr(_IntegerArray):
+    """`array<i16: 1, 2>`"""
+
     __slots__ = ()
     _width = 16
 
 
 class DenseI32ArrayAttr(_IntegerArray):
+    """`array<i32: 1, 2>`"""
+
     __slots__ = ()
     _width = 32
 
 
 class DenseI64ArrayAttr(_IntegerArray):
+    """`array<i64: 1, 2>`"""
+
     __slots__ = ()
     _width = 64
 
 
 class DenseF32ArrayAttr(_FloatArray):
+    """`array<f32: 1.0, 2.0>`"""
+
     __slots__ = ()
     _element = F32Type
 
 
 class DenseF64ArrayAttr(_FloatArray):
+    """`array<f64: 1.0, 2.0>`"""
+
     __slots__ = ()
     _element = F64Type
 

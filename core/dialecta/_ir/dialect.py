@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class DialectDescriptor(NamedTuple):
+    """Names a dialect that a context has loaded."""
+
     namespace: str
 
     def __repr__(self) -> str:
@@ -23,6 +25,8 @@ class DialectDescriptor(NamedTuple):
 
 
 class Dialect:
+    """A namespace of ops, types and attributes. To declare one, derive from `dialecta.dialects.ext.Dialect`."""
+
     DIALECT_NAMESPACE: ClassVar[str]
     dependent_dialects: ClassVar[Sequence[str]] = ()
     """Loaded with this one, where they are installed: the dialects whose ops its rewrites create."""

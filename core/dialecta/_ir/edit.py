@@ -71,6 +71,7 @@ def link(op: Operation, block: Block, before: Operation | None) -> None:
 
 
 def unlink(op: Operation) -> None:
+    """Takes `op` out of its block, if it is in one. It keeps its operands and its uses."""
     block, previous, following = op._block, op._prev, op._next
     if block is None:
         return
@@ -119,6 +120,7 @@ def set_attributes(op: Operation, attrs: AttributeSet) -> None:
 
 
 def symbol_name(op: Operation) -> str | None:
+    """None if `op` is no symbol."""
     name = op._attrs.get("sym_name")
     return name.value if isinstance(name, StringAttr) else None
 
@@ -223,6 +225,7 @@ def destroy(op: Operation) -> None:
 
 
 def notify_inserted(new_ops: Sequence[Operation]) -> None:
+    """Tells the listener of ops that were linked without its knowing."""
     if listener := thread.ambient.listener:
         for op in new_ops:
             listener.inserted(op)

@@ -68,6 +68,8 @@ def _static(type: Type) -> ShapedType:
 
 
 class ElementsAttr(Attribute):
+    """The elements of a tensor or vector, however they are stored. Its length is their number."""
+
     __slots__ = ("_type",)
     _type: ShapedType
 
@@ -125,6 +127,7 @@ class DenseElementsAttr(ElementsAttr):
 
     @staticmethod
     def get_splat(shaped_type: Type, element_attr: Attribute) -> DenseElementsAttr:
+        """The attribute whose every element is `element_attr`."""
         shaped = _static(shaped_type)
         if element_attr._type is not shaped._element_type and not isinstance(element_attr, ArrayAttr | StringAttr):
             raise ValueError(
@@ -184,6 +187,7 @@ class DenseElementsAttr(ElementsAttr):
         return [ArrayAttr.get(numbers[index : index + 2]) for index in range(0, len(numbers), 2)]
 
     def get_splat_value(self) -> Attribute:
+        """The one element of a splat. Raises `ValueError` for anything else."""
         if not self.is_splat:
             raise ValueError("get_splat_value called on a non-splat attribute")
         return self._stored(0, 1)[0]
@@ -219,6 +223,8 @@ def element_size(shaped: ShapedType) -> int:
 
 
 class DenseIntElementsAttr(DenseElementsAttr):
+    """Dense integers or indices. Indexing and iterating give Python integers, in row-major order."""
+
     __slots__ = ()
 
     def __getitem__(self, index: int) -> int:
@@ -235,6 +241,8 @@ class DenseIntElementsAttr(DenseElementsAttr):
 
 
 class DenseFPElementsAttr(DenseElementsAttr):
+    """Dense floats. Indexing and iterating give the nearest Python floats, in row-major order."""
+
     __slots__ = ()
 
     def __getitem__(self, index: int) -> float:
@@ -250,11 +258,14 @@ def _spelled_out(attribute: DenseElementsAttr, stored: Iterable[Any]) -> Iterato
 
 
 class DenseStringElementsAttr(DenseElementsAttr):
+    """Dense elements of a type that is not a number, each held as a string."""
+
     __slots__ = ()
     attr_name = "builtin.dense_string_elements"
 
     @staticmethod
     def from_strings(type: Type, strings: Sequence[str]) -> DenseStringElementsAttr:
+        """From a string for every element, or from one for all."""
         shaped = _static(type)
         if len(strings) not in (1, shaped.num_elements):
             raise ValueError(f"{len(strings)} strings do not fill {shaped}")
@@ -282,6 +293,7 @@ class SparseElementsAttr(ElementsAttr):
 
     @staticmethod
     def get(type: Type, indices: DenseElementsAttr, values: DenseElementsAttr) -> SparseElementsAttr:
+        """`indices` has a row of coordinates for each of the `values`."""
         return intern(SparseElementsAttr, type._context, _static(type), indices._raw, values._raw)
 
     def _derive(self) -> None:
@@ -320,6 +332,8 @@ class Resource:
 
 
 class DenseResourceElementsAttr(ElementsAttr):
+    """Elements whose data is a named blob, which is printed apart from the IR: `dense_resource<name>`."""
+
     _fields = ("_type", "resource")
     __slots__ = ("resource",)
     attr_name = "builtin.dense_resource_elements"

@@ -39,14 +39,17 @@ class InsertionPoint:
 
     @staticmethod
     def at_block_begin(block: Block) -> InsertionPoint:
+        """Before the op that is first in `block` now, or at its end if it is empty."""
         return InsertionPoint(block._first or block)
 
     @staticmethod
     def at_block_terminator(block: Block) -> InsertionPoint:
+        """Before the terminator of `block`, which must have one."""
         return InsertionPoint(block.terminator)
 
     @staticmethod
     def after(operation: Operation) -> InsertionPoint:
+        """Before the op that follows `operation` now, or at the end of its block."""
         return InsertionPoint(operation._next or operation._attached_block())
 
     @property
@@ -55,9 +58,11 @@ class InsertionPoint:
 
     @property
     def ref_operation(self) -> Operation | None:
+        """The op before which new ones go; None at the end of a block."""
         return None if self._before is None else self._before.operation
 
     def insert(self, operation: Operation) -> None:
+        """Puts an op that is in no block here."""
         if operation._block is not None:
             raise ValueError("Attempt to insert operation that is already attached")
         edit.move(operation._raw, self._target(), self._before)

@@ -41,6 +41,8 @@ class _Values(tuple[_V_co, ...]):
 
 
 class OpResultList(_Values[OpResult]):
+    """The results of an op, or a slice of them."""
+
     __slots__ = ()
 
     @property
@@ -51,10 +53,14 @@ class OpResultList(_Values[OpResult]):
 
 
 class BlockArgumentList(_Values[BlockArgument]):
+    """The arguments of a block, or a slice of them."""
+
     __slots__ = ()
 
 
 class OpSuccessors(LiveList["Block"]):
+    """The blocks that an op may branch to. Assigning to an item redirects that branch."""
+
     __slots__ = ("_op",)
 
     def __init__(self, op: Operation) -> None:
@@ -71,6 +77,8 @@ class OpSuccessors(LiveList["Block"]):
 
 @casting_accessors(ops=["__getitem__", "__iter__"])
 class OperationList(LiveList["Operation"]):
+    """The ops of a block, as a sequence that follows its changes."""
+
     __slots__ = ("_block",)
 
     def __init__(self, block: Block) -> None:

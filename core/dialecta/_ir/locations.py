@@ -52,14 +52,17 @@ class Location(Uniqued):
 
     @staticmethod
     def file(*arguments: Any, **keywords: Any) -> FileLineColLoc:
+        """A place in a file, or a range of places."""
         return FileLineColLoc.get(*arguments, **keywords)
 
     @staticmethod
     def name(name: str, childLoc: Location | None = None, context: Context | None = None) -> NameLoc:
+        """A name for `childLoc`, or for an unknown location."""
         return NameLoc.get(name, childLoc, context)
 
     @staticmethod
     def callsite(callee: Location, frames: Sequence[Location], context: Context | None = None) -> CallSiteLoc:
+        """`callee` as called from `frames`, innermost first."""
         return CallSiteLoc.get(callee, frames, context)
 
     @staticmethod
@@ -81,13 +84,16 @@ class Location(Uniqued):
 
     @staticmethod
     def from_attr(attribute: Attribute, context: Context | None = None) -> Location:
+        """The location that a `LocationAttr` holds."""
         return LocationAttr(attribute).value
 
     @property
     def attr(self) -> LocationAttr:
+        """This location as an attribute."""
         return intern(LocationAttr, self._context, self._raw)
 
     def emit_error(self, message: str) -> None:
+        """Passes an error at this location to the context's handlers. It raises nothing."""
         self._context._emit(Diagnostic(DiagnosticSeverity.ERROR, self, message))
 
     def __enter__(self) -> Self:
@@ -101,6 +107,8 @@ class Location(Uniqued):
 
 
 class UnknownLoc(Location):
+    """`loc(unknown)`"""
+
     __slots__ = ()
 
     @staticmethod
@@ -109,6 +117,8 @@ class UnknownLoc(Location):
 
 
 class FileLineColLoc(Location):
+    """A place or a range in a file: `loc("a.mlir":1:2)`."""
+
     __slots__ = _fields = ("filename", "start_line", "start_col", "end_line", "end_col")
     filename: str
     start_line: int
@@ -133,6 +143,8 @@ class FileLineColLoc(Location):
 
 
 class NameLoc(Location):
+    """A name for another location: `loc("x"("a.mlir":1:2))`."""
+
     __slots__ = _fields = ("name_str", "child_loc")
     name_str: str
     child_loc: Location
@@ -144,12 +156,15 @@ class NameLoc(Location):
 
 
 class CallSiteLoc(Location):
+    """A location with that of its caller: `loc(callsite(callee at caller))`."""
+
     __slots__ = _fields = ("callee", "caller")
     callee: Location
     caller: Location
 
     @staticmethod
     def get(callee: Location, frames: Sequence[Location], context: Context | None = None) -> CallSiteLoc:
+        """`frames` are the callers, innermost first."""
         if not frames:
             raise ValueError("No caller frames provided")
         context = context or callee._context
@@ -161,6 +176,8 @@ class CallSiteLoc(Location):
 
 @casting_accessors(types=["metadata"])
 class FusedLoc(Location):
+    """Several locations as one, with optional metadata: `loc(fused[a, b])`."""
+
     __slots__ = _fields = ("_locations", "_metadata")
     _locations: tuple[Location, ...]
     _metadata: Attribute | None
@@ -173,6 +190,7 @@ class FusedLoc(Location):
     def get(
         locations: Sequence[Location], metadata: Attribute | None = None, context: Context | None = None
     ) -> FusedLoc:
+        """As `Location.fused`, but raises `ValueError` if what is left is not a fused location."""
         return FusedLoc(Location.fused(locations, metadata, context))
 
     @property
@@ -201,6 +219,7 @@ def find_location(location: Location, kind: type[_L]) -> _L | None:
 
 
 def materialize(raw: RawLocation, context: Context) -> Location:
+    """The location that `raw` stands for."""
     if isinstance(raw, Location):
         return raw
     if isinstance(raw, int):

@@ -17,21 +17,26 @@ from dialecta._support.strings import decode_source
 
 
 class Module:
+    """A handle to a `builtin.module` op, which holds the ops of a file."""
+
     def __init__(self, op: Operation) -> None:
         self._op = op._raw
 
     @staticmethod
     def parse(asm: str | bytes, context: Context | None = None) -> Module:
+        """Reads and verifies text, or raises `MLIRError`. Ops that are not in one module are put in one."""
         text = asm.removeprefix("\ufeff") if isinstance(asm, str) else decode_source(asm)
         return Module(late.parse_module(resolve_context(context), Source("-", text)))
 
     @staticmethod
     def parseFile(path: str | os.PathLike[str], context: Context | None = None) -> Module:
+        """As `parse`, for the file at `path`."""
         source = Source(os.fspath(path), decode_source(Path(path).read_bytes()))
         return Module(late.parse_module(resolve_context(context), source))
 
     @staticmethod
     def create(loc: Location | None = None) -> Module:
+        """An empty module."""
         context = resolve_context(None if loc is None else loc._context)
         name = context._top_level_op().OPERATION_NAME
         op = Operation.create(name, regions=1, loc=loc or Location.current or Location.unknown(context), ip=False)
@@ -48,9 +53,11 @@ class Module:
 
     @property
     def body(self) -> Block:
+        """The block that holds its ops."""
         return self._op._regions[0].entry
 
     def dump(self) -> None:
+        """Prints it to standard error."""
         self._op.dump()
 
     def __reduce__(self) -> tuple[Any, ...]:

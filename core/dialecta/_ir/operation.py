@@ -97,6 +97,7 @@ class Operation(OpSlots):
         ip: Where = None,
         infer_type: bool = False,
     ) -> Operation:
+        """Builds an op by name, with `regions` empty regions. `infer_type` works out the result types."""
         if regions < 0:
             raise ValueError("number of regions must be >= 0")
         context = resolve_context(None if loc is None else loc._context)
@@ -162,6 +163,7 @@ class Operation(OpSlots):
 
     @classmethod
     def parse(cls, source: str, *, source_name: str = "", context: Context | None = None) -> Self:
+        """Reads and verifies text that holds one op, which is then in no block. Raises `MLIRError`."""
         op: Any = late.parse_operation(resolve_context(context), Source(source_name or "-", source))
         expected = getattr(cls, "OPERATION_NAME", op.OPERATION_NAME)
         if expected != op.OPERATION_NAME:
@@ -170,6 +172,7 @@ class Operation(OpSlots):
 
     @property
     def name(self) -> str:
+        """The op's full name, such as "arith.addi". A field may hide this; `op.operation.name` always gives it."""
         return self.OPERATION_NAME
 
     @property
@@ -206,6 +209,7 @@ class Operation(OpSlots):
 
     @property
     def opview(self) -> Operation:
+        """This op as an instance of its op class, with that class's fields."""
         return self._raw
 
     def _downcast(self) -> Any:
@@ -214,6 +218,7 @@ class Operation(OpSlots):
 
     @property
     def attributes(self) -> OpAttributeMap:
+        """All attributes by name. Assigning to an item or deleting it changes the op."""
         return OpAttributeMap(self._raw)
 
     @property
@@ -223,6 +228,7 @@ class Operation(OpSlots):
 
     @property
     def op_operands(self) -> list[OpOperand]:
+        """Each operand as a use, which knows its number and can be set."""
         return [OpOperand(self._raw, index) for index in range(len(self._operands))]
 
     @property
@@ -231,6 +237,7 @@ class Operation(OpSlots):
 
     @property
     def result(self) -> OpResult:
+        """The only result. Raises `ValueError` if there are more or none."""
         if len(self._results) != 1:
             raise ValueError(
                 f"Cannot call .result on operation {self.OPERATION_NAME} which has {len(self._results)} results "
@@ -256,30 +263,37 @@ class Operation(OpSlots):
 
     @property
     def has_uses(self) -> bool:
+        """Whether any of its results is used."""
         return any(result._uses for result in self._results)
 
     @property
     def is_registered(self) -> bool:
+        """Whether a dialect defines this op."""
         return self._dialect is not None
 
     @property
     def dialect_class(self) -> type[Dialect] | None:
+        """The dialect that defines this op; None if it is not registered."""
         return self._dialect
 
     @property
     def is_terminator(self) -> bool:
+        """Whether it is declared to end a block. False for an op that is not registered."""
         return self._is_terminator
 
     @classmethod
     def has_trait(cls, trait: type, context: Context | None = None) -> bool:
+        """Whether the op class has this trait, or one that derives from it."""
         return trait in cls._trait_classes
 
     @property
     def attached(self) -> bool:
+        """Whether it is in a block."""
         return self._block is not None
 
     @property
     def block(self) -> Block:
+        """The block that holds this op. Raises `ValueError` if there is none."""
         return self._attached_block()
 
     def _attached_block(self) -> Block:
@@ -289,6 +303,7 @@ class Operation(OpSlots):
 
     @property
     def parent(self) -> Operation | None:
+        """The closest op around this one, if any."""
         parent = self._parent_op()
         return None if parent is None else parent.operation
 
@@ -318,13 +333,16 @@ class Operation(OpSlots):
 
     @property
     def next_op(self) -> Operation | None:
+        """The op that follows in its block, if any."""
         return self._next
 
     @property
     def previous_op(self) -> Operation | None:
+        """The op that precedes in its block, if any."""
         return self._prev
 
     def is_before_in_block(self, other: Operation) -> bool:
+        """Whether it comes before `other`, which must be in the same block."""
         if other._block is not self._attached_block():
             raise ValueError("the ops are not in the same block")
         order = self._attached_block()._order()
@@ -337,12 +355,14 @@ class Operation(OpSlots):
         edit.move(self._raw, other._attached_block(), other._next)
 
     def detach_from_parent(self) -> Self:
+        """Takes it out of its block, and returns it. It keeps its operands and its uses."""
         if self._block is None:
             raise ValueError("Detached operation has no parent.")
         edit.unlink(self._raw)
         return self
 
     def erase(self) -> None:
+        """Erases it with all inside it. Raises `RuntimeError`, and changes nothing, if anything else uses them."""
         edit.erase(self._raw)
 
     def replace_with(self, replacement: Operation | Value | Sequence[Value]) -> None:
@@ -350,9 +370,11 @@ class Operation(OpSlots):
         edit.replace(self._raw, [replacement._raw] if isinstance(replacement, Value) else as_values(replacement))
 
     def set_operands(self, operands: Iterable[Value]) -> None:
+        """Replaces all operands, with any number. Attributes that hold the sizes of groups are left as they are."""
         set_operands(self._raw, as_values(operands))
 
     def replace_uses_of_with(self, of: Value, with_: Value) -> None:
+        """Makes each operand that is `of` be `with_`. Ops inside this one are left as they are."""
         for index, operand in enumerate(self._operands):
             if operand is of._raw:
                 set_operand(self._raw, index, as_value(with_))
@@ -413,9 +435,11 @@ class Operation(OpSlots):
         return DiagnosticError(self._location(), prefixed, self._raw)
 
     def emit_warning(self, message: str) -> None:
+        """Passes a warning about this op to the context's handlers."""
         self._attrs.context._emit(Diagnostic(DiagnosticSeverity.WARNING, self._location(), message), self._raw)
 
     def emit_remark(self, message: str) -> None:
+        """Passes a remark about this op to the context's handlers."""
         self._attrs.context._emit(Diagnostic(DiagnosticSeverity.REMARK, self._location(), message), self._raw)
 
     def get_asm(self, binary: bool = False, *arguments: Any, **options: Any) -> Any:
@@ -424,9 +448,11 @@ class Operation(OpSlots):
         return text.encode("utf-8", "surrogateescape") if binary else text
 
     def print(self, *arguments: Any, file: IO[Any] | None = None, binary: bool = False, **options: Any) -> None:
+        """Writes what `get_asm` gives to `file`, or to standard output."""
         (file or sys.stdout).write(Operation.get_asm(self, binary, *arguments, **options))
 
     def dump(self) -> None:
+        """Prints it to standard error."""
         print(self, file=sys.stderr)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -21,6 +21,7 @@ _Op = TypeVar("_Op", bound=Operation)
 
 
 def get_parent_of_type(op: Operation, op_class: type[_Op]) -> _Op | None:
+    """The closest op around `op` that is an `op_class`, if any."""
     if not (isinstance(op_class, type) and issubclass(op_class, OpView)):
         raise TypeError(f"op_class must be an OpView subclass, got {op_class!r}")
     parent: Any = op._parent_op()
@@ -30,6 +31,7 @@ def get_parent_of_type(op: Operation, op_class: type[_Op]) -> _Op | None:
 
 
 def get_ops_of_type(root: Operation | Module, op_class: type[Any] | None = None) -> list[Any]:
+    """`root` and the ops inside it, children first, or only those that are an `op_class`."""
     return list(root.operation.walk(op_class=op_class or Operation))
 
 
@@ -45,6 +47,7 @@ class InferTypeOpInterface:
 
     @property
     def operation(self) -> Operation:
+        """The op that this was made from. Raises `TypeError` if it was made from a class."""
         if self._op is None:
             raise TypeError("Cannot get an operation from a static interface")
         return self._op.operation
@@ -62,6 +65,7 @@ class InferTypeOpInterface:
         context: Context | None = None,
         loc: Location | None = None,
     ) -> list[Type]:
+        """The result types of such an op with these operands and this dictionary of attributes."""
         groups = [item if isinstance(item, Sequence) else [item] for item in operands or () if item is not None]
         entries = {} if attributes is None else dict(DictAttr(attributes)._entries)
         self._spec.add_defaults(entries, self._context)
@@ -70,6 +74,8 @@ class InferTypeOpInterface:
 
 
 class ShapedTypeComponents(NamedTuple):
+    """The parts of a shaped type. `shape` is None if it has no rank, and `attribute` is a tensor's encoding."""
+
     shape: list[int] | None
     element_type: Type
     attribute: Attribute | None = None
@@ -89,7 +95,10 @@ class ShapedTypeComponents(NamedTuple):
 
 
 class InferShapedTypeOpInterface(InferTypeOpInterface):
+    """Takes an op, or an op class, whose results are of shaped types that can be inferred."""
+
     def inferReturnTypeComponents(self, *arguments: Any, **keywords: Any) -> list[ShapedTypeComponents]:
+        """The parts of each type that `inferReturnTypes` gives for these arguments."""
         return [
             ShapedTypeComponents(
                 type.shape if type.has_rank else None,

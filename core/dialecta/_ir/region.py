@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 @casting_accessors(ops=["owner"])
 class Region:
+    """The blocks that an op holds. Iterating gives them as they were when it began."""
+
     __slots__ = ("_blocks", "_context", "_first", "_last", "_owner")
 
     def __init__(self, context: Context) -> None:
@@ -37,6 +39,7 @@ class Region:
 
     @property
     def owner(self) -> Operation:
+        """The op that holds this region. Raises `ValueError` if there is none."""
         return self._owner_op()
 
     def _owner_op(self) -> Operation:
@@ -46,10 +49,12 @@ class Region:
 
     @property
     def region_number(self) -> int:
+        """Its position among the regions of its op."""
         return self._owner_op()._regions.index(self)
 
     @property
     def parent_region(self) -> Region | None:
+        """The region that holds its op, if any."""
         owner = self._owner
         return None if owner is None or owner._block is None else owner._block._region
 
@@ -71,6 +76,7 @@ class Region:
 
     @property
     def is_empty(self) -> bool:
+        """Whether it has no blocks."""
         return self._first is None
 
     @property
@@ -79,6 +85,7 @@ class Region:
 
     @property
     def entry(self) -> Block:
+        """The first block. Raises `IndexError` if there is none."""
         if self._first is None:
             raise IndexError("the region has no blocks")
         return self._first
@@ -106,6 +113,7 @@ class Region:
         return self
 
     def clear(self) -> None:
+        """Erases all blocks. Raises `RuntimeError`, and changes nothing, if anything outside uses what they define."""
         edit.erase_together([], self._listing())
 
 
@@ -122,6 +130,8 @@ edit.Erased.region = _ErasedRegion
 
 
 class BlockList(LiveList[Block]):
+    """The blocks of a region, as a sequence that follows its changes."""
+
     __slots__ = ("_region",)
 
     def __init__(self, region: Region) -> None:
@@ -131,4 +141,5 @@ class BlockList(LiveList[Block]):
         return self._region._listing()
 
     def append(self, *arg_types: Type, arg_locs: Sequence[Location] | None = None) -> Block:
+        """Adds a new block with these arguments at the end, and returns it."""
         return new_block(self._region, None, arg_types, arg_locs)

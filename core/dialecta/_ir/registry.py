@@ -23,6 +23,7 @@ class DialectRegistry:
         self._extensions: dict[str, list[Any]] = {}
 
     def add_dialect(self, *dialects: type[Dialect]) -> None:
+        """Takes dialect classes. Raises `PluginError` if another has the same namespace."""
         for dialect in dialects:
             _claim(self._dialects, "dialect", dialect.DIALECT_NAMESPACE, dialect)
 
@@ -32,18 +33,22 @@ class DialectRegistry:
             _claim(self._passes, "pass", definition.name, definition)
 
     def add_extension(self, *extensions: Any) -> None:
+        """Takes extensions, each of which is applied when what it extends is first needed."""
         for extension in extensions:
             known = self._extensions.setdefault(extension.extends, [])
             if extension not in known:
                 known.append(extension)
 
     def find_dialect(self, namespace: str) -> type[Dialect] | None:
+        """The class of the dialect with this namespace, or None."""
         return self._dialects.get(namespace)
 
     def find_pass(self, name: str) -> Any:
+        """The pass or pipeline of this name, or None."""
         return self._passes.get(name)
 
     def find_extensions(self, extended: str) -> Sequence[Any]:
+        """The extensions of the dialect or pass with this name."""
         return self._extensions.get(extended, ())
 
     def dialect_names(self) -> list[str]:

@@ -38,6 +38,8 @@ def _checked(kind: type[_S], loc: Location | None, shape: Iterable[int] | None, 
 
 @casting_accessors(types=["element_type"])
 class ShapedType(Type):
+    """A vector, tensor or memref. What needs its rank raises `ValueError` if it has none."""
+
     __slots__ = ("_element_type", "_shape")
     _fields: ClassVar[tuple[str, ...]] = ("_shape", "_element_type")
     _shape: tuple[int, ...] | None
@@ -58,6 +60,7 @@ class ShapedType(Type):
 
     @property
     def shape(self) -> list[int]:
+        """The size of each dimension, with `DYNAMIC` for one that is known only at run time."""
         return list(self._sizes())
 
     @property
@@ -66,10 +69,12 @@ class ShapedType(Type):
 
     @property
     def has_static_shape(self) -> bool:
+        """Whether it has a rank and no dynamic size."""
         return self._shape is not None and DYNAMIC not in self._shape
 
     @property
     def num_elements(self) -> int:
+        """The product of the sizes. Raises `ValueError` unless the shape is static."""
         if not self.has_static_shape:
             raise ValueError(f"{self} has no static shape")
         return math.prod(self._sizes())
@@ -97,6 +102,7 @@ class ShapedType(Type):
 
     @staticmethod
     def get_dynamic_size() -> int:
+        """`DYNAMIC`, the number that stands for `?`."""
         return DYNAMIC
 
     is_dynamic_stride_or_offset = is_dynamic_size
@@ -115,6 +121,8 @@ def _allows_element(element_type: Type, container: str) -> bool:
 
 @casting_accessors(types=["get"])
 class VectorType(ShapedType):
+    """`vector<4x[8]xf32>`: a value of static shape. A size in brackets is scaled by a factor known at run time."""
+
     __slots__ = ("_scalable",)
     _fields = (*ShapedType._fields, "_scalable")
     type_name = "builtin.vector"
@@ -130,6 +138,7 @@ class VectorType(ShapedType):
         loc: Location | None = None,
         context: Context | None = None,
     ) -> VectorType:
+        """Scalable dimensions are given as a flag for each in `scalable`, or by position in `scalable_dims`."""
         if scalable is not None and scalable_dims is not None:
             raise ValueError("'scalable' and 'scalable_dims' kwargs are mutually exclusive.")
         if scalable is None:
@@ -152,10 +161,12 @@ class VectorType(ShapedType):
 
     @property
     def scalable(self) -> bool:
+        """Whether any dimension is scalable."""
         return any(self._scalable)
 
     @property
     def scalable_dims(self) -> list[bool]:
+        """For each dimension, whether it is scalable."""
         return list(self._scalable)
 
 
@@ -173,6 +184,8 @@ class TensorType(ShapedType):
 
 @casting_accessors(types=["get", "encoding"])
 class RankedTensorType(TensorType):
+    """`tensor<4x?xf32>`, with an optional attribute as its encoding."""
+
     __slots__ = ("_encoding",)
     _fields = (*ShapedType._fields, "_encoding")
     type_name = "builtin.tensor"
@@ -196,6 +209,8 @@ class RankedTensorType(TensorType):
 
 
 class UnrankedTensorType(TensorType):
+    """`tensor<*xf32>`"""
+
     __slots__ = ()
     type_name = "builtin.unranked_tensor"
 
@@ -207,6 +222,8 @@ class UnrankedTensorType(TensorType):
 
 
 class StridedLayoutAttr(Attribute):
+    """A memref's layout, counted in elements: `strided<[8, 1], offset: ?>`."""
+
     __slots__ = _fields = ("offset", "_strides")
     attr_name = "builtin.strided_layout"
     offset: int
@@ -218,6 +235,7 @@ class StridedLayoutAttr(Attribute):
 
     @staticmethod
     def get_fully_dynamic(rank: int, context: Context | None = None) -> StridedLayoutAttr:
+        """The layout whose offset and strides are all dynamic."""
         return StridedLayoutAttr.get(DYNAMIC, [DYNAMIC] * rank, context)
 
     @property
@@ -251,11 +269,14 @@ class BaseMemRefType(ShapedType):
 
     @property
     def memory_space(self) -> Attribute | None:
+        """None for the default space."""
         return self._memory_space
 
 
 @casting_accessors(types=["get", "layout"])
 class MemRefType(BaseMemRefType):
+    """`memref<4x?xf32>`: a reference to memory, with an optional layout and memory space."""
+
     __slots__ = ("_layout",)
     _fields = (*BaseMemRefType._fields, "_layout")
     type_name = "builtin.memref"
@@ -270,6 +291,7 @@ class MemRefType(BaseMemRefType):
         loc: Location | None = None,
         context: Context | None = None,
     ) -> MemRefType:
+        """`layout` is an `AffineMapAttr` or a `StridedLayoutAttr`; None is the row-major one."""
         if isinstance(layout, AffineMapAttr) and layout.value.is_identity and layout.value.n_dims == len(shape):
             layout = None
         layout = None if layout is None else layout._raw
@@ -293,14 +315,17 @@ class MemRefType(BaseMemRefType):
 
     @property
     def has_identity_layout(self) -> bool:
+        """Whether it has the default layout, which is contiguous and row-major."""
         return self._layout is None
 
     @property
     def layout(self) -> Attribute:
+        """The layout, which is the identity map by default."""
         return self._layout or AffineMapAttr.get(AffineMap.get_identity(self.rank, self._context))
 
     @property
     def affine_map(self) -> AffineMap:
+        """The layout as a map, with a symbol for each dynamic stride or offset."""
         layout = self.layout
         if isinstance(layout, StridedLayoutAttr):
             return AffineMap.get_strided(layout._strides, layout.offset, DYNAMIC, self._context)
@@ -329,6 +354,8 @@ def _row_major_strides(shape: Sequence[int]) -> list[int]:
 
 
 class UnrankedMemRefType(BaseMemRefType):
+    """`memref<*xf32>`"""
+
     __slots__ = ()
     type_name = "builtin.unranked_memref"
 
@@ -345,6 +372,7 @@ class UnrankedMemRefType(BaseMemRefType):
 
 
 def element_type_or_self(type: Type) -> Type:
+    """The type of the elements of a shaped type; any other type itself."""
     return type._element_type if isinstance(type, ShapedType) else type
 
 

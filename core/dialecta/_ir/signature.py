@@ -72,6 +72,7 @@ class Signature:
 
 
 def signature_of(op: Operation) -> Signature:
+    """The signature of `op`, which it keeps until it changes."""
     signature = op._signature
     if signature is None:
         key: list[Any] = [type(op), op._attrs, len(op._regions), len(op._successors), len(op._results)]

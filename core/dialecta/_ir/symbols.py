@@ -40,6 +40,7 @@ class SymbolTable:
         self[name].erase()
 
     def erase(self, operation: Operation) -> None:
+        """Erases a symbol. References to it are left as they are."""
         operation.erase()
 
     def insert(self, operation: Operation) -> StringAttr:
@@ -58,19 +59,23 @@ class SymbolTable:
 
     @staticmethod
     def get_symbol_name(symbol: Operation) -> StringAttr:
+        """Raises `ValueError` if `symbol` has no name."""
         return _string(symbol, "sym_name", "name")
 
     @staticmethod
     def set_symbol_name(symbol: Operation, name: str) -> None:
+        """Renames a symbol. References to it are left to `replace_all_symbol_uses`."""
         context = SymbolTable.get_symbol_name(symbol).context
         OpAttributeMap(symbol._raw)["sym_name"] = StringAttr.get(name, context)
 
     @staticmethod
     def get_visibility(symbol: Operation) -> StringAttr:
+        """The attribute that says so. Raises `ValueError` if there is none; `visibility_of` does not."""
         return _string(symbol, "sym_visibility", "visibility")
 
     @staticmethod
     def set_visibility(symbol: Operation, visibility: str) -> None:
+        """Takes "public", "private" or "nested"."""
         if visibility not in VISIBILITIES:
             raise ValueError("Expected visibility to be 'public', 'private' or 'nested'")
         context = SymbolTable.get_symbol_name(symbol).context
@@ -78,6 +83,8 @@ class SymbolTable:
 
     @staticmethod
     def replace_all_symbol_uses(old_symbol: str, new_symbol: str, from_op: Operation) -> None:
+        """Renames the first part of each reference among `uses(from_op)` that starts with `old_symbol`."""
+
         def rename(node: Uniqued) -> Uniqued | None:
             if isinstance(node, SymbolRefAttr) and node.path[0] == old_symbol:
                 return SymbolRefAttr.get([new_symbol, *node.path[1:]], node._context)
@@ -115,6 +122,7 @@ class SymbolTable:
 
     @staticmethod
     def visibility_of(symbol: Operation) -> str:
+        """One of "public", "private" and "nested"."""
         visibility = symbol._attrs.get("sym_visibility")
         return visibility.value if isinstance(visibility, StringAttr) else "public"
 
@@ -130,6 +138,7 @@ class SymbolTable:
 
     @staticmethod
     def lookup(table: Operation, reference: SymbolRefAttr | str) -> Operation | None:
+        """The symbol that `reference` names, starting in the op `table`; None if there is none."""
         found: Operation | None = table._raw
         for name in (reference,) if isinstance(reference, str) else reference.path:
             if found is None or not found._is_symbol_table:

@@ -18,11 +18,15 @@ if TYPE_CHECKING:
 
 
 class OnExplicitAction(enum.Enum):
+    """Under `loc_tracebacks`, whether a builder's `loc=` or the call stack gives the location."""
+
     USE_EXPLICIT = 0
     USE_TRACEBACK = 1
 
 
 class CurrentLocAction(enum.Enum):
+    """Under `loc_tracebacks`, whether the names of the current location are wrapped around the call stack."""
+
     FALLBACK = 0
     NAMELOC_WRAP = 1
 

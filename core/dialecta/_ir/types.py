@@ -37,6 +37,7 @@ class Type(Uniqued):
 
     @staticmethod
     def parse(asm: str | bytes, context: Context | None = None) -> Type:
+        """The type that `asm` spells. Raises `MLIRError` if it spells none."""
         return late.parse_type(resolve_context(context), asm if isinstance(asm, str) else asm.decode())
 
 
@@ -72,6 +73,8 @@ class _Singleton(Type):
 
 
 class NoneType(_Singleton):
+    """`none`: the type of what has no value."""
+
     __slots__ = ()
     type_name = "builtin.none"
 
@@ -89,12 +92,16 @@ class IndexType(_Singleton):
 
 
 class Signedness(enum.Enum):
+    """Whether an integer type is like `i8`, `si8` or `ui8`."""
+
     SIGNLESS = 0
     SIGNED = 1
     UNSIGNED = 2
 
 
 class IntegerType(Type):
+    """An integer of any width: signless as `i32` is, signed as `si32`, or unsigned as `ui32`."""
+
     _fields = ("width", "signedness")
     __slots__ = (*_fields, "is_signless", "_constants")
     type_name = "builtin.integer"
@@ -143,6 +150,8 @@ FLOAT_TYPES: dict[str, type[FloatType]] = {}
 
 
 class FloatType(_Singleton):
+    """A binary floating-point type. Its `format` computes with numbers of it."""
+
     __slots__ = ()
     format: ClassVar[FloatFormat]
 
@@ -158,78 +167,116 @@ class FloatType(_Singleton):
 
 
 class Float4E2M1FNType(FloatType, spelling="f4E2M1FN"):
+    """`f4E2M1FN`: 2 bits of exponent and 1 of fraction, with no infinity or NaN."""
+
     __slots__ = ()
 
 
 class Float6E2M3FNType(FloatType, spelling="f6E2M3FN"):
+    """`f6E2M3FN`: 2 bits of exponent and 3 of fraction, with no infinity or NaN."""
+
     __slots__ = ()
 
 
 class Float6E3M2FNType(FloatType, spelling="f6E3M2FN"):
+    """`f6E3M2FN`: 3 bits of exponent and 2 of fraction, with no infinity or NaN."""
+
     __slots__ = ()
 
 
 class Float8E3M4Type(FloatType, spelling="f8E3M4"):
+    """`f8E3M4`: 3 bits of exponent and 4 of fraction."""
+
     __slots__ = ()
 
 
 class Float8E4M3Type(FloatType, spelling="f8E4M3"):
+    """`f8E4M3`: 4 bits of exponent and 3 of fraction."""
+
     __slots__ = ()
 
 
 class Float8E4M3FNType(FloatType, spelling="f8E4M3FN"):
+    """`f8E4M3FN`: 4 bits of exponent and 3 of fraction, with no infinity."""
+
     __slots__ = ()
 
 
 class Float8E4M3FNUZType(FloatType, spelling="f8E4M3FNUZ"):
+    """`f8E4M3FNUZ`: 4 bits of exponent and 3 of fraction, with no infinity or negative zero."""
+
     __slots__ = ()
 
 
 class Float8E4M3B11FNUZType(FloatType, spelling="f8E4M3B11FNUZ"):
+    """`f8E4M3B11FNUZ`: as `f8E4M3FNUZ`, with an exponent bias of 11."""
+
     __slots__ = ()
 
 
 class Float8E5M2Type(FloatType, spelling="f8E5M2"):
+    """`f8E5M2`: 5 bits of exponent and 2 of fraction."""
+
     __slots__ = ()
 
 
 class Float8E5M2FNUZType(FloatType, spelling="f8E5M2FNUZ"):
+    """`f8E5M2FNUZ`: 5 bits of exponent and 2 of fraction, with no infinity or negative zero."""
+
     __slots__ = ()
 
 
 class Float8E8M0FNUType(FloatType, spelling="f8E8M0FNU"):
+    """`f8E8M0FNU`: a power of two, with no sign, zero or infinity."""
+
     __slots__ = ()
 
 
 class BF16Type(FloatType, spelling="bf16"):
+    """`bf16`: 8 bits of exponent and 7 of fraction."""
+
     __slots__ = ()
 
 
 class F16Type(FloatType, spelling="f16"):
+    """`f16`: IEEE half precision."""
+
     __slots__ = ()
 
 
 class FloatTF32Type(FloatType, spelling="tf32"):
+    """`tf32`: 8 bits of exponent and 10 of fraction."""
+
     __slots__ = ()
 
 
 class F32Type(FloatType, spelling="f32"):
+    """`f32`: IEEE single precision."""
+
     __slots__ = ()
 
 
 class F64Type(FloatType, spelling="f64"):
+    """`f64`: IEEE double precision."""
+
     __slots__ = ()
 
 
 class F80Type(FloatType, spelling="f80"):
+    """`f80`: the extended precision of the x87."""
+
     __slots__ = ()
 
 
 class F128Type(FloatType, spelling="f128"):
+    """`f128`: IEEE quadruple precision."""
+
     __slots__ = ()
 
 
 class ComplexType(Type):
+    """`complex<f32>`: a pair of integers or of floats."""
+
     __slots__ = _fields = ("element_type",)
     type_name = "builtin.complex"
     element_type: IntegerType | FloatType
@@ -245,6 +292,8 @@ class ComplexType(Type):
 
 @casting_accessors(types=["types", "get_type"])
 class TupleType(Type):
+    """`tuple<i32, f32>`"""
+
     __slots__ = _fields = ("_types",)
     type_name = "builtin.tuple"
     _types: tuple[Type, ...]
@@ -268,6 +317,8 @@ class TupleType(Type):
 
 @casting_accessors(types=["inputs", "results"])
 class FunctionType(Type):
+    """`(i32, i32) -> f32`"""
+
     __slots__ = _fields = ("_inputs", "_results")
     type_name = "builtin.function"
     _inputs: tuple[Type, ...]

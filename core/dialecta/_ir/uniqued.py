@@ -96,6 +96,7 @@ class Uniqued:
 
     @property
     def typeid(self) -> TypeID:
+        """Identifies its kind, as `static_typeid` of its class does."""
         return TypeID(self._definition._kind)
 
     def maybe_downcast(self) -> Any:
@@ -116,6 +117,7 @@ class Uniqued:
         return made
 
     def dump(self) -> None:
+        """Prints it to standard error."""
         print(self, file=sys.stderr)
 
     def __str__(self) -> str:
@@ -177,6 +179,7 @@ def _check_contexts(params: tuple[Any, ...], context: Context, definition: type)
 
 
 def allocate(definition: type[_U], context: Context, params: tuple[Any, ...]) -> _U:
+    """A new object that is not interned."""
     made: _U = _new(getattr(definition, "_raw_class", definition))
     _set_context(made, context)
     _set_definition(made, definition)
@@ -217,6 +220,7 @@ def descendants(root: Uniqued, seen: set[Uniqued] | None = None) -> Iterator[Uni
 
 
 def with_children(params: tuple[Any, ...], replace: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """`params` with `replace` applied to each interned object among them."""
     return tuple(
         replace(param)
         if isinstance(param, Uniqued)

@@ -80,6 +80,7 @@ def set_user_order(used: Value | Block, users: Iterable[Operation]) -> None:
 
 
 def set_operand(op: Operation, index: int, new: Value) -> None:
+    """Makes `new` the operand of `op` at `index`."""
     operands = op._operands
     old = operands[index]
     if new._type is not old._type:
@@ -95,6 +96,7 @@ def set_operand(op: Operation, index: int, new: Value) -> None:
 
 
 def set_operands(op: Operation, operands: Sequence[Value]) -> None:
+    """Replaces all operands of `op`, with any number."""
     for value in operands:
         check_context(value, op._attrs.context)
     for old in op._operands:

@@ -75,6 +75,7 @@ class Value(Generic[T_co]):
 
     @classmethod
     def isinstance(cls, other: object) -> bool:
+        """Whether `other` can be cast to this class, whichever casters are registered."""
         return isinstance(other, Value) and isinstance(other._raw, cls)
 
     if TYPE_CHECKING:
@@ -91,6 +92,7 @@ class Value(Generic[T_co]):
 
     @property
     def owner(self) -> Operation | Block:
+        """The op whose result this is, or the block whose argument it is."""
         owner: Operation | Block = self._owner
         return owner
 
@@ -102,11 +104,13 @@ class Value(Generic[T_co]):
 
     @property
     def parent_region(self) -> Region | None:
+        """The region in which this value is defined."""
         block = self.parent_block
         return None if block is None else block._region
 
     @property
     def location(self) -> Location:
+        """That of the argument, or of the op whose result this is."""
         raw = self._raw
         if raw._owner is None:  # a use that the parser has met before its definition
             return materialize((), self.context)
@@ -134,6 +138,7 @@ class Value(Generic[T_co]):
 
     @property
     def has_one_use(self) -> bool:
+        """Whether it is exactly one operand of exactly one op."""
         return len(self._uses) == 1 and len(operand_numbers(self._raw, next(iter(self._uses)))) == 1
 
     def get_name(self, *state: Any, **options: Any) -> str:
@@ -141,6 +146,7 @@ class Value(Generic[T_co]):
         return late.value_name(self._raw, *state, **options)
 
     def set_type(self, type: Type) -> None:
+        """Changes the type in place. Nothing checks that its users allow the new one."""
         value: Value = self._raw
         check_context(type, value.context)
         value._type = expect(type, Type)
@@ -151,13 +157,16 @@ class Value(Generic[T_co]):
                 listener.modified(op)
 
     def replace_all_uses_with(self, with_: Value) -> None:
+        """Makes each operand that is this value be `with_`."""
         replace_uses(self._raw, as_value(with_))
 
     def replace_all_uses_except(self, with_: Value, exceptions: Operation | Sequence[Operation]) -> None:
+        """As `replace_all_uses_with`, but leaves the operands of these ops as they are."""
         spared = {op._raw for op in (exceptions if isinstance(exceptions, Sequence) else [exceptions])}
         self.replace_uses_if(with_, lambda use: use._op not in spared)
 
     def replace_uses_if(self, with_: Value, condition: Callable[[OpOperand], bool]) -> None:
+        """As `replace_all_uses_with`, for the uses that meet `condition`."""
         for use in self.uses:
             if condition(use):
                 use.set(with_)
@@ -180,6 +189,7 @@ class Value(Generic[T_co]):
         return self
 
     def dump(self) -> None:
+        """Prints it to standard error."""
         print(late.value_text(self._raw), file=sys.stderr)
 
     def __str__(self) -> str:
@@ -199,6 +209,8 @@ def _view_hash(self: Value) -> int:
 
 @casting_accessors(ops=["owner"])
 class OpResult(Value[T_co]):
+    """A value that an op defines."""
+
     __slots__ = ()
 
     if TYPE_CHECKING:
@@ -215,6 +227,8 @@ class OpResult(Value[T_co]):
 
 
 class BlockArgument(Value[T_co]):
+    """A value that a block receives: from its predecessors, or from the op that holds it."""
+
     __slots__ = ("_loc",)
     _loc: RawLocation
 
@@ -271,6 +285,7 @@ class OpOperand:
 
     @property
     def owner(self) -> Operation:
+        """The op that has this operand."""
         return self._op
 
     @property
@@ -278,6 +293,7 @@ class OpOperand:
         return self._op._operands[self.operand_number]
 
     def set(self, value: Value) -> None:
+        """Makes the operand be `value`."""
         set_operand(self._op, self.operand_number, as_value(value))
 
     def __eq__(self, other: object) -> bool:

@@ -12,11 +12,15 @@ if TYPE_CHECKING:
 
 
 class WalkOrder(enum.Enum):
+    """Whether a walk visits an op before or after the ops inside it."""
+
     PRE_ORDER = 0
     POST_ORDER = 1
 
 
 class WalkResult(enum.Enum):
+    """What a walk's callback returns: go on, stop, or (in pre-order) skip the inside of this op."""
+
     ADVANCE = 0
     INTERRUPT = 1
     SKIP = 2

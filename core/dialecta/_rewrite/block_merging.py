@@ -62,6 +62,7 @@ def _merge(blocks: Sequence[Block]) -> bool:
 
 
 def merge_identical_blocks(regions: Sequence[Region]) -> bool:
+    """Merges blocks that differ only in the values that they use. Returns whether any were merged."""
     changed = False
     for region in regions:
         is_merging = type(region) is Region

@@ -36,12 +36,16 @@ _LOOP_SAMPLE = 100
 
 
 class GreedySimplifyRegionLevel(enum.Enum):
+    """`NORMAL` erases unreachable blocks and dead code. `AGGRESSIVE` also merges blocks and drops arguments."""
+
     DISABLED = 0
     NORMAL = 1
     AGGRESSIVE = 2
 
 
 class GreedyRewriteStrictness(enum.Enum):
+    """Which ops the driver may rewrite: any, those it began with and those it creates, or only the former."""
+
     ANY_OP = 0
     EXISTING_AND_NEW_OPS = 1
     EXISTING_OPS = 2
@@ -269,6 +273,7 @@ def rewrite_greedily(op: Operation, patterns: FrozenRewritePatternSet, config: G
 def apply_patterns_and_fold_greedily(
     op: Operation | Module, set: FrozenRewritePatternSet, config: GreedyRewriteConfig | None = None
 ) -> None:
+    """Folds and rewrites all inside `op` until nothing changes. Raises `RuntimeError` if that takes too many rounds."""
     root = op._op if isinstance(op, Module) else op._raw
     with root._attrs.context._capturing("Failure while applying patterns"):
         converged = rewrite_greedily(root, set, config or GreedyRewriteConfig())

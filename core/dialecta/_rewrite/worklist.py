@@ -22,6 +22,8 @@ _REVISITED_LEVELS = 64
 
 
 class Worklist(Applicator):
+    """The ops that wait for a visit, within the region `scope`."""
+
     def __init__(self, ambient: Ambient, patterns: FrozenRewritePatternSet, scope: Region, folds: bool) -> None:
         super().__init__(ambient, patterns)
         self._scope, self._folds = scope, folds

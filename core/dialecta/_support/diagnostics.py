@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class DiagnosticSeverity(enum.Enum):
+    """How serious a diagnostic is."""
+
     ERROR = 0
     WARNING = 1
     NOTE = 2
@@ -30,6 +32,7 @@ class Diagnostic:
         self.notes = tuple(notes)
 
     def attach_note(self, message: str, location: Location | None = None) -> Self:
+        """Adds a note, by default at the same location, and returns this diagnostic."""
         self.notes += (Diagnostic(DiagnosticSeverity.NOTE, location or self.location, message),)
         return self
 
@@ -53,6 +56,7 @@ class DiagnosticError(Exception):
         self.op = op
 
     def note(self, message: str, location: Location | None = None) -> Self:
+        """Adds a note, by default at the same location, and returns this error to be raised."""
         self.diagnostic.attach_note(message, location)
         return self
 

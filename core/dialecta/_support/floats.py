@@ -8,6 +8,8 @@ from collections.abc import Callable
 
 
 class Rounding(enum.Enum):
+    """Which neighbour an inexact result becomes. The two `NEAREST` modes differ only for a tie."""
+
     NEAREST_EVEN = enum.auto()
     DOWNWARD = enum.auto()
     UPWARD = enum.auto()
@@ -84,9 +86,11 @@ class FloatFormat:
         return not (bits & self._magnitude or self.is_scale or self.is_nan(bits))
 
     def is_negative(self, bits: int) -> bool:
+        """Whether the sign bit is set, as it also is in -0.0 and in some NaNs."""
         return bool(bits & self._sign)
 
     def zero(self, negative: bool = False) -> int:
+        """Zero, which is negative only if the format has such a zero."""
         return self._sign if negative and self.specials is not Specials.NAN_IS_NEGATIVE_ZERO else 0
 
     def nan(self, negative: bool = False) -> int:
@@ -105,9 +109,11 @@ class FloatFormat:
         return self.largest(negative) if self.specials is Specials.NONE else self.nan(negative)
 
     def largest(self, negative: bool = False) -> int:
+        """The finite number of the greatest magnitude."""
         return self._largest | (self._sign if negative else 0)
 
     def quiet(self, nan: int) -> int:
+        """The quiet form of a NaN, with its payload."""
         return nan | self._one >> 1 if self.specials is Specials.IEEE else nan
 
     def negate(self, bits: int) -> int:
@@ -184,6 +190,7 @@ class FloatFormat:
         return self.specials is not Specials.NONE
 
     def from_float(self, value: float) -> int:
+        """The bits of the number nearest to `value`."""
         if self._host is not None and -3e38 < value < 3e38:
             real, integer = self._host
             bits: int = integer.unpack(real.pack(value))[0]
@@ -192,6 +199,7 @@ class FloatFormat:
         return bits if self is F64 else self.convert(bits, F64)[0]
 
     def to_float(self, bits: int) -> float:
+        """The nearest Python float."""
         if self._host is None:
             return F64.to_float(F64.convert(bits, self)[0])
         real, integer = self._host
@@ -207,6 +215,7 @@ class FloatFormat:
         return (left > right) - (left < right)
 
     def add(self, lhs: int, rhs: int) -> int:
+        """The sum. As in the other operations, it is rounded to the nearest number, with ties to even."""
         return self._arithmetic(lhs, rhs, operator.add, lambda a, b, c, d: (a * d + c * b, b * d))
 
     def subtract(self, lhs: int, rhs: int) -> int:

@@ -21,6 +21,7 @@ def to_unsigned(value: int, width: int) -> int:
 
 
 def from_decimal(digits: str) -> int:
+    """As `int`, for any number of digits."""
     if len(digits) <= _SAFE_DIGITS:
         return int(digits)
     low = len(digits) // 2
@@ -29,6 +30,7 @@ def from_decimal(digits: str) -> int:
 
 
 def to_decimal(value: int) -> str:
+    """As `str`, for any number of digits."""
     if value.bit_length() <= _SAFE_BITS:
         return str(value)
     if value < 0:
@@ -44,5 +46,6 @@ def to_literal(value: int) -> str:
 
 
 def divide_toward_zero(dividend: int, divisor: int) -> int:
+    """The quotient as C rounds it, where `//` rounds down."""
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient

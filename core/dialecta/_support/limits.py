@@ -15,6 +15,8 @@ _FREE_LEVELS = 12
 
 
 class TooDeepError(ValueError):
+    """Something nests deeper than `MAX_NESTING`."""
+
     def __init__(self) -> None:
         super().__init__(f"nesting is deeper than the limit of {MAX_NESTING} levels")
 
@@ -41,11 +43,13 @@ class Nesting:
         self._granted = _FREE_LEVELS
 
     def enter(self) -> None:
+        """Goes one level down. Raises `TooDeepError` past the limit."""
         self.depth += 1
         if self.depth > self._granted:
             self._grow()
 
     def leave(self) -> None:
+        """Goes one level up."""
         self.depth -= 1
 
     def _grow(self) -> None:

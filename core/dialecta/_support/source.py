@@ -9,6 +9,8 @@ _STRETCH = 1024
 
 
 class Source:
+    """A named text to be parsed."""
+
     def __init__(self, name: str, text: str, first_line: int = 1, first_column: int = 1) -> None:
         self.name = name
         self.text = text

@@ -35,6 +35,8 @@ class Alias(NamedTuple):
 
 
 class AttributeParser(Scanner):
+    """Reads types and attributes. A `parse_optional_x` gives None, and consumes nothing, where no x is next."""
+
     def __init__(self, context: Context, source: Source) -> None:
         super().__init__(context, source)
         self._aliases: dict[str, Alias] = {}
@@ -112,10 +114,12 @@ class AttributeParser(Scanner):
         return self.parse_list(self.parse_type)
 
     def parse_colon_type(self) -> Type:
+        """`: type`"""
         self.expect(":")
         return self.parse_type()
 
     def parse_colon_types(self) -> list[Type]:
+        """`: type, type`"""
         self.expect(":")
         return self.parse_types()
 
@@ -124,9 +128,11 @@ class AttributeParser(Scanner):
         return read_types.read_type_list(self) if self.peek("(") else [self.parse_type()]
 
     def parse_optional_arrow_types(self) -> list[Type]:
+        """`-> type` or `-> (types)`, if that is next."""
         return self.parse_result_types() if self.accept("->") else []
 
     def parse_function_type(self) -> FunctionType:
+        """`(types) -> results`"""
         return self.parse_type_of(FunctionType)
 
     def parse_dimensions(self, *, dynamic: bool = True, trailing_x: bool = True) -> list[int]:
@@ -181,6 +187,7 @@ class AttributeParser(Scanner):
         return found
 
     def parse_integer_set(self) -> IntegerSet:
+        """`(d0) : (d0 >= 0)`, with no `affine_set<>` around it."""
         start, found = self.position, read_affine.read_map_or_set(self)
         if not isinstance(found, IntegerSet):
             raise self._error("expected IntegerSet, but got AffineMap", start)

@@ -118,6 +118,7 @@ class AttributePrinter:
         return self._alias(raw) or self.capture(raw._definition._print, raw, self) or self.text(raw)
 
     def list_text(self, items: Iterable[Uniqued]) -> str:
+        """Types or attributes between commas."""
         return ", ".join([self.text(item) for item in items])
 
     def result_types_text(self, types: Sequence[Type]) -> str:
@@ -126,15 +127,18 @@ class AttributePrinter:
         return self.text(types[0]) if is_bare else f"({self.list_text(types)})"
 
     def functional_type_text(self, inputs: Iterable[Type], results: Sequence[Type]) -> str:
+        """`(inputs) -> results`"""
         return f"({self.list_text(inputs)}) -> {self.result_types_text(results)}"
 
     def entries_text(self, entries: Iterable[tuple[str, Attribute]]) -> str:
+        """`{name = value, flag}`, in the order given."""
         texts = []
         for name, value in entries:
             texts.append(quote_if_needed(name) + ("" if isinstance(value, UnitAttr) else " = " + self.text(value)))
         return "{" + ", ".join(texts) + "}"
 
     def location_text(self, location: Location, allow_alias: bool = True) -> str:
+        """`loc(...)`"""
         if self.options.pretty_debug_info:
             return self._spell(location)
         return f"loc({self.text(location) if allow_alias else self._spell(location)})"
@@ -145,25 +149,31 @@ class AttributePrinter:
             self.write(item if isinstance(item, str) else self.text(item))
 
     def print_list(self, items: Iterable[_T], print_item: Callable[[_T], object]) -> None:
+        """Calls `print_item` with each item, and writes commas between them."""
         for index, item in enumerate(items):
             if index:
                 self.write(", ")
             print_item(item)
 
     def print_types(self, types: Iterable[Type]) -> None:
+        """Types between commas."""
         self.write(self.list_text(types))
 
     def print_optional_arrow_types(self, types: Sequence[Type]) -> None:
+        """` -> results`, or nothing if there are none."""
         if types:
             self.write(" -> " + self.result_types_text(types))
 
     def print_string(self, text: str) -> None:
+        """`text` in quotes, with escapes."""
         self.write(quote(text))
 
     def print_keyword_or_string(self, text: str) -> None:
+        """`text`, in quotes unless it is an identifier."""
         self.write(quote_if_needed(text))
 
     def print_symbol_name(self, name: str) -> None:
+        """`@name`, in quotes if need be."""
         self.write("@" + quote_if_needed(name))
 
     def print_dimensions(self, sizes: Iterable[int]) -> None:

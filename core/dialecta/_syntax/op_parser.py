@@ -42,6 +42,8 @@ class Argument:
 
 
 class OpParser(AttributeParser):
+    """What an op's `parse_custom` is given. Operands are read as names, and resolved once their types are known."""
+
     def __init__(self, context: Context, source: Source) -> None:
         super().__init__(context, source)
         self._values = ValueNames(self)
@@ -69,6 +71,7 @@ class OpParser(AttributeParser):
         return _new_tuple(UnresolvedOperand, (name, start))
 
     def parse_operand(self) -> UnresolvedOperand:
+        """`%name` or `%name#1`, which `resolve` turns into a value."""
         operand = self.parse_optional_operand()
         if operand is None:
             raise self.wrong_token("expected SSA operand")
@@ -81,6 +84,7 @@ class OpParser(AttributeParser):
         return self.parse_list(self.parse_operand, brackets, optional=optional, where=" in operand list")
 
     def resolve(self, operand: UnresolvedOperand, type: Type) -> Value:
+        """The value that `operand` names, which must have this type. It may be defined further down."""
         value = self._values.resolve(operand, type._raw)
         if self._resolved is not None:
             self._resolved.append((operand.position, value))
@@ -105,6 +109,7 @@ class OpParser(AttributeParser):
         return self.resolve_all(operands, self.parse_colon_types()) if operands else []
 
     def parse_argument(self, *, with_type: bool = False, with_attributes: bool = False) -> Argument:
+        """`%name`, then `: type` and `{attributes}` if they are asked for, then an optional location."""
         argument = Argument(self.parse_operand())
         if self._text.count("#", argument.name.position, self._previous_end):
             raise self._error("result number not allowed in argument list", argument.name.position)
@@ -116,6 +121,7 @@ class OpParser(AttributeParser):
         return argument
 
     def parse_arguments(self, brackets: str = "", *, with_type: bool = False, optional: bool = False) -> list[Argument]:
+        """Any number of arguments between commas, as for `parse_list`."""
         if not brackets and self.next_character != "%":
             return []
         return self.parse_list(
@@ -152,6 +158,7 @@ class OpParser(AttributeParser):
         return AffineMap.get(len(inputs[0]), len(inputs[1]), exprs, self.context), [*inputs[0], *inputs[1]]
 
     def parse_successor(self) -> Block:
+        """`^name`. The block may be defined further down."""
         if self.next_character != "^":
             raise self.wrong_token("expected block name")
         start = self.position
@@ -170,6 +177,7 @@ class OpParser(AttributeParser):
     def parse_optional_region(
         self, arguments: Sequence[Argument] = (), *, hide_outer_names: bool = False
     ) -> Region | None:
+        """As `parse_region`, if a `{` is next."""
         return self.parse_region(arguments, hide_outer_names=hide_outer_names) if self.peek("{") else None
 
     def parse_region(self, arguments: Sequence[Argument] = (), *, hide_outer_names: bool = False) -> Region:

@@ -32,6 +32,8 @@ _Template = tuple[list[str], list[int] | None]
 
 
 class OpPrinter(AttributePrinter):
+    """What an op's `print_custom` is given. It knows the names of values and blocks."""
+
     def __init__(self, names: Names, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
         super().__init__(options, aliases)
         self._names = names
@@ -43,9 +45,11 @@ class OpPrinter(AttributePrinter):
         self._comments = UserComments(names) if options.print_value_users else None
 
     def name(self, value: Value) -> str:
+        """The name of `value`, such as `%0`."""
         return self._names.values[value]
 
     def names(self, values: Iterable[Value]) -> str:
+        """The names of `values`, between commas."""
         names = self._names.values
         return ", ".join([names[value] for value in values])
 
@@ -58,6 +62,7 @@ class OpPrinter(AttributePrinter):
                 self.write(self._block_name(item) if isinstance(item, Block) else self._names.values[item])
 
     def print_operands(self, values: Iterable[Value]) -> None:
+        """`%a, %b`"""
         self.write(self.names(values))
 
     def print_typed_operands(self, values: Sequence[Value]) -> None:
@@ -65,37 +70,45 @@ class OpPrinter(AttributePrinter):
         self.write(f"{self.names(values)} : {self.list_text([value._type for value in values])}")
 
     def print_functional_type(self, op: Operation) -> None:
+        """`(operand types) -> result types`"""
         self.write(self.functional_type_text([v._type for v in op._operands], [v._type for v in op._results]))
 
     def print_successor(self, block: Block, operands: Sequence[Value] = ()) -> None:
+        """`^name`, or `^name(%a, %b : i32, f32)`."""
         self.write(self._block_name(block))
         if operands:
             self.write(f"({self.capture(self.print_typed_operands, operands)})")
 
     def print_affine_expr_of_operands(self, expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value]) -> None:
+        """`%i + symbol(%n)`: the expression with these values for its dimensions and symbols."""
         self.write(
             expression_text(expr, [self.name(dim) for dim in dims], [f"symbol({self.name(s)})" for s in symbols])
         )
 
     def print_affine_map_of_operands(self, map: AffineMap, operands: Sequence[Value]) -> None:
+        """The results of `map` between commas, with `operands` for its dimensions and then its symbols."""
         dims, symbols = operands[: map.n_dims], operands[map.n_dims :]
         self.print_list(map._results, lambda expr: self.print_affine_expr_of_operands(expr, dims, symbols))
 
     def print_argument(
         self, argument: BlockArgument, attributes: Mapping[str, Attribute] | None = None, *, with_type: bool = True
     ) -> None:
+        """`%name: type {attributes}`, and its location if those are printed."""
         self.write(self.name(argument) + (": " + self.text(argument._type) if with_type else ""))
         self.print_attribute_dict(attributes or {})
         if self.options.enable_debug_info:
             self.write(" " + self.location_text(argument.location, allow_alias=False))
 
     def print_newline(self) -> None:
+        """Starts a line, at the current indentation."""
         self.write("\n" + self._indent)
 
     def indent(self) -> None:
+        """Indents the lines that follow by one more level."""
         self._indent += "  "
 
     def dedent(self) -> None:
+        """Undoes one `indent`."""
         self._indent = self._indent[:-2]
 
     def print_region(

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class PrintOptions(NamedTuple):
+    """The keyword arguments of `Operation.get_asm` and `Operation.print`."""
+
     large_elements_limit: int | None = None
     """Elements attributes with more elements than this are elided, unless they are splats."""
     large_resource_limit: int | None = None

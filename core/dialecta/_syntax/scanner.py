@@ -44,6 +44,8 @@ _PREFIX_ERRORS = {
 
 
 class Scanner:
+    """Reads tokens. A `parse_x` consumes an x or raises, and a `parse_optional_x` gives None where no x is next."""
+
     def __init__(self, context: Context, source: Source) -> None:
         self.context = context
         self.position = 0
@@ -73,6 +75,7 @@ class Scanner:
         return self._previous_end
 
     def location_at(self, position: int) -> Location:
+        """The location of an offset into the text, such as an earlier `position`."""
         return materialize(self._base + position, self.context)
 
     def error(self, message: str, position: int | None = None) -> DiagnosticError:
@@ -112,6 +115,7 @@ class Scanner:
         return True
 
     def expect(self, token: str, where: str = "") -> None:
+        """Consumes this keyword or punctuation, or raises an error whose message ends in `where`."""
         if not self.accept(token):
             message = f"expected '{token}'{where}"
             raise self.error(message) if token[0].isalpha() else self.wrong_token(message)
@@ -121,10 +125,12 @@ class Scanner:
             raise self.wrong_token(message)
 
     def peek_keyword(self) -> str | None:
+        """The identifier that is next, if any. It is not consumed."""
         match = _word(self._text, self.position)
         return match[0] if match else None
 
     def parse_optional_keyword(self, allowed: Container[str] | None = None) -> str | None:
+        """The identifier that is next, if there is one and it is among the `allowed`."""
         match = _word(self._text, self.position)
         if match is None or (allowed is not None and match[0] not in allowed):
             return None
@@ -132,6 +138,7 @@ class Scanner:
         return match[0]
 
     def parse_keyword(self) -> str:
+        """Any identifier."""
         keyword = self.parse_optional_keyword()
         if keyword is None:
             raise self.error("expected valid keyword")
@@ -152,6 +159,7 @@ class Scanner:
         return body
 
     def parse_string(self) -> str:
+        """A string literal, with its escapes resolved."""
         string = self.parse_optional_string()
         if string is None:
             raise self.error("expected string")
@@ -173,6 +181,7 @@ class Scanner:
         return name
 
     def parse_symbol_name(self) -> str:
+        """`@name` or `@"name"`, without the `@`."""
         name = self.parse_optional_symbol_name()
         if name is None:
             raise self.error("expected valid '@'-identifier for symbol name")
@@ -220,6 +229,7 @@ class Scanner:
         return to_signed(value, bits)
 
     def parse_integer(self, bits: int | None = 64) -> int:
+        """As `parse_optional_integer`, but there must be one."""
         value = self.parse_optional_integer(bits)
         if value is None:
             raise self.error("expected integer value")

@@ -30,6 +30,7 @@ def _split(shape: Sequence[Any], element_type: ir.Type | None) -> builtins.tuple
 
 
 def vector(*shape: Any, element_type: ir.Type | None = None, **scalability: Any) -> ir.VectorType:
+    """`vector(4, 8, f32())` is `vector<4x8xf32>`. It takes `scalable` or `scalable_dims` as `VectorType.get` does."""
     return ir.VectorType.get(*_split(shape, element_type), **scalability)
 
 
@@ -56,8 +57,10 @@ def memref(
 
 
 def tuple(*elements: ir.Type) -> ir.TupleType:
+    """`tuple(i32(), f32())` is `tuple<i32, f32>`."""
     return ir.TupleType.get_tuple(elements)
 
 
 def function(*, inputs: Sequence[ir.Type], results: Sequence[ir.Type]) -> ir.FunctionType:
+    """The type `(inputs) -> results`."""
     return ir.FunctionType.get(inputs, results)
