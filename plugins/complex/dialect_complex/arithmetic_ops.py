@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons and elementary functions. Folds use the identities that hold for exact complex numbers."""
+"""Arithmetic, comparisons and elementary functions. An identity of exact numbers folds only where flags allow it."""
 
 from typing import Annotated
 
@@ -11,14 +11,22 @@ from dialecta.ir import ArrayAttr, ComplexType, FloatAttr, FloatType, IntegerTyp
 Number = Annotated[ComplexType, of_floats, Same("T")]
 
 
-def _equals(value: Value, real: int) -> bool:
-    """Whether the value is the constant `real` + 0i."""
+_REGROUPING = FastMathFlags.reassoc | FastMathFlags.nsz
+_PLAIN_NUMBERS = FastMathFlags.nnan | FastMathFlags.ninf | FastMathFlags.nsz
+
+
+def _allow(needed: FastMathFlags, *ops: "BinaryOp | UnaryOp") -> bool:
+    return all(needed in FastMathFlagsAttr(op.fastmath).value for op in ops)
+
+
+def _is_constant(value: Value, real: float, imaginary: float, *, signs_count: bool) -> bool:
+    """Whether the value is that constant. Unless `signs_count`, 0 and -0 are the same."""
     parts = value.constant
     if not isinstance(parts, ArrayAttr):
         return False
     format = FloatType(ComplexType(value.type).element_type).format
-    x, y = (FloatAttr(part).bits for part in parts)
-    return format.is_zero(y) and format.compare(x, format.from_float(real)) == 0
+    pairs = zip([FloatAttr(part).bits for part in parts], map(format.from_float, (real, imaginary)), strict=True)
+    return all(a == b if signs_count else format.compare(a, b) == 0 for a, b in pairs)
 
 
 class BinaryOp(ComplexOp, traits=[ext.Elementwise], format=f"$lhs `,` $rhs {FASTMATH} attr-dict `:` type($result)"):
@@ -32,11 +40,11 @@ class AddOp(BinaryOp, name="add"):
     """Addition."""
 
     def fold(self) -> Folded:
-        """(a - b) + b → a, and z + 0 → z"""
+        """(a - b) + b → a, and z + -0 → z"""
         for difference, other in ((self.lhs.owner, self.rhs), (self.rhs.owner, self.lhs)):
-            if isinstance(difference, SubOp) and difference.rhs is other:
+            if isinstance(difference, SubOp) and difference.rhs is other and _allow(_REGROUPING, self, difference):
                 return difference.lhs
-        return self.lhs if _equals(self.rhs, 0) else None
+        return self.lhs if _is_constant(self.rhs, -0.0, -0.0, signs_count=not _allow(FastMathFlags.nsz, self)) else None
 
 
 class SubOp(BinaryOp, name="sub"):
@@ -44,15 +52,16 @@ class SubOp(BinaryOp, name="sub"):
 
     def fold(self) -> Folded:
         """(a + b) - b → a, and z - 0 → z"""
-        if isinstance(total := self.lhs.owner, AddOp) and total.rhs is self.rhs:
+        if isinstance(total := self.lhs.owner, AddOp) and total.rhs is self.rhs and _allow(_REGROUPING, self, total):
             return total.lhs
-        return self.lhs if _equals(self.rhs, 0) else None
+        return self.lhs if _is_constant(self.rhs, 0.0, 0.0, signs_count=not _allow(FastMathFlags.nsz, self)) else None
 
 
 class ScalingOp(BinaryOp):
     def fold(self) -> Folded:
-        """z * 1 → z, and z / 1 → z"""
-        return self.lhs if _equals(self.rhs, 1) else None
+        """z * 1 → z, and z / 1 → z. Each part times 0 is added to the other, so it must be finite."""
+        is_one = _is_constant(self.rhs, 1.0, 0.0, signs_count=False)
+        return self.lhs if is_one and _allow(_PLAIN_NUMBERS, self) else None
 
 
 class MulOp(ScalingOp, name="mul"):
@@ -115,8 +124,9 @@ class ExpOp(FunctionOp, name="exp"):
     """e to the power z."""
 
     def fold(self) -> Folded:
-        """exp(log(z)) → z"""
-        return inner.complex if isinstance(inner := self.complex.owner, LogOp) else None
+        """exp(log(z)) → z, if both may be reassociated: each of them rounds"""
+        inner = self.complex.owner
+        return inner.complex if isinstance(inner, LogOp) and _allow(FastMathFlags.reassoc, self, inner) else None
 
 
 class LogOp(FunctionOp, name="log"):
@@ -125,10 +135,7 @@ class LogOp(FunctionOp, name="log"):
     def fold(self) -> Folded:
         """log(exp(z)) → z, if both may be reassociated: it is off by a multiple of 2πi"""
         inner = self.complex.owner
-        if not isinstance(inner, ExpOp):
-            return None
-        flags = FastMathFlagsAttr(self.fastmath).value & FastMathFlagsAttr(inner.fastmath).value
-        return inner.complex if FastMathFlags.reassoc in flags else None
+        return inner.complex if isinstance(inner, ExpOp) and _allow(FastMathFlags.reassoc, self, inner) else None
 
 
 class Expm1Op(FunctionOp, name="expm1"):

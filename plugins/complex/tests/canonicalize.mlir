@@ -22,18 +22,18 @@ func.func @parts(%z: complex<f32>, %x: f32, %y: f32) -> (complex<f32>, complex<f
 // CHECK-NEXT: return %arg0, %2, %arg1, %3, %cst : complex<f32>, complex<f32>, f32, f32, f32
 
 func.func @inverses(%a: complex<f32>, %b: complex<f32>) -> (complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>) {
-  %sum = complex.add %a, %b : complex<f32>
-  %difference = complex.sub %a, %b : complex<f32>
+  %sum = complex.add %a, %b fastmath<reassoc,nsz> : complex<f32>
+  %difference = complex.sub %a, %b fastmath<reassoc,nsz> : complex<f32>
   %neg = complex.neg %a : complex<f32>
   %conj = complex.conj %a : complex<f32>
-  %log = complex.log %a : complex<f32>
+  %log = complex.log %a fastmath<reassoc> : complex<f32>
   %exp = complex.exp %a fastmath<reassoc> : complex<f32>
-  %r0 = complex.sub %sum, %b : complex<f32>
-  %r1 = complex.add %difference, %b : complex<f32>
-  %r2 = complex.add %b, %difference : complex<f32>
+  %r0 = complex.sub %sum, %b fastmath<reassoc,nsz> : complex<f32>
+  %r1 = complex.add %difference, %b fastmath<reassoc,nsz> : complex<f32>
+  %r2 = complex.add %b, %difference fastmath<reassoc,nsz> : complex<f32>
   %r3 = complex.neg %neg : complex<f32>
   %r4 = complex.conj %conj : complex<f32>
-  %r5 = complex.exp %log : complex<f32>
+  %r5 = complex.exp %log fastmath<reassoc> : complex<f32>
   %r6 = complex.log %exp fastmath<reassoc> : complex<f32>
   return %r0, %r1, %r2, %r3, %r4, %r5, %r6 : complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>
 }
@@ -44,10 +44,10 @@ func.func @neutral_elements(%z: complex<f32>) -> (complex<f32>, complex<f32>, co
   %zero = complex.constant [0.0 : f32, 0.0 : f32] : complex<f32>
   %one = complex.constant [1.0 : f32, 0.0 : f32] : complex<f32>
   %other = complex.constant [1.0 : f32, 1.0 : f32] : complex<f32>
-  %r0 = complex.add %z, %zero : complex<f32>
+  %r0 = complex.add %z, %zero fastmath<nsz> : complex<f32>
   %r1 = complex.sub %z, %zero : complex<f32>
-  %r2 = complex.mul %z, %one : complex<f32>
-  %r3 = complex.div %z, %one : complex<f32>
+  %r2 = complex.mul %z, %one fastmath<nnan,ninf,nsz> : complex<f32>
+  %r3 = complex.div %z, %one fastmath<nnan,ninf,nsz> : complex<f32>
   %r4 = complex.mul %z, %other : complex<f32>
   return %r0, %r1, %r2, %r3, %r4 : complex<f32>, complex<f32>, complex<f32>, complex<f32>, complex<f32>
 }
