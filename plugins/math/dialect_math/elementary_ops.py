@@ -142,12 +142,9 @@ class SincosOp(
 
 
 class Atan2Op(FloatBinaryOp, name="atan2"):
-    """The angle of the point (rhs, lhs). The origin has none, and folds to NaN."""
+    """The angle of the point (rhs, lhs)."""
 
     def compute(self, format: FloatFormat, a: int, b: int) -> int | None:
-        is_origin = format.is_zero(a) and format.is_zero(b)
-        if is_origin and format.is_nan(format.nan()):
-            return format.nan()
         return evaluate("atan2", format, a, b)
 
 

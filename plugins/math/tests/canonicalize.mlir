@@ -25,7 +25,8 @@ func.func @exact_results() -> (f32, f32, f32, f64, f64, f64) {
   %minus = arith.constant -3.0 : f64
   %r0 = math.log %zero : f32
   %r1 = math.cos %zero : f32
-  %r2 = math.atan2 %zero, %zero : f32
+  %half = arith.constant 0.5 : f32
+  %r2 = math.atan2 %zero, %half : f32
   %r3 = math.sqrt %two : f64
   %r4 = math.powf %two, %minus : f64
   %r5 = math.copysign %two, %minus : f64
@@ -34,7 +35,7 @@ func.func @exact_results() -> (f32, f32, f32, f64, f64, f64) {
 // CHECK-LABEL: func @exact_results(
 // CHECK-NEXT: %cst = arith.constant 0xFF800000 : f32
 // CHECK-NEXT: %cst_0 = arith.constant 1.000000e+00 : f32
-// CHECK-NEXT: %cst_1 = arith.constant 0x7FC00000 : f32
+// CHECK-NEXT: %cst_1 = arith.constant 0.000000e+00 : f32
 // CHECK-NEXT: %cst_2 = arith.constant 1.4142135623730951 : f64
 // CHECK-NEXT: %cst_3 = arith.constant 1.250000e-01 : f64
 // CHECK-NEXT: %cst_4 = arith.constant -2.000000e+00 : f64

@@ -40,3 +40,9 @@ def test_without_the_c_library(monkeypatch):
     assert folded("exp", "f32", 1.0) == pytest.approx(math.e)
     assert folded("acos", "f32", 2.0) is None
     assert folded("exp", "f64", 1000.0) is None
+
+
+@pytest.mark.parametrize("y", [0.0, -0.0])
+@pytest.mark.parametrize("x", [0.0, -0.0])
+def test_angle_of_the_origin(y, x):
+    assert repr(folded("atan2", "f64", y, x)) == repr(math.atan2(y, x))
