@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import dialect_arith as arith
 from dialect_affine.bound_maps import BoundMap, constant_of
 from dialect_arith import CmpIPredicate, IntegerOverflowFlags
+from dialecta.dialects import ext
 from dialecta.ir import (
     AffineAddExpr,
     AffineBinaryExpr,
+    AffineCeilDivExpr,
     AffineConstantExpr,
     AffineExpr,
     AffineFloorDivExpr,
     AffineMap,
     AffineModExpr,
     AffineMulExpr,
+    Block,
     IndexType,
     Value,
 )
@@ -33,12 +36,30 @@ def _floor_divide(lhs: Value, rhs: Value) -> Value:
     return arith.SelectOp(is_negative, arith.SubIOp(minus_one, quotient), quotient).result
 
 
-def _ceil_divide(lhs: Value, rhs: Value) -> Value:
-    """a <= 0 ? -(-a / b) : (a - 1) / b + 1"""
+def _may_be_least(expr: AffineExpr, value: Value) -> bool:
+    """Whether `value`, which `expr` computes, may be the least integer."""
+    if isinstance(expr, AffineFloorDivExpr | AffineCeilDivExpr | AffineModExpr):
+        return (constant_of(expr.rhs) or 0) < 2
+    lowest = ext.constant_index(value)
+    loop = ext.LoopLikeOpInterface.of(value.owner.owner) if isinstance(value.owner, Block) else None
+    if loop is not None:
+        for counter, bounds in zip(loop.loop_induction_variables, loop.loop_bounds or (), strict=False):
+            lower, upper, _ = map(ext.constant_index, bounds)
+            if counter == value and lower is not None and upper is not None and lower <= upper:
+                lowest = lower
+    return lowest in (None, -(1 << 63))
+
+
+def _ceil_divide(lhs: Value, rhs: Value, *, may_be_least: bool) -> Value:
+    """a <= 0 ? -(-a / b) : (a - 1) / b + 1, as upstream has it; with no negations if they might overflow"""
     zero, one = arith.constant(lhs.type, 0), arith.constant(lhs.type, 1)
+
+    def turned(value: Value) -> Value:
+        return value if may_be_least else arith.SubIOp(zero, value).result
+
     is_not_positive = arith.CmpIOp(CmpIPredicate.sle, lhs, zero)
-    quotient = arith.DivSIOp(arith.SelectOp(is_not_positive, arith.SubIOp(zero, lhs), arith.SubIOp(lhs, one)), rhs)
-    return arith.SelectOp(is_not_positive, arith.SubIOp(zero, quotient), arith.AddIOp(quotient, one)).result
+    quotient = arith.DivSIOp(arith.SelectOp(is_not_positive, turned(lhs), arith.SubIOp(lhs, one)), rhs).result
+    return arith.SelectOp(is_not_positive, turned(quotient), arith.AddIOp(quotient, one)).result
 
 
 def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value) -> Value:
@@ -48,7 +69,9 @@ def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value) -> Value:
         return arith.MulIOp(lhs, rhs, overflowFlags=IntegerOverflowFlags.nsw).result
     if isinstance(node, AffineModExpr):
         return _floor_modulo(lhs, rhs)
-    return _floor_divide(lhs, rhs) if isinstance(node, AffineFloorDivExpr) else _ceil_divide(lhs, rhs)
+    if isinstance(node, AffineFloorDivExpr):
+        return _floor_divide(lhs, rhs)
+    return _ceil_divide(lhs, rhs, may_be_least=_may_be_least(node.lhs, lhs))
 
 
 def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value] = ()) -> Value:
