@@ -199,7 +199,8 @@ class TruncFOp(
         if isinstance(inner, ExtFOp):
             source, wide = format_of(inner.in_), format_of(inner.out)
             fits = source.min_exponent >= wide.min_exponent and source.max_exponent <= wide.max_exponent
-            if fits and source.precision <= wide.precision:
+            keeps_zero = wide.convert(source.zero(negative=True), source)[1]
+            if fits and keeps_zero and source.precision <= wide.precision:
                 if inner.in_.type is self.out.type:
                     return inner.in_
                 if source.width > width(self.out):

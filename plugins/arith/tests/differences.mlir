@@ -95,3 +95,16 @@ func.func @scale_has_no_sign() -> f8E8M0FNU {
 // CHECK-NEXT: %cst = arith.constant 2.000000e+00 : f8E8M0FNU
 // CHECK-NEXT: %0 = arith.negf %cst : f8E8M0FNU
 // CHECK-NEXT: return %0 : f8E8M0FNU
+
+// -0 comes back as 0, and 1000 becomes NaN.
+func.func @formats_that_lack_a_value(%x: f4E2M1FN, %n: i16) -> (f4E2M1FN, i1) {
+  %wide = arith.extf %x : f4E2M1FN to f8E4M3FNUZ
+  %back = arith.truncf %wide : f8E4M3FNUZ to f4E2M1FN
+  %three = arith.constant 3.0 : f8E4M3FN
+  %converted = arith.sitofp %n : i16 to f8E4M3FN
+  %more = arith.cmpf ogt, %converted, %three : f8E4M3FN
+  return %back, %more : f4E2M1FN, i1
+}
+// CHECK-LABEL: func @formats_that_lack_a_value(
+// CHECK: arith.truncf
+// CHECK: arith.cmpf

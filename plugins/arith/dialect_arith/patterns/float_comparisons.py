@@ -27,6 +27,8 @@ def comparison_of_converted_integer(op: CmpFOp, lhs: SIToFPOp | UIToFPOp, rhs: F
     least, greatest = -(1 << magnitude_bits) * lhs.is_signed, (1 << magnitude_bits) - 1
     if format.is_nan(rhs.bits) or format.is_scale:
         return None
+    if magnitude_bits > format.max_exponent and format.is_nan(format.infinity()):
+        return None  # the conversion may overflow to NaN
     if format.is_infinite(rhs.bits):
         if magnitude_bits > format.max_exponent:  # the conversion may overflow
             return None
