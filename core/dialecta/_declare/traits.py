@@ -160,6 +160,9 @@ class AttrSizedResultSegments(OpTrait):
 class AutomaticAllocationScope(OpTrait):
     """Stack allocations inside the op end when control leaves it."""
 
+    RESOURCE = "automatic allocation scope"
+    """The resource in the `Effect` of such an allocation."""
+
 
 class AffineScope(OpTrait):
     """Values defined at the top of the op's regions may be used as affine symbols."""

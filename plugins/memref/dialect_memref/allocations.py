@@ -19,8 +19,7 @@ from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EffectKind, Operand, Operands, OptionalOperand, Region, Result, Results
 from dialecta.ir import BaseMemRefType, IndexType, MemRefType, Type, Value
 
-STACK = "automatic allocation scope"
-"""The resource of an allocation that ends with the closest `AutomaticAllocationScope`."""
+STACK = ext.AutomaticAllocationScope.RESOURCE
 
 _Flat = Annotated[MemRefType, one_dimensional(ext.any_type)]
 

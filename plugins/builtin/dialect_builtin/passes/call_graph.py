@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TypeVar
 
 from dialecta.dialects.ext import CallableOpInterface, CallOpInterface
 from dialecta.ir import Operation, Region
+
+_T = TypeVar("_T")
 
 
 class Node:
@@ -48,32 +51,37 @@ class CallGraph:
                 caller.callees[callee] = None
 
     def components(self) -> Iterator[list[Node]]:
-        """The groups of mutually recursive callables, callees before their callers, by Tarjan's algorithm."""
-        finished = len(self.nodes)
-        lowest: dict[Node, int] = {}  # the earliest position in `unassigned` that a node is known to reach
-        unassigned: list[Node] = []
-        path: list[tuple[Node, int, Iterator[Node]]] = []
+        """The groups of mutually recursive callables, callees before their callers."""
+        return strong_components(self.nodes.values(), lambda node: [*node.children, *node.callees])
 
-        def enter(node: Node) -> None:
-            lowest[node] = len(unassigned)
-            path.append((node, len(unassigned), iter([*node.children, *node.callees])))
-            unassigned.append(node)
 
-        for start in self.nodes.values():
-            if start not in lowest:
-                enter(start)
-            while path:
-                node, position, targets = path[-1]
-                if (target := next((target for target in targets if target not in lowest), None)) is not None:
-                    enter(target)
-                    continue
-                path.pop()
-                lowest[node] = min([position, *[lowest[target] for target in (*node.children, *node.callees)]])
-                if lowest[node] == position:
-                    component = unassigned[position:][::-1]
-                    del unassigned[position:]
-                    lowest.update(dict.fromkeys(component, finished))
-                    yield component
+def strong_components(nodes: Collection[_T], targets_of: Callable[[_T], Iterable[_T]]) -> Iterator[list[_T]]:
+    """The groups of nodes that all reach one another, each after those that it reaches, by Tarjan's algorithm."""
+    finished = len(nodes)
+    lowest: dict[_T, int] = {}  # the earliest position in `unassigned` that a node is known to reach
+    unassigned: list[_T] = []
+    path: list[tuple[_T, int, Iterator[_T]]] = []
+
+    def enter(node: _T) -> None:
+        lowest[node] = len(unassigned)
+        path.append((node, len(unassigned), iter(targets_of(node))))
+        unassigned.append(node)
+
+    for start in nodes:
+        if start not in lowest:
+            enter(start)
+        while path:
+            node, position, targets = path[-1]
+            if (target := next((target for target in targets if target not in lowest), None)) is not None:
+                enter(target)
+                continue
+            path.pop()
+            lowest[node] = min([position, *[lowest[target] for target in targets_of(node)]])
+            if lowest[node] == position:
+                component = unassigned[position:][::-1]
+                del unassigned[position:]
+                lowest.update(dict.fromkeys(component, finished))
+                yield component
 
 
 def _children(op: Operation) -> list[Operation]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from dialect_builtin.passes.call_graph import CallGraph, Node
 from dialect_builtin.passes.inline_call import Template, ops_in
+from dialect_builtin.passes.inline_stack import Repetition
 from dialect_builtin.passes.symbols import is_discardable, is_symbol, members, references, require_symbol_table
 from dialecta.dialects.ext import CallOpInterface, IsolatedFromAbove
 from dialecta.ir import Context, Operation, SymbolRefAttr, SymbolTable
@@ -128,9 +129,9 @@ class _Inliner:
         sites = [
             site for node in component if node not in self.erased for site in self._sites(self._own_ops(node), node)
         ]
-        has_inlined = False
+        has_inlined, repetition = False, Repetition()
         for site in sites:
-            if site.caller not in self.erased and self._should_inline(site):
+            if site.caller not in self.erased and self._should_inline(site, repetition):
                 sites += self._sites(self._inline(site), site.caller, site)
                 has_inlined = True
         return has_inlined
@@ -154,7 +155,7 @@ class _Inliner:
             if not is_foreign and (callee := self._graph.nodes.get(call.resolve_callee())) is not None:
                 yield _Site(call, caller, callee, origin)
 
-    def _should_inline(self, site: _Site) -> bool:
+    def _should_inline(self, site: _Site, repetition: Repetition) -> bool:
         call, caller, callee, _ = site
         if callee in callee.callees or caller in callee.callees or site.repeats():
             return False
@@ -163,7 +164,7 @@ class _Inliner:
                 return False
         if callee not in self._templates:
             self._templates[callee] = Template(callee.callable, callee.body)
-        return self._templates[callee].fits(call)
+        return self._templates[callee].fits(call, repetition)
 
     def _size(self, node: Node) -> int:
         if node not in self._sizes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dialect_builtin.passes.inline_stack import Repetition, allocates_on_stack
 from dialecta.dialects.ext import CallableOpInterface, CallOpInterface, Inlinable, ReturnLike
 from dialecta.ir import (
     Block,
@@ -46,8 +47,9 @@ class Template:
             and all(op.operands.types == list(callable.result_types) for op in self._returns)
             and (self._is_straight or all(map(_can_become_branch, self._returns)))
         )
+        self._uses_stack = self._is_copyable and allocates_on_stack(body)
 
-    def fits(self, call: CallOpInterface) -> bool:
+    def fits(self, call: CallOpInterface, repetition: Repetition) -> bool:
         """Whether the body may take the place of `call`."""
         op, callee = call.this_op, self._callable.this_op
         into = op.block.region
@@ -67,6 +69,7 @@ class Template:
                 else host.may_receive(self._body, into, call.call_arguments)
             )
             and all(opinion.may_be_inlined(into) for opinion in self._opinions)
+            and not (self._uses_stack and repetition.may_repeat(op.block))
         )
 
     def replace(self, call: CallOpInterface) -> list[Operation]:
