@@ -20,6 +20,9 @@ class Evaluation(AffineOp, traits=[ext.Pure]):
     def bound_map(self) -> BoundMap:
         return BoundMap.of(self.map.value, self.operands)
 
+    def is_speculatable(self) -> bool:
+        return self.bound_map.is_always_defined
+
     def print_custom(self, printer: ext.OpPrinter) -> None:
         printer.print(" ", self.map)
         print_dims_and_symbols(printer, self.operands, self.map.value.n_dims)

@@ -114,6 +114,13 @@ class BoundMap(NamedTuple):
             values[node] = value
         return values[expr]
 
+    @property
+    def is_always_defined(self) -> bool:
+        """Whether each divisor is known to be positive. Division by anything else may trap."""
+        nodes = [node for expr in self.map.results for node in expr.walk() if isinstance(node, AffineBinaryExpr)]
+        divisors = [node.rhs for node in nodes if not isinstance(node, AffineAddExpr | AffineMulExpr)]
+        return all((constant_of(each) or ext.constant_index(self.operand_for(each)) or 0) > 0 for each in divisors)
+
     def folded(self) -> BoundMap:
         """With a constant for each result that has one."""
 

@@ -54,6 +54,9 @@ class AffineIfOp(Yielding, ext.RegionBranchOpInterface, name="if", traits=[ext.N
         map = AffineMap.get(set.n_dims, set.n_symbols, [constraint.expr for constraint in set.constraints])
         return BoundMap.of(map, self.operands)
 
+    def is_speculatable(self) -> bool:
+        return self.bound_map.is_always_defined
+
     def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
         out = RegionSuccessor(None, self.results)
         if source is not None:

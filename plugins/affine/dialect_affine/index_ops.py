@@ -103,6 +103,15 @@ class AffineDelinearizeIndexOp(
     def padded_basis(self) -> list[ext.Index | None]:
         return _padded_basis(self)
 
+    def is_speculatable(self) -> bool:
+        """It divides by the products of the sizes after the first."""
+        stride = 1
+        for size in self.padded_basis[1:]:
+            stride *= ext.constant_index(size) or 0
+            if not 0 < stride < 1 << 63:
+                return False
+        return True
+
     def verify_signature(self) -> None:
         if len(self.multi_index) - len(self.static_basis) not in (0, 1):
             raise self.error("should return an index for each basis element and up to one extra index")

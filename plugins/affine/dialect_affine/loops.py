@@ -182,9 +182,9 @@ class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", trait
         lower, upper = _single_constant(self.lowerBoundMap.value), _single_constant(self.upperBoundMap.value)
         return None if lower is None or upper is None else [(lower, upper, self.step.value)]
 
-    def is_speculatable(self) -> bool | None:
+    def is_speculatable(self) -> bool:
         # A longer step may wrap around past the upper bound, and never end.
-        return None if self.step.value == 1 else False
+        return self.step.value == 1 and self.lower_bound.is_always_defined and self.upper_bound.is_always_defined
 
     def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
         body, out = RegionSuccessor(self.region, self.inner_iter_args), RegionSuccessor(None, self.results)

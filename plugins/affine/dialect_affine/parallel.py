@@ -134,6 +134,9 @@ class AffineParallelOp(Yielding, Loop, name="parallel", traits=[ext.AutomaticAll
         lower, upper, operands = self.lowerBoundsMap.value, self.upperBoundsMap.value, ext.as_values(self.operands)
         return BoundMap(lower, operands[: lower.n_inputs]), BoundMap(upper, operands[lower.n_inputs :])
 
+    def is_speculatable(self) -> bool:
+        return all(bound.is_always_defined for bound in self._bounds())
+
     @property
     def lower_bounds(self) -> list[BoundMap]:
         """For each dimension, the expressions whose maximum it starts at."""

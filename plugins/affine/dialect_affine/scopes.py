@@ -6,7 +6,7 @@ from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, ow
 from dialect_shaping import ShapedDimOpInterface, dynamic_position, producers
 from dialecta.dialects import ext
 from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
-from dialecta.rewrite import is_pure
+from dialecta.rewrite import is_effect_free, is_speculatable
 
 _SIZE_FIELDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
@@ -53,6 +53,12 @@ def _size_conditions(source: Value, dimension: int | None) -> _Conditions:
     return getattr(maker, field)[position : position + 1] or None
 
 
+def keeps_symbols(op: Operation) -> bool:
+    """Whether the op makes symbols of symbols. One that is declared pure does, even where it might trap."""
+    is_declared = op.has_trait(ext.AlwaysSpeculatable) or op.has_trait(ext.RecursivelySpeculatable)
+    return is_effect_free(op) and (is_declared or is_speculatable(op))
+
+
 def _symbol_conditions(value: Value, scope: Region | None) -> _Conditions:
     if value.constant is not None:
         return ()
@@ -61,7 +67,7 @@ def _symbol_conditions(value: Value, scope: Region | None) -> _Conditions:
         return None
     if (size := ShapedDimOpInterface.of(maker)) is not None:
         return _size_conditions(size.shaped_value, ext.constant_index(size.dimension))
-    return maker.operands if is_pure(maker) else None
+    return maker.operands if keeps_symbols(maker) else None
 
 
 def _dim_conditions(value: Value, scope: Region | None) -> _Conditions:

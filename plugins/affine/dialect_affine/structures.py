@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dialect_affine.arithmetic_ops import AffineApplyOp
 from dialect_affine.dialect import AffineOp, IndexArithmetic, Structure, is_affine_scope
 from dialect_affine.memory_ops import Transfer
-from dialect_affine.scopes import is_valid_dim, is_valid_symbol, scope_around
+from dialect_affine.scopes import is_valid_dim, is_valid_symbol, keeps_symbols, scope_around
 from dialect_shaping import ShapedDimOpInterface
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Operands
 from dialecta.ir import Region, Type, Value
-from dialecta.rewrite import is_effect_free, is_pure
+from dialecta.rewrite import is_effect_free
 
 
 class AffineYieldOp(
@@ -53,7 +53,9 @@ class Yielding(
                 return False
             size = ShapedDimOpInterface.of(op)
             shaped = None if size is None else given.get(size.shaped_value)
-            if (shaped and is_affine_scope(shaped.parent_region)) or (symbols.issuperset(op.operands) and is_pure(op)):
+            if (shaped and is_affine_scope(shaped.parent_region)) or (
+                symbols.issuperset(op.operands) and keeps_symbols(op)
+            ):
                 symbols.update(op.results)
                 dims.update(op.results)
             elif isinstance(op, IndexArithmetic) and dims.issuperset(op.operands):

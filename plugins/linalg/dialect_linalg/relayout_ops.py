@@ -90,11 +90,10 @@ class RelayoutOp(
         return [self.OPERATION_NAME.partition(".")[2]]
 
     def is_speculatable(self) -> bool:
-        """With a dynamic size, a tile might not divide its dimension."""
-        shape = self.unpacked_type.shape
-        return all(
-            ext.constant_index(tile) is not None and shape[dimension] != DYNAMIC
-            for dimension, tile in self.tile_by_dimension.items()
+        """With a dynamic size, a tile might be 0, or the two tensors might not match."""
+        has_static_shapes = self.source.type.has_static_shape and self.dest.type.has_static_shape
+        return has_static_shapes and all(
+            (ext.constant_index(tile) or 0) > 0 for tile in self.tile_by_dimension.values()
         )
 
     def fold(self) -> ext.Folded:
@@ -175,9 +174,6 @@ class PackOp(
         """Whether the types show that nothing is padded."""
         sizes = [self.source.type.shape[dimension] for dimension in self.tiled_dimensions]
         return DYNAMIC not in sizes + list(self.static_inner_tiles) and not self.has_partial_tiles()
-
-    def is_speculatable(self) -> bool:
-        return self.padding_value is not None or super().is_speculatable()
 
     def fold(self) -> ext.Folded:
         """A splat stays one, if it is padded with its own value."""

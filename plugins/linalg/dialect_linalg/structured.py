@@ -93,7 +93,8 @@ class StructuredOp(
                     yield Effect(EffectKind.WRITE, value)
 
     def is_speculatable(self) -> bool:
-        return self.has_pure_tensor_semantics
+        """Dynamic sizes may turn out to disagree."""
+        return self.has_pure_tensor_semantics and all(DYNAMIC not in shape_of(type) for type in self.operands.types)
 
     def verify_signature(self) -> None:
         types = self.operands.types

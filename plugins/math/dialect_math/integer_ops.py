@@ -1,6 +1,6 @@
 """Functions of integers."""
 
-from dialect_arith import fold_elementwise
+from dialect_arith import fold_elementwise, int_of
 from dialect_arith.integer_ops import Int
 from dialect_math.dialect import MathOp
 from dialecta.dialects import ext
@@ -65,6 +65,11 @@ class IPowIOp(MathOp, name="ipowi", format="$lhs `,` $rhs attr-dict `:` type($re
     lhs: Operand[Int]
     rhs: Operand[Int]
     result: Result[Int] = ext.result(infer_type=True)
+
+    def is_speculatable(self) -> bool:
+        """0 to a negative power is a division by zero."""
+        exponent = int_of(self.rhs.constant)
+        return bool(int_of(self.lhs.constant)) or (exponent is not None and exponent >= 0)
 
     def fold(self) -> Folded:
         return fold_elementwise(self.result.type, _power, self.lhs.constant, self.rhs.constant)

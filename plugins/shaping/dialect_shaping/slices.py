@@ -30,6 +30,12 @@ class Slice(NamedTuple):
         listed = list(sizes)
         return Slice([0] * len(listed), listed, [1] * len(listed))
 
+    @staticmethod
+    def at(offsets: Iterable[Index], sizes: Sequence[Index] | None = None) -> "Slice":
+        """With no gaps. With no `sizes`, it is one element."""
+        listed = list(offsets)
+        return Slice(listed, [1] * len(listed) if sizes is None else list(sizes), [1] * len(listed))
+
     def fields(self) -> dict[str, Any]:
         """The six keyword arguments of an op's builder."""
         fields: dict[str, Any] = {}
@@ -56,6 +62,15 @@ class Slice(NamedTuple):
     def covers(self, shape: Sequence[int]) -> bool:
         """Whether this is all of a value of that static shape."""
         return self.has_zero_offsets and self.has_unit_strides and fold_indices(self.sizes) == list(shape)
+
+    def is_known_to_fit(self, shape: Sequence[int]) -> bool:
+        """Whether constants alone show that the slice lies inside a value of that shape."""
+        for extent, offset, size, stride in zip(shape, *map(static_indices, self.folded()), strict=True):
+            if DYNAMIC in (extent, offset, size, stride):
+                return False
+            if not (offset < extent and 0 <= offset + (size - 1) * stride < extent):
+                return False
+        return True
 
     def out_of_bounds(self, shape: Sequence[int]) -> str | None:
         """Why the numbers in the slice do not fit in `shape`, if they do not."""

@@ -44,6 +44,10 @@ class CastOp(TensorOp, ext.CastOpInterface, name="cast", traits=[Pure], format=_
     def result_names(self) -> Sequence[str]:
         return ["cast"]
 
+    def is_speculatable(self) -> bool:
+        """A size that it adds may be wrong, and the ops after it trust that size."""
+        return self.can_fold_into_consumer
+
     @property
     def can_fold_into_consumer(self) -> bool:
         """Whether the cast only forgets sizes."""

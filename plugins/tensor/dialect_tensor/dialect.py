@@ -39,6 +39,11 @@ class Tensor(ext.Dialect, name="tensor"):
 class TensorOp(ext.Operation, dialect=Tensor):
     """An op of this dialect."""
 
+    def has_static_shapes(self) -> bool:
+        """Whether the verifier has seen every size. Sizes that disagree only at run time are undefined behaviour."""
+        types = [*self.operands.types, *self.results.types]
+        return all(type.has_static_shape for type in types if isinstance(type, TensorType))
+
     def require_dynamic_sizes(self, type: RankedTensorType, sizes: Sequence[Value]) -> None:
         if len(sizes) != type.num_dynamic_dims:
             raise self.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {type.num_dynamic_dims}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from dialect_shaping import DestinationStyleOpInterface, same_indices, with_shape
+from dialect_shaping import DestinationStyleOpInterface, Slice, same_indices, with_shape
 from dialect_tensor.creation_ops import FromElementsOp
 from dialect_tensor.dialect import Index, Ranked, TensorOp, element_of, resized_splat
 from dialecta.dialects import ext
@@ -55,6 +55,9 @@ class InsertOp(
     def result_names(self) -> Sequence[str]:
         return ["inserted"]
 
+    def is_speculatable(self) -> bool:
+        return Slice.at(self.indices).is_known_to_fit(self.dest.type.shape)
+
     def verify_signature(self) -> None:
         if len(self.indices) != self.dest.type.rank:
             raise self.error("incorrect number of indices")
@@ -74,6 +77,9 @@ class ExtractOp(TensorOp, name="extract", traits=[Pure], format="$tensor `[` $in
 
     def result_names(self) -> Sequence[str]:
         return ["extracted"]
+
+    def is_speculatable(self) -> bool:
+        return Slice.at(self.indices).is_known_to_fit(self.tensor.type.shape)
 
     def verify_signature(self) -> None:
         if len(self.indices) != self.tensor.type.rank:
@@ -112,6 +118,10 @@ def _sparse_element(constant: SparseElementsAttr, position: list[int]) -> Attrib
 
 class CoordinateOp(TensorOp, traits=[Pure]):
     """An op on the slices of a tensor whose coordinates, in some dimensions, a second tensor lists."""
+
+    def is_speculatable(self) -> bool:
+        """The coordinates may be out of bounds."""
+        return False
 
     def verify_slices(
         self,

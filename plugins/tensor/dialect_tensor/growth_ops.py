@@ -35,7 +35,7 @@ class PadOp(
     TensorOp,
     ReifyRankedShapedTypeOpInterface,
     name="pad",
-    traits=[Pure, ext.ImplicitTerminator(YieldOp)],
+    traits=[Pure, ext.RecursivelySpeculatable, ext.ImplicitTerminator(YieldOp)],
     format="$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) "
     "`high` `` custom<DynamicIndexList>($high, $static_high) $region attr-dict `:` type($source) `to` type($result)",
     directives=[ext.DynamicIndexList],
@@ -58,6 +58,11 @@ class PadOp(
         """Builds the op from lists of numbers and values, with an empty region."""
         (static_low, dynamic_low), (static_high, dynamic_high) = map(ext.split_indices, (low, high))
         return cls(type, source, dynamic_low, dynamic_high, static_low, static_high, nofold)
+
+    def is_speculatable(self) -> bool:
+        """The source must fit in the result."""
+        amounts = [*self.static_low.values, *self.static_high.values]
+        return min(amounts, default=0) >= 0 and self.has_static_shapes()
 
     def yield_everywhere(self, value: Value) -> Self:
         """Fills the empty region, so that all of the padding is `value`."""
@@ -158,6 +163,9 @@ class ConcatOp(
 
     def result_names(self) -> Sequence[str]:
         return ["concat"]
+
+    def is_speculatable(self) -> bool:
+        return self.has_static_shapes()
 
     def reify_result_shapes(self) -> Sequence[Sequence[ext.Index]]:
         def size(dim: int) -> Value:

@@ -32,6 +32,9 @@ class ReshapeOp(
     def result_names(self) -> Sequence[str]:
         return ["reshape"]
 
+    def is_speculatable(self) -> bool:
+        return self.has_static_shapes()
+
     def verify_signature(self) -> None:
         source, result, (length,) = self.source.type, self.result.type, self.shape.type.shape
         if source.element_type != result.element_type:
@@ -94,6 +97,9 @@ class ExpandShapeOp(ExpandShapeBase, dialect=Tensor, name="expand_shape"):
 
     def result_names(self) -> Sequence[str]:
         return ["expanded"]
+
+    def is_speculatable(self) -> bool:
+        return self.has_static_shapes()
 
     def verify_signature(self) -> None:
         sizes, rank = self.static_output_shape.values, self.result.type.rank

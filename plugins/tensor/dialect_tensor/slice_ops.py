@@ -63,6 +63,9 @@ class SliceOp(TensorOp, OffsetSizeAndStrideOpInterface, directives=[ext.DynamicI
             raise self.error(problems[mismatch], prefix=False)
         self.verify_in_bounds(self.whole_type.shape)
 
+    def is_speculatable(self) -> bool:
+        return self.slice.is_known_to_fit(self.whole_type.shape)
+
     @property
     def is_identity(self) -> bool:
         return self.part_type is self.whole_type and self.slice.covers(self.whole_type.shape)

@@ -118,7 +118,21 @@ class TransferOp(FoldedByRules, DestinationStyleOpInterface, MaskableOpInterface
         return transfer_mask_type(self.vector_type, self.permutation_map.value)
 
     def is_speculatable(self) -> bool:
-        return self.has_pure_tensor_semantics
+        """A dimension that is not declared in bounds is checked at run time, but only at its upper end."""
+        if not self.has_pure_tensor_semantics:
+            return False
+        checked = {dim for dim, is_inside in zip(self.base_dims, self.in_bounds_flags, strict=True) if not is_inside}
+        for dim, (index, extent, reach) in enumerate(
+            zip(self.indices, self.base.type.shape, self.accessed_sizes, strict=True)
+        ):
+            start = ext.constant_index(index)
+            if (
+                start is None
+                or start < 0
+                or (dim not in checked and (reach.is_scalable or start + reach.size > extent))
+            ):
+                return False
+        return True
 
     def _effects_on_memref(self, kind: EffectKind) -> list[Effect]:
         return [Effect(kind, self.base)] if isinstance(self.base.type, MemRefType) else []

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 
 from dialecta.dialects.ext import (
+    AlwaysSpeculatable,
     IsolatedFromAbove,
     LoopLikeOpInterface,
     RecursivelySpeculatable,
     RecursiveMemoryEffects,
+    RegionBranchOpInterface,
+    constant_index,
 )
 from dialecta.ir import Operation, Region
 from dialecta.passmanager import Pass
 from dialecta.plugins import DialectRegistry, hookimpl
-from dialecta.rewrite import Nesting, is_pure
+from dialecta.rewrite import Nesting, is_effect_free, is_pure
 
 
 class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
@@ -32,6 +35,7 @@ class _Level:
 
     region: Region
     floor: int  # the least depth that its ops can reach by leaving loops only
+    sure_floor: int  # the least depth from which control is sure to reach the current op
     used_depths: int = 0  # a bit for each depth at which a value is defined that is used in here
     has_impure_op: bool = False
 
@@ -48,10 +52,15 @@ class _Hoister:
     def region(self, region: Region, is_loop_body: bool) -> _Level:
         self._nesting.enter()
         depth = self._depths[region] = len(self._levels)
-        self._levels.append(_Level(region, self._levels[-1].floor if is_loop_body else depth))
+        level = _Level(region, depth, depth)
+        if is_loop_body:
+            level.floor = self._levels[-1].floor
+            level.sure_floor = self._levels[-1].sure_floor if _is_sure_to_run(region) else depth
+        self._levels.append(level)
         for block in region:
             for op in block:
                 self._place(op, depth)
+            level.sure_floor = depth
         self._nesting.leave()
         return self._levels.pop()
 
@@ -60,13 +69,17 @@ class _Hoister:
         used_depths &= (2 << depth) - 1
         for operand in op.operands:
             used_depths |= 1 << self._depths.get(operand.parent_region, 0)
-        target = max(self._levels[depth].floor, used_depths.bit_length() - 1)
-        if target < depth and not (is_impure or op.is_terminator):
-            is_impure = bool(op.regions) and not is_pure(op)
-            if not is_impure:
-                op.move_before(self._levels[target + 1].region.owner)
-                depth, self.has_moved = target, True
         level = self._levels[depth]
+        target = max(level.floor, used_depths.bit_length() - 1)
+        if target < depth and not op.is_terminator and not (op.regions and is_impure):
+            is_impure = is_impure or (bool(op.regions) and not is_pure(op))
+            if is_impure:
+                target = max(target, level.sure_floor) if level.sure_floor < depth and _may_only_trap(op) else depth
+            if target < depth:
+                op.move_before(self._levels[target + 1].region.owner)
+                level, self.has_moved = self._levels[target], True
+        if (is_impure or op.regions) and level is self._levels[depth]:
+            level.sure_floor = depth  # it may be an assertion, or hold one
         level.used_depths |= used_depths
         level.has_impure_op |= is_impure
 
@@ -81,6 +94,22 @@ class _Hoister:
             has_impure_op |= level.has_impure_op
         inherits = op.has_trait(RecursiveMemoryEffects) and op.has_trait(RecursivelySpeculatable)
         return used_depths, has_impure_op and inherits
+
+
+def _is_sure_to_run(body: Region) -> bool:
+    """Whether entering its loop runs this region at least once."""
+    flow, loop = RegionBranchOpInterface.of(body.owner), LoopLikeOpInterface.of(body.owner)
+    if flow is not None and [first.region for first in flow.successor_regions(None)] == [body]:
+        return True
+    bounds = None if loop is None else loop.loop_bounds
+    ends = [(constant_index(lower), constant_index(upper)) for lower, upper, _ in bounds or ()]
+    return bool(ends) and all(lower is not None and upper is not None and 0 <= lower < upper for lower, upper in ends)
+
+
+def _may_only_trap(op: Operation) -> bool:
+    """Whether an op is declared pure, and is not speculatable only because its operands might be invalid."""
+    is_declared = op.has_trait(AlwaysSpeculatable) or op.has_trait(RecursivelySpeculatable)
+    return is_declared and LoopLikeOpInterface.of(op) is None and is_effect_free(op)
 
 
 @hookimpl

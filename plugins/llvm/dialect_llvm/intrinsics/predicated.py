@@ -29,13 +29,20 @@ class IntBinaryLanes(Computation):
     evl: Operand[I32]
 
 
+class IntDivisionLanes(IntBinaryLanes):
+    """Division of two integers, on each active lane."""
+
+    def is_speculatable(self) -> bool:
+        return False
+
+
 VPAddOp = IntBinaryLanes.member("VPAddOp", "vp.add")
 VPSubOp = IntBinaryLanes.member("VPSubOp", "vp.sub")
 VPMulOp = IntBinaryLanes.member("VPMulOp", "vp.mul")
-VPSDivOp = IntBinaryLanes.member("VPSDivOp", "vp.sdiv")
-VPUDivOp = IntBinaryLanes.member("VPUDivOp", "vp.udiv")
-VPSRemOp = IntBinaryLanes.member("VPSRemOp", "vp.srem")
-VPURemOp = IntBinaryLanes.member("VPURemOp", "vp.urem")
+VPSDivOp = IntDivisionLanes.member("VPSDivOp", "vp.sdiv")
+VPUDivOp = IntDivisionLanes.member("VPUDivOp", "vp.udiv")
+VPSRemOp = IntDivisionLanes.member("VPSRemOp", "vp.srem")
+VPURemOp = IntDivisionLanes.member("VPURemOp", "vp.urem")
 VPAShrOp = IntBinaryLanes.member("VPAShrOp", "vp.ashr")
 VPLShrOp = IntBinaryLanes.member("VPLShrOp", "vp.lshr")
 VPShlOp = IntBinaryLanes.member("VPShlOp", "vp.shl")
