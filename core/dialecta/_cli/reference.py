@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import html
 import inspect
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,20 +17,55 @@ from dialecta._ir.context import Context
 from dialecta._support.strings import did_you_mean
 
 _ARITIES = {Arity.ONE: "", Arity.OPTIONAL: "optional ", Arity.MANY: "variadic ", Arity.GROUPS: "groups of "}
+_FENCED = re.compile(r"(?ms)^ *(?P<fence>```+) *(?P<language>\w*) *\n(?P<code>.*?)^ *(?P=fence)`* *$")
+_SPAN = re.compile(r"(?s)(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_MARKUP = re.compile(r"(?m)[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|#|^-(?=[- ]*$)")
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *[len(run) + 1 for run in re.findall("`+", text)]])
 
 
 def _code(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence, text = _fence(text, 1), " ".join(text.split())
     return f"{fence}{text}{fence}" if len(fence) == 1 else f"{fence} {text} {fence}"
 
 
-def _description(definition: type) -> list[str]:
-    return [inspect.cleandoc(definition.__doc__)] if definition.__doc__ else []
+def _code_block(text: str, language: str = "") -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{textwrap.dedent(text).rstrip()}\n{fence}"
+
+
+def _text(text: str) -> str:
+    """Markdown that shows `text` as it is. Only what stands between backticks is set apart, as code."""
+
+    def escaped(plain: str) -> str:
+        marked = _MARKUP.sub(r"\\\g<0>", html.escape(plain, quote=False))
+        return re.sub("(?m)~|^=", lambda sign: f"&#{ord(sign[0])};", marked)  # not every reader takes a backslash here
+
+    parts = _SPAN.split("\n".join([line.strip() for line in text.splitlines()]))
+    return "".join([_code(part) if index % 3 else escaped(part) for index, part in enumerate(parts) if index % 3 != 1])
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    for paragraph in filter(str.strip, re.split(r"\n\s*\n", text.strip("\n"))):
+        yield _code_block(paragraph) if paragraph.startswith("    ") else _text(paragraph)
+
+
+def _description(definition: type) -> Iterator[str]:
+    text, start = inspect.cleandoc(definition.__doc__ or ""), 0
+    for fenced in _FENCED.finditer(text):
+        yield from _paragraphs(text[start : fenced.start()])
+        yield _code_block(fenced["code"], fenced["language"])
+        start = fenced.end()
+    yield from _paragraphs(text[start:])
 
 
 def _table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    lines = [heading, ["---"] * len(heading), *[[re.sub(r"([|<])", r"\\\1", cell) for cell in row] for row in rows]]
-    return ["\n".join([f"| {' | '.join(line)} |" for line in lines])] if rows else []
+    cells = [[cell.replace("\n", " ").replace("|", r"\|") for cell in row] for row in rows]
+    return (
+        ["\n".join([f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells)])] if rows else []
+    )
 
 
 def _field_row(field: Field) -> tuple[str, str, str]:
@@ -38,7 +75,7 @@ def _field_row(field: Field) -> tuple[str, str, str]:
         allowed = "one of " + ", ".join(map(str, field.kind)) if field.is_enum else field.constraint.summary
     default = field.options.default
     note = f"; by default {default}" if field.has_default and not callable(default) else ""
-    return _code(field.name), _ARITIES[field.arity] + field.role.value, allowed + note
+    return _code(field.name), _ARITIES[field.arity] + field.role.value, _text(allowed + note)
 
 
 def _operation(op: Any) -> Iterator[str]:
@@ -53,7 +90,7 @@ def _operation(op: Any) -> Iterator[str]:
     ]
     for label, names in (("Traits", [type(trait).__name__ for trait in op._traits]), ("Interfaces", interfaces)):
         if names:
-            yield f"{label}: {', '.join(sorted(set(names)))}"
+            yield f"{label}: {_text(', '.join(sorted(set(names))))}"
     if op.__init__.__module__ is None or op.__init__.__module__.startswith("dialecta._"):
         arguments = parameters(spec)
     else:
@@ -68,7 +105,7 @@ def _parametric(sigil: str, namespace: str, kind: Any) -> Iterator[str]:
     if kind._format:
         yield f"Syntax: {_code(' '.join([kind.mnemonic, *kind._format.split()]))}"
     rows = [
-        (_code(item.name), "list of " * item.is_sequence + getattr(item.kind, "__name__", str(item.kind)))
+        (_code(item.name), "list of " * item.is_sequence + _text(getattr(item.kind, "__name__", str(item.kind))))
         for item in kind._parameters
     ]
     yield from _table(("Parameter", "Kind"), rows)

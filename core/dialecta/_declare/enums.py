@@ -105,6 +105,19 @@ def _cases(cls: Any) -> dict[str, Any]:
     return cases
 
 
+def check_own_case(cls: Any, value: object) -> None:
+    """Refuses a case of another enumeration, whose number means something else in `cls`."""
+    if type(value) is cls or not isinstance(value, enum.Enum):
+        return
+    # Upstream's class for the same enumeration will do, and so will that of an earlier run of a notebook's cell.
+    is_twin = type(value).__name__ == cls.__name__ and all(
+        cls.__members__.get(name) == case.value for name, case in type(value).__members__.items()
+    )
+    if not is_twin:
+        expected, given = (f"{kind.__module__}.{kind.__name__}" for kind in (cls, type(value)))
+        raise TypeError(f"expected a case of {expected}, but got '{value.name}' of {given}")
+
+
 def source_text(case: Enum | Flags) -> str:
     """The spelling, in quotes unless it is made of keywords."""
     text = str(case)

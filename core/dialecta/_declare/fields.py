@@ -11,10 +11,10 @@ from dialecta._declare import common_constraints
 from dialecta._declare.annotations import Parts, constraint_of, take_apart
 from dialecta._declare.common_constraints import scalar_attr, signless
 from dialecta._declare.constraints import Constraint, Same, Syntax, TypeFrom
-from dialecta._declare.enums import Enum, Flags, expectation
+from dialecta._declare.enums import Enum, Flags, check_own_case, expectation
 from dialecta._ir.ambient import DefinitionScope, thread
-from dialecta._ir.attribute_builders import REGISTERED
-from dialecta._ir.attributes import Attribute, IntegerAttr, UnitAttr
+from dialecta._ir.attribute_builders import REGISTERED, registered_builder
+from dialecta._ir.attributes import Attribute, FloatAttr, IntegerAttr, UnitAttr
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
 from dialecta._ir.lists import OpResultList
@@ -195,7 +195,12 @@ _WRAPPERS: dict[object, tuple[Role, Arity]] = {
 }
 
 
-_UPSTREAM_KINDS = {"StringAttr": "StrAttr", "DictAttr": "DictionaryAttr"}
+_UPSTREAM_KINDS = {"StringAttr": "StrAttr", "DictAttr": "DictionaryAttr", "Attribute": "AnyAttr"}
+_ALIASES = {
+    name: alias.__metadata__[0]
+    for name, alias in vars(common_constraints).items()
+    if name.endswith("Attr") and hasattr(alias, "__metadata__")
+}
 
 
 class Field:
@@ -244,23 +249,27 @@ class Field:
         if value is None or self.is_flag:
             return UnitAttr.get(context) if value else None
         if REGISTERED and thread.ambient.casting and context._casters:
-            for kind in filter(REGISTERED.__contains__, self._builder_kinds()):
-                built = REGISTERED[kind](value, context=context)
+            builder = registered_builder(*self._builder_kinds(context))
+            if builder is not None:
+                built = builder(value, context=context)
                 return None if built is None else built._raw
+        if self.is_enum:
+            check_own_case(self.kind, value)
         if self.constraint.convert is None:
             raise TypeError(f"'{self.python_name}' must be an Attribute, but got {value!r}")
         converted: Attribute = self.constraint.convert(value, context)
         return converted._raw
 
-    def _builder_kinds(self) -> list[str]:
-        """The names under which users may register a builder for this attribute."""
-        aliases = [
-            name
-            for name, alias in vars(common_constraints).items()
-            if name.endswith("Attr") and getattr(alias, "__metadata__", [None])[0] in self.markers
-        ]
+    def _builder_kinds(self, context: Context) -> tuple[str, list[str]]:
+        """The dialect and the names under which users may register a builder for this attribute."""
         own = getattr(self.kind, "__name__", "")
-        return aliases or [own, own + "Attr", _UPSTREAM_KINDS.get(own, own)]
+        names = [name for name, marker in _ALIASES.items() if marker in self.markers]
+        if self.kind in (IntegerAttr, FloatAttr) and self.constraint.type is not None:
+            names.append(str(self.constraint.type(context)))  # as in "I1Attr"
+        dialect = getattr(self.kind, "_dialect", None)
+        package = getattr(self.kind, "__module__", "").partition(".")[0].removeprefix("dialect_")
+        namespace = dialect.DIALECT_NAMESPACE if dialect else "builtin" if package == "dialecta" else package
+        return namespace, names or [own, _UPSTREAM_KINDS.get(own, own)]
 
     def default(self, context: Context) -> Attribute | None:
         if not self.has_default:

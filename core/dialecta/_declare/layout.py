@@ -28,6 +28,11 @@ class Layout:
         if self.sizes_name and role not in (Role.OPERAND, Role.RESULT):
             raise TypeError(f"only one {role.value} field may be a sequence")
 
+    @property
+    def segments(self) -> list[int]:
+        """In upstream's terms: 1 for a field of one item, 0 for an optional one, and -1 for a list."""
+        return [{Arity.ONE: 1, Arity.OPTIONAL: 0}.get(field.arity, -1) for field in self.fields]
+
     def sizes(self, op: Operation) -> Sequence[int]:
         if self.sizes_name is not None:
             stored = op._attrs.get(self.sizes_name)

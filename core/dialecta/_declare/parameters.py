@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from dialecta._declare.annotations import constraint_of, take_apart
 from dialecta._declare.constraints import Syntax
-from dialecta._declare.enums import Enum, Flags, expectation, source_text
+from dialecta._declare.enums import Enum, Flags, check_own_case, expectation, source_text
 from dialecta._declare.fields import REQUIRED, Options
 from dialecta._declare.format_values import Reader, Writer, class_codec
 from dialecta._ir.affine_map import AffineMap
@@ -76,6 +76,8 @@ class Parameter:
         if self.constraint is None:
             if self.kind is str and not isinstance(value, str):
                 raise TypeError(f"'{self.python_name}' must be a str, but got {value!r}")
+            if self.is_enum:
+                check_own_case(self.kind, value)
             convert = operator.index if self.kind is int else self.kind if self.is_enum or self.kind is bool else None
             return value if convert is None else convert(value)
         if not isinstance(value, Uniqued) and self.constraint.convert is not None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from dialecta._ir import dense_arrays
@@ -29,6 +30,25 @@ _B = TypeVar("_B", bound=Builder)
 
 REGISTERED: dict[str, Builder] = {}
 """What users have registered. Op builders prefer these for the fields of that kind."""
+
+
+@functools.cache
+def _kind_parts(kind: str) -> tuple[str, str]:
+    """The dialect that a kind names, if any, and the rest of its name without the usual endings.
+
+    Upstream's kinds are names from TableGen, such as "Arith_FastMathAttr" for arith's `FastMathFlagsAttr`.
+    """
+    dialect, _, name = kind.rpartition(".")[2].rpartition("_")
+    return dialect.lower().replace("_", ""), re.sub("(?<=.)(Flags)?(Enum)?(Attr)?(Interface)?$", "", name).lower()
+
+
+def registered_builder(dialect: str, names: Collection[str]) -> Builder | None:
+    """The newest builder for an attribute of `dialect` that has one of `names`."""
+    kinds = {(prefix, _kind_parts(name)[1]) for prefix in ("", dialect.replace("_", "")) for name in names}
+    for kind, builder in reversed(REGISTERED.items()):
+        if _kind_parts(kind) in kinds:
+            return builder
+    return None
 
 
 def _integer(width: int, signedness: Signedness) -> Builder:
@@ -91,13 +111,14 @@ class AttrBuilder:
     def insert(attribute_kind: str, attr_builder: Builder, replace: bool = False, allow_existing: bool = False) -> None:
         """Registers a builder. One that exists gives way with `replace`, and is kept with `allow_existing`."""
         if replace or not AttrBuilder.contains(attribute_kind):
+            REGISTERED.pop(attribute_kind, None)  # so that it is the newest
             REGISTERED[attribute_kind] = attr_builder
         elif not allow_existing:
             raise RuntimeError(f"Attribute builder for '{attribute_kind}' is already registered")
 
 
 def register_attribute_builder(kind: str, replace: bool = False, allow_existing: bool = False) -> Callable[[_B], _B]:
-    """Decorates `(value, context)`. `kind` is one of upstream's, such as "I32Attr", or the name of a class."""
+    """Decorates `(value, context)`. `kind` is one of upstream's, such as "I32Attr", or a class's name."""
 
     def register(builder: _B) -> _B:
         AttrBuilder.insert(kind, builder, replace, allow_existing)

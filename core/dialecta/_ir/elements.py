@@ -3,62 +3,35 @@
 from __future__ import annotations
 
 import builtins
-import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr
-from dialecta._ir.buffers import read_buffer, to_array
+from dialecta._ir.buffers import read_buffer, resource_view, to_array
 from dialecta._ir.shaped import RankedTensorType, ShapedType
-from dialecta._ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
+from dialecta._ir.storage import Scalar, element_size, pack, scalar_of, unpack
+from dialecta._ir.types import ComplexType, FloatType, IntegerType, Type
 from dialecta._ir.uniqued import intern, set_slot
 from dialecta._support.integers import to_signed
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
 
-_STRUCT_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
-
-Scalar = IntegerType | IndexType | FloatType
-
-
-def scalar_of(element_type: Type) -> Scalar | None:
-    """The type of an element, or of each half of a complex one; None if elements are not numbers."""
-    scalar = element_type.element_type if isinstance(element_type, ComplexType) else element_type
-    return scalar if isinstance(scalar, Scalar) else None
-
-
-def storage_size(scalar: Scalar) -> int:
-    return max((scalar.width + 7) // 8, 1)
-
-
-def pack(scalar: Scalar, words: Sequence[int]) -> bytes:
-    """Numbers, given as their bits or as signed integers, in little-endian storage."""
-    size, mask = storage_size(scalar), (1 << scalar.width) - 1
-    if size in _STRUCT_CODES:
-        return struct.pack(f"<{len(words)}{_STRUCT_CODES[size]}", *[word & mask for word in words])
-    return b"".join([(word & mask).to_bytes(size, "little") for word in words])
-
-
-def unpack(scalar: Scalar, data: bytes) -> Sequence[int]:
-    size = storage_size(scalar)
-    if size in _STRUCT_CODES:
-        words: Sequence[int] = struct.unpack(f"<{len(data) // size}{_STRUCT_CODES[size]}", data)
-    else:
-        words = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
-    return [word & ((1 << scalar.width) - 1) for word in words] if scalar.width % 8 else words
-
 
 def scalar_attribute(scalar: Scalar, bits: int) -> Attribute:
     return FloatAttr.from_bits(scalar, bits) if isinstance(scalar, FloatType) else IntegerAttr.get(scalar, bits)
 
 
-def _words_of(element: Attribute) -> list[int]:
-    if isinstance(element, ArrayAttr):
-        return [word for half in element for word in _words_of(half)]
-    if isinstance(element, FloatAttr | IntegerAttr):
+def _words_of(element: Attribute, element_type: Type) -> list[int]:
+    """One number, or the two that an array gives for a complex one."""
+    if isinstance(element_type, ComplexType) and isinstance(element, ArrayAttr) and len(element) == 2:
+        return [word for half in element for word in _words_of(half, element_type.element_type)]
+    if isinstance(element, FloatAttr | IntegerAttr) and element._type is element_type._raw:
         return [element.bits if isinstance(element, FloatAttr) else element.signed]
-    raise ValueError(f"expected an integer or float attribute, but got {element}")
+    raise ValueError(
+        "All attributes must be of the same type and match the type parameter: "
+        f"expected={element_type!r}, but got={element.type!r}"
+    )
 
 
 def _static(type: Type) -> ShapedType:
@@ -104,26 +77,22 @@ class DenseElementsAttr(ElementsAttr):
     ) -> DenseElementsAttr:
         """From a buffer such as a NumPy array, or from a list of attributes and optionally their shaped type."""
         if not isinstance(array, list | tuple):
-            shaped, data = read_buffer(array, signless, type, shape, context)
             try:
-                return DenseElementsAttr.from_bytes(shaped, data)
+                return DenseElementsAttr.from_bytes(*read_buffer(array, signless, type, shape, context))
             except ValueError as error:
                 raise ValueError(f"DenseElementsAttr could not be constructed from the given buffer: {error}") from None
         type = signless if isinstance(signless, Type) else type
         if not array and type is None:
             raise ValueError("Attributes list must be non-empty.")
+        if not all(isinstance(element, Attribute) for element in array):
+            raise TypeError("a list of elements must hold attributes; give numbers as a NumPy array")
         shaped = _static(type or RankedTensorType.get([len(array)], array[0].type))
         element_type = shaped._element_type
         scalar = scalar_of(element_type)
         if scalar is None:
             return DenseStringElementsAttr.from_strings(shaped, [StringAttr(element).value for element in array])
-        for element in array:
-            if element._type is not element_type and not isinstance(element, ArrayAttr):
-                raise ValueError(
-                    "All attributes must be of the same type and match the type parameter: "
-                    f"expected={element_type!r}, but got={element.type!r}"
-                )
-        return DenseElementsAttr.from_words(shaped, [word for element in array for word in _words_of(element)])
+        words = [word for element in array for word in _words_of(element, element_type)]
+        return DenseElementsAttr.from_words(shaped, words)
 
     @staticmethod
     def get_splat(shaped_type: Type, element_attr: Attribute) -> DenseElementsAttr:
@@ -213,13 +182,6 @@ class DenseElementsAttr(ElementsAttr):
 
     def __buffer__(self, flags: int) -> memoryview:
         return memoryview(self.__array__())
-
-
-def element_size(shaped: ShapedType) -> int:
-    scalar = scalar_of(shaped._element_type)
-    if scalar is None:
-        raise ValueError(f"the elements of {shaped} are not numbers")
-    return storage_size(scalar) * (1 if scalar is shaped._element_type else 2)
 
 
 class DenseIntElementsAttr(DenseElementsAttr):
@@ -351,9 +313,7 @@ class DenseResourceElementsAttr(ElementsAttr):
         """Refers to the buffer, which is not copied."""
         if not isinstance(type, ShapedType):
             raise ValueError("Constructing a DenseResourceElementsAttr requires a ShapedType.")
-        view = memoryview(array)
-        if not view.c_contiguous:
-            raise ValueError("Contiguous buffer is required.")
+        view = resource_view(array, type._raw)
         resource = Resource(name, type._context)
         resource.data, resource.alignment = (
             view.cast("B") if view.nbytes else memoryview(b""),

@@ -57,8 +57,9 @@ class OpView(Operation):
     ) -> Self:
         """Takes an entry for each operand and result field: one item, a list, or None."""
         shape = (cls._ODS_REGIONS, cls._ODS_OPERAND_SEGMENTS, cls._ODS_RESULT_SEGMENTS)
-        if cls._spec is not None:
-            shape = ((cls._spec.regions.fixed_count, True), cls._spec.operands.sizes_name, cls._spec.results.sizes_name)
+        if (spec := cls._spec) is not None:
+            segments = [layout.segments if layout.sizes_name else None for layout in (spec.operands, spec.results)]
+            shape = ((spec.regions.fixed_count, not spec.regions.variable), segments[0], segments[1])
         op = _build_generic(cls.OPERATION_NAME, *shape, results, operands, attributes, successors, regions, loc, ip)
         return cls._view_of(op) if cls._is_view else op  # type: ignore[return-value]
 
@@ -81,11 +82,23 @@ class OpView(Operation):
         return view
 
 
+def _groups(name: str, noun: str, entries: Sequence[Any], segments: Sequence[int]) -> list[Sequence[Any]]:
+    """The items of each entry. As upstream, a segment is 1 for one item, 0 for an optional one, and -1 for a list."""
+    if len(entries) != len(segments):
+        raise ValueError(f'Operation "{name}" requires {len(segments)} {noun} segments but was provided {len(entries)}')
+    groups = [() if entry is None else entry if isinstance(entry, Sequence) else [entry] for entry in entries]
+    for index, (entry, group, segment) in enumerate(zip(entries, groups, segments, strict=True)):
+        if segment >= 0 and not segment <= len(group) <= 1:
+            wanted = "Value" if noun == "operand" else "Type"
+            raise ValueError(f'{noun.capitalize()} {index} of operation "{name}" must be a {wanted}, but got {entry}')
+    return groups
+
+
 def _build_generic(
     name: str,
     region_spec: tuple[int, bool],
-    operand_segments: object = None,
-    result_segments: object = None,
+    operand_segments: Sequence[int] | None = None,
+    result_segments: Sequence[int] | None = None,
     results: Sequence[Any] | None = None,
     operands: Sequence[Any] | None = None,
     attributes: Mapping[str, Attribute] | None = None,
@@ -95,18 +108,28 @@ def _build_generic(
     ip: Where = None,
 ) -> Operation:
     context, attributes = resolve_context(None if loc is None else loc._context), dict(attributes or {})
+    spec = context._operation_class(name)._spec
 
-    def flattened(entries: Sequence[Any], sizes_name: str, has_sizes: object) -> list[Any]:
-        groups = [() if entry is None else entry if isinstance(entry, Sequence) else [entry] for entry in entries]
-        if has_sizes:
-            attributes[sizes_name] = DenseI32ArrayAttr.get(map(len, groups), context)
+    def flattened(noun: str, entries: Sequence[Any], segments: Sequence[int] | None) -> list[Any]:
+        if segments is not None:
+            groups = _groups(name, noun, entries, segments)
+            attributes[f"{noun}SegmentSizes"] = DenseI32ArrayAttr.get(map(len, groups), context)
+        else:
+            # None leaves a field out only where it is clear which field is meant. Elsewhere the rest would shift.
+            declared = () if spec is None else getattr(spec, f"{noun}s").segments
+            if len(declared) != len(entries):
+                declared = [1 if entry is None else -1 for entry in entries]
+            groups = _groups(name, noun, entries, declared)
         return [item for group in groups for item in group]
 
-    values = [as_value(item) for item in flattened(operands or (), "operandSegmentSizes", operand_segments)]
-    types: list[Type] = flattened(results or (), "resultSegmentSizes", result_segments)
-    spec = context._operation_class(name)._spec
+    values = [as_value(item) for item in flattened("operand", operands or (), operand_segments)]
     infers = results is None and spec is not None and bool(spec.results.fixed_count)
-    count = region_spec[0] if regions is None else regions
+    types: list[Type] = [] if infers else flattened("result", results or (), result_segments)
+    least, is_exact = region_spec
+    count = least if regions is None else regions
+    if count < least or (is_exact and count > least):
+        limit = f"{'minimum' if count < least else 'maximum'} of {least} regions"
+        raise ValueError(f'Operation "{name}" requires a {limit} but was built with regions={count}')
     return Operation.create(name, types, values, attributes, successors, count, loc, ip, infers)
 
 

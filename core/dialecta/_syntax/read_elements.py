@@ -11,11 +11,10 @@ from dialecta._ir.elements import (
     DenseElementsAttr,
     DenseResourceElementsAttr,
     DenseStringElementsAttr,
-    Scalar,
     SparseElementsAttr,
-    scalar_of,
 )
 from dialecta._ir.shaped import RankedTensorType, ShapedType
+from dialecta._ir.storage import Scalar, scalar_of
 from dialecta._ir.types import ComplexType, FloatType, IntegerType, Type
 from dialecta._ir.uniqued import intern
 from dialecta._support.limits import MAX_SPELLED_OUT

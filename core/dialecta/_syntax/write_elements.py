@@ -10,9 +10,9 @@ from dialecta._ir.elements import (
     DenseElementsAttr,
     DenseResourceElementsAttr,
     DenseStringElementsAttr,
-    Scalar,
     SparseElementsAttr,
 )
+from dialecta._ir.storage import Scalar
 from dialecta._ir.types import FloatType, IntegerType
 from dialecta._support.float_text import format_float
 from dialecta._support.integers import to_literal, to_signed, to_unsigned

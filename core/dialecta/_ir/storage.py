@@ -1,0 +1,47 @@
+"""How the numbers of dense elements lie in bytes."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+
+from dialecta._ir.shaped import ShapedType
+from dialecta._ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
+
+_STRUCT_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
+
+Scalar = IntegerType | IndexType | FloatType
+
+
+def scalar_of(element_type: Type) -> Scalar | None:
+    """The type of an element, or of each half of a complex one; None if elements are not numbers."""
+    scalar = element_type.element_type if isinstance(element_type, ComplexType) else element_type
+    return scalar if isinstance(scalar, Scalar) else None
+
+
+def storage_size(scalar: Scalar) -> int:
+    return max((scalar.width + 7) // 8, 1)
+
+
+def element_size(shaped: ShapedType) -> int:
+    scalar = scalar_of(shaped._element_type)
+    if scalar is None:
+        raise ValueError(f"the elements of {shaped} are not numbers")
+    return storage_size(scalar) * (1 if scalar is shaped._element_type else 2)
+
+
+def pack(scalar: Scalar, words: Sequence[int]) -> bytes:
+    """Numbers, given as their bits or as signed integers, in little-endian storage."""
+    size, mask = storage_size(scalar), (1 << scalar.width) - 1
+    if size in _STRUCT_CODES:
+        return struct.pack(f"<{len(words)}{_STRUCT_CODES[size]}", *[word & mask for word in words])
+    return b"".join([(word & mask).to_bytes(size, "little") for word in words])
+
+
+def unpack(scalar: Scalar, data: bytes) -> Sequence[int]:
+    size = storage_size(scalar)
+    if size in _STRUCT_CODES:
+        words: Sequence[int] = struct.unpack(f"<{len(data) // size}{_STRUCT_CODES[size]}", data)
+    else:
+        words = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
+    return [word & ((1 << scalar.width) - 1) for word in words] if scalar.width % 8 else words
