@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dialect_chlo.attributes import ComparisonDirectionAttr, ComparisonTypeAttr
 from dialect_chlo.functions import BITS, FLOATS, ChloOp
 from dialect_stablehlo.base import SIGNATURE
-from dialect_stablehlo.constraints import MaybeUnrankedTensor, boolean
+from dialect_stablehlo.constraints import BoolTensor, MaybeUnrankedTensor
 from dialect_stablehlo.shapes import (
     Dim,
     Shape,
@@ -162,13 +162,12 @@ class BroadcastCompareOp(_Broadcasting, name="broadcast_compare"):
 class BroadcastSelectOp(ChloOp, name="broadcast_select", format="$pred `,` $on_true `,` $on_false" + SIGNATURE):
     """`stablehlo.select`, with broadcasting."""
 
-    pred: Operand[MaybeUnrankedTensor]
+    pred: Operand[BoolTensor]
     on_true: Operand[MaybeUnrankedTensor]
     on_false: Operand[MaybeUnrankedTensor]
     result: Result[MaybeUnrankedTensor] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         element = element_of(self.on_true)
-        require(boolean(element_of(self.pred)), f"the predicate must be a tensor of i1, but got '{self.pred.type}'")
         require(element is element_of(self.on_false), "mismatched operand types")
         return [_broadcast_type(self.operands.types, element)]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from dialect_chlo.attributes import CHLO
-from dialect_stablehlo.base import TensorOp
+from dialect_stablehlo.base import TensorOp, reported
 from dialect_stablehlo.constraints import (
+    IntTensor,
     MaybeUnrankedTensor,
     Takes,
     boolean,
@@ -13,10 +14,10 @@ from dialect_stablehlo.constraints import (
     integer,
     maybe_unranked_tensor_of,
 )
-from dialect_stablehlo.shapes import require, types_fit
+from dialect_stablehlo.shapes import common_shape, require, types_fit
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Operand, Result
-from dialecta.ir import Type
+from dialecta.ir import RankedTensorType, Type
 
 FLOATS = Takes(floating, maybe_unranked_tensor_of)
 INEXACT = Takes(floating | complex_, maybe_unranked_tensor_of)
@@ -35,9 +36,19 @@ class _Function(ChloOp):
         require(all(types_fit(first, other) for other in others), "requires compatible types for all operands")
         return [first]
 
+    @reported
+    def verify_invariants(self) -> None:
+        ranked = [type for type in (*self.operands.types, self.result.type) if isinstance(type, RankedTensorType)]
+        if ranked:
+            common_shape(ranked, "requires compatible shapes for all operands and results")
+
 
 class _Unary(_Function, traits=[INEXACT], format="$operand attr-dict `:` type($operand) `->` type($result)"):
     operand: Operand[MaybeUnrankedTensor]
+
+    def verify_signature(self) -> None:
+        if self.operand.type.has_rank != self.result.type.has_rank:
+            raise self.error("all non-scalar operands/results must have the same shape and base type")
 
 
 class _Test(_Unary, traits=[FLOATS]):
@@ -136,8 +147,9 @@ class IsPosInfOp(_Test, name="is_pos_inf"):
 class MulhiOp(_Binary, name="mulhi", traits=[Takes(integer)]):
     """The high half of the product."""
 
-    lhs: Operand[MaybeUnrankedTensor]
-    rhs: Operand[MaybeUnrankedTensor]
+    lhs: Operand[IntTensor]
+    rhs: Operand[IntTensor]
+    result: Result[IntTensor] = ext.result(infer_type=True)
 
 
 class NextAfterOp(_Binary, name="next_after"):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from dialect_chlo.attributes import CHLO, PrecisionAttr, RaggedDotDimensionNumbers
 from dialect_chlo.functions import ChloOp
+from dialect_stablehlo.attribute_kinds import list_text
 from dialect_stablehlo.base import TensorOp, reported
 from dialect_stablehlo.constants import TensorConstant
 from dialect_stablehlo.constraints import AnyTensor, IntTensor, MaybeUnrankedTensor, Tensor, array_of, static_shape
@@ -19,6 +20,7 @@ from dialect_stablehlo.shapes import (
     element_of,
     require,
     shape_of,
+    shapes_fit,
     tensor,
     without,
 )
@@ -102,6 +104,13 @@ class RaggedDotOp(ChloOp, name="ragged_dot"):
         used = [*batching[1], *summed[1]]
         check_axes("the rhs group, batching and contracting dimensions", [*groups, *used], len(rhs))
         shape = contracted_shape(lhs, rhs, batching, summed)
+        free = [axis for axis in range(len(lhs)) if axis not in (*batching[0], *summed[0])]
+        outer = [*batching[0], *(summed[0] if ragged in summed[0] else free)]
+        prefix = [lhs[axis] for axis in outer[: outer.index(ragged)]]
+        require(
+            len(sizes) == 1 or shapes_fit(prefix, sizes[:-1]),
+            f"expected group_sizes to have rank 1, or the shape {list_text([*prefix, 'groups'])}",
+        )
         if ragged in (*batching[0], *summed[0]):
             require(not groups, "There must be zero group dimensions in the rhs when the ragged one is not free.")
             shape = sizes[-1:] * (ragged in summed[0]) + shape

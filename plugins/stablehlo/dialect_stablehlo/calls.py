@@ -1,12 +1,13 @@
 """Ops whose meaning is defined elsewhere: by the backend, or by a function."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 from dialect_func import FuncOp
 from dialect_stablehlo.attributes import OutputOperandAlias
 from dialect_stablehlo.base import SIGNATURE, HloOp, reported
-from dialect_stablehlo.constraints import AnyValue, array_of
+from dialect_stablehlo.constraints import AnyValue, CompositeValue, array_of
 from dialect_stablehlo.shapes import check_axis, integers_in, leaves, members, require, shapes_fit, static, types_text
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Effect, EffectKind, Operands, Region, Results, ValueLike, Where
@@ -182,8 +183,8 @@ class CustomCallOp(HloOp, name="custom_call", format="$call_target_name `(` $inp
 class CompositeOp(HloOp, name="composite", format="$name $inputs (` ` `(` $composite_regions^ `)`)?" + SIGNATURE):
     """A named op that a backend may know, and that otherwise means a call of its decomposition."""
 
-    results_: Results[AnyValue]
-    inputs: Operands[AnyValue]
+    results_: Results[CompositeValue]
+    inputs: Operands[CompositeValue]
     name: Attr[StringAttr]  # type: ignore[assignment]
     decomposition: Attr[FlatSymbolRefAttr]
     composite_attributes: Attr[DictAttr] = ext.attribute(default={}, stored=False)
@@ -208,8 +209,8 @@ class CompositeOp(HloOp, name="composite", format="$name $inputs (` ` `(` $compo
         )
 
     def verify_signature(self) -> None:
-        if "." not in self.name.value.strip("."):
-            raise self.error("name must be a valid namespaced op name, with a dot between the namespace and the rest")
+        if not re.fullmatch(r"[a-zA-Z]\w*(\.[\w$]+)+", self.name.value, re.ASCII):
+            raise self.error('name must be a valid namespaced op name, such as "my_namespace.my_op"')
 
     @reported
     def verify_symbol_uses(self) -> None:

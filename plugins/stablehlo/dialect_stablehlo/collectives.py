@@ -10,7 +10,6 @@ from dialect_stablehlo.control_flow import RegionOp, returned_types
 from dialect_stablehlo.dialect import FutureType
 from dialect_stablehlo.reductions import check_reducer
 from dialect_stablehlo.shapes import (
-    all_types_fit,
     check_axis,
     element_of,
     integers_in,
@@ -270,9 +269,9 @@ class AsyncStartOp(RegionOp, name="async_start", traits=[ext.IsolatedFromAbove])
         block = self.body.entry
         require(len(block.operations) == 2, "region must contain exactly one operation and a return")
         require(isinstance(block.first_op, _ASYNCHRONOUS), "region must contain a collective or slice operation")
-        require(all_types_fit(self.operands.types, block.arguments.types), "region must take the operands' types")
+        require(list(self.operands.types) == list(block.arguments.types), "region must take the operands' types")
         require(
-            all_types_fit(returned_types(self.body), FutureType(self.result.type).types),
+            list(returned_types(self.body)) == list(FutureType(self.result.type).types),
             "region must return the types in the future",
         )
 

@@ -12,11 +12,12 @@ from dialect_stablehlo.constraints import (
     floating,
     integer,
     quantized,
-    sized_tensor_of,
     static_shape,
+    tensor_of,
 )
 from dialect_stablehlo.shapes import (
     Dim,
+    Shape,
     bit_width,
     check_axis,
     check_shape,
@@ -43,11 +44,10 @@ class TensorConstant(ext.Operation, traits=[ext.ConstantLike, ext.Pure]):
         return [self.value.type]
 
     def are_compatible_result_types(self, inferred: Sequence[Type], actual: Sequence[Type]) -> bool:
-        """A quantized constant is given as the integers that store it."""
+        """A quantized constant is given as the signless integers that store it."""
         (given,), (output,) = inferred, actual
         if is_quantized(element_of(output)) and isinstance(given, RankedTensorType):
-            storage = given.element_type
-            is_storage = isinstance(storage, IntegerType) and storage.width == bit_width(element_of(output))
+            is_storage = given.element_type is IntegerType.get_signless(bit_width(element_of(output)), self.context)
             return is_storage and given.shape == RankedTensorType(output).shape
         return given is output
 
@@ -84,19 +84,23 @@ class ConstantOp(TensorConstant, HloOp, name="constant"):
         return ["c" if isinstance(element_of(self.output), IntegerType) else "cst"]
 
 
-def check_shape_operand(name: str, sizes: Value, result: Value) -> None:
-    """`sizes` has an element for each dimension of `result`, and agrees with it if it is a constant."""
-    rank = len(shape_of(result))
+def shape_from_operand(name: str, sizes: Value, result: Value) -> Shape:
+    """All that is known of the shape of `result`, for each of whose dimensions `sizes` must have an element."""
+    shape = shape_of(result)
+    rank = len(shape)
     require(shape_of(sizes) == [Dim(rank)], f"{name} must have as many elements as the result has dimensions ({rank})")
-    if (known := constant_integers(sizes)) is not None:
-        require(min(known, default=0) >= 0, f"{name} must not be negative")
-        check_shape("return type", static(known), result)
+    known = constant_integers(sizes)
+    if known is None:
+        return shape
+    require(min(known, default=0) >= 0, f"{name} must not be negative")
+    check_shape("return type", static(known), result)
+    return static(known)
 
 
 class IotaOp(PureOp, name="iota", format="`dim` `=` $iota_dimension attr-dict `:` type($output)"):
     """Each element is its own index along one dimension."""
 
-    output: Result[Annotated[RankedTensorType, sized_tensor_of(integer | floating | complex_ | quantized)]]
+    output: Result[Annotated[RankedTensorType, tensor_of(integer | floating | complex_ | quantized), static_shape]]
     iota_dimension: Attr[ext.I64Attr]
 
     @reported
@@ -117,4 +121,4 @@ class DynamicIotaOp(
     @reported
     def verify_invariants(self) -> None:
         check_axis("iota dimension", self.iota_dimension.value, self.result.type.rank)
-        check_shape_operand("output_shape", self.output_shape, self.result)
+        shape_from_operand("output_shape", self.output_shape, self.result)

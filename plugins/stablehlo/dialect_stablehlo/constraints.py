@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from dialect_stablehlo.dialect import FutureType, TokenType
+from dialect_stablehlo.dialect import DYNAMIC, FutureType, TokenType
 from dialect_stablehlo.shapes import Dim, is_quantized, leaves, quantized_axis, shape_of
 from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.dialects import ext
@@ -19,7 +19,6 @@ from dialecta.ir import (
     FloatTF32Type,
     FloatType,
     IntegerType,
-    MemRefType,
     Operation,
     RankedTensorType,
     TensorType,
@@ -87,8 +86,8 @@ def tensor_of(elements: Constraint, rank: int | None = None) -> Constraint:
 def sized_tensor_of(elements: Constraint) -> Constraint:
     ranked = tensor_of(elements)
     return Constraint(
-        f"statically shaped or bounded tensor of {elements.summary} values",
-        lambda type: ranked(type) and Dim() not in shape_of(type),
+        f"statically shaped or single bounded dimension tensor of {elements.summary} values",
+        lambda type: ranked(type) and Dim() not in shape_of(type) and type.shape.count(DYNAMIC) <= 1,
     )
 
 
@@ -97,7 +96,7 @@ def _or_tuples_of(leaf: Constraint) -> Constraint:
 
 
 _token = Constraint("token", TokenType.isinstance)
-_buffer = Constraint("memref", MemRefType.isinstance)
+_buffer = ext.memref_of(any_element)
 _future = Constraint("future", FutureType.isinstance)
 static_shape = Constraint("of static shape", lambda type: type.has_static_shape)
 
@@ -117,9 +116,13 @@ ShapeTensor = Annotated[RankedTensorType, tensor_of(ext.index | integer, 1), sta
 MaybeUnrankedTensor = Annotated[TensorType, maybe_unranked_tensor_of(any_element)]
 TensorOrToken = Annotated[Type, tensor_of(any_element) | _token]
 BarrierValue = Annotated[Type, tensor_of(element) | _token]
-_any_value = _or_tuples_of(maybe_unranked_tensor_of(any_element) | _token | _buffer | _future)
-AnyValue = Annotated[Type, _any_value]
-Tuple = Annotated[TupleType, _any_value]
+_carried = tensor_of(any_element) | _token | _buffer
+_tuple = Constraint("tuple", TupleType.isinstance) & _or_tuples_of(_carried)
+CarriedValue = Annotated[Type, _carried]
+TupleMember = Annotated[Type, _or_tuples_of(_carried)]
+Tuple = Annotated[TupleType, _or_tuples_of(_carried)]
+CompositeValue = Annotated[Type, tensor_of(any_element) | _token | _tuple]
+AnyValue = Annotated[Type, _or_tuples_of(maybe_unranked_tensor_of(any_element) | _token | _buffer | _future)]
 
 
 class Takes(ext.OpTrait):

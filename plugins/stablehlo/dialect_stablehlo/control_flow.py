@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from dialect_stablehlo.base import SIGNATURE, HloOp, reported
-from dialect_stablehlo.constraints import AnyValue, BarrierValue, BoolTensor, IntTensor, TensorOrToken, Tuple
+from dialect_stablehlo.constraints import (
+    AnyValue,
+    BarrierValue,
+    BoolTensor,
+    CarriedValue,
+    IntTensor,
+    TensorOrToken,
+    Tuple,
+    TupleMember,
+)
 from dialect_stablehlo.shapes import all_types_fit, check_axis, members, require, tensor, types_text
 from dialecta.dialects import ext
 from dialecta.dialects.ext import (
@@ -85,8 +94,8 @@ class CaseOp(_Branching, name="case"):
 class WhileOp(RegionOp, name="while"):
     """Runs `body` on the values that it carries, for as long as `cond` holds of them."""
 
-    results_: Results[AnyValue]
-    operand: Operands[AnyValue]
+    results_: Results[CarriedValue]
+    operand: Operands[CarriedValue]
     cond: Region = ext.region(blocks=1)
     body: Region = ext.region(blocks=1)
 
@@ -174,7 +183,7 @@ class OptimizationBarrierOp(
 class TupleOp(HloOp, name="tuple", traits=[ext.Pure], format="$val attr-dict `:` type($result)"):
     """Makes a tuple."""
 
-    val: Operands[Annotated[AnyValue, ext.TypeFrom("result", members, "the operands are the tuple's members")]]
+    val: Operands[Annotated[TupleMember, ext.TypeFrom("result", members, "the operands are the tuple's members")]]
     result: Result[TupleType] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
@@ -188,7 +197,7 @@ class GetTupleElementOp(
 
     operand: Operand[Tuple]
     index: Attr[ext.I32Attr]
-    result: Result[AnyValue] = ext.result(infer_type=True)
+    result: Result[TupleMember] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         type = TupleType(self.operand.type)

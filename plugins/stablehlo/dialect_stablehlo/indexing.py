@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialect_stablehlo.attributes import GatherDimensionNumbers, ScatterDimensionNumbers
 from dialect_stablehlo.base import PureOp, reported
-from dialect_stablehlo.constraints import IndexTensor, IntTensor, ShapeTensor, Tensor
+from dialect_stablehlo.constraints import IndexTensor, IntTensor, Tensor
 from dialect_stablehlo.control_flow import RegionOp
 from dialect_stablehlo.reductions import check_reducer
 from dialect_stablehlo.shapes import (
@@ -115,12 +115,13 @@ class GatherOp(_Gathering, name="gather"):
 class DynamicGatherOp(_Gathering, name="dynamic_gather"):
     """A `gather` whose slice sizes are a value."""
 
-    slice_sizes: Operand[ShapeTensor]
+    slice_sizes: Operand[IntTensor]
     dimension_numbers: Attr[GatherDimensionNumbers]
     indices_are_sorted: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
     result: Result[Tensor] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
+        require(self.slice_sizes.type.has_static_shape, "slice_sizes must be statically shaped")
         check_shape("slice_sizes", [Dim(len(shape_of(self.operand)))], self.slice_sizes)
         return [self.gathered_type(GatherDimensionNumbers(self.dimension_numbers), None)]
 

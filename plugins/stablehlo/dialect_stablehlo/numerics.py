@@ -5,7 +5,7 @@ from typing import Annotated
 
 from dialect_stablehlo.attributes import FftTypeAttr, RngAlgorithmAttr, RngDistributionAttr, TransposeAttr
 from dialect_stablehlo.base import SIGNATURE, HloOp, PureOp, one_type, reported
-from dialect_stablehlo.constants import check_shape_operand
+from dialect_stablehlo.constants import shape_from_operand
 from dialect_stablehlo.constraints import (
     FloatTensor,
     FloatVector,
@@ -23,6 +23,7 @@ from dialect_stablehlo.shapes import (
     Dim,
     check_axis,
     check_same_elements,
+    common_shape,
     constant_integers,
     element_of,
     real_part,
@@ -126,6 +127,7 @@ def _statistics_type(op: HloOp, axis: int, *statistics: Value) -> Type:
             shapes_fit(shape_of(value), [shape[axis]]),
             f"expects the size of '{value.type}' to be compatible with the feature count ({shape[axis]}).",
         )
+    common_shape(statistics, "expects single-dimensional operands to have compatible shapes.")
     return tensor([shape[axis]], element_of(op.operands[0]))
 
 
@@ -209,7 +211,7 @@ class RngOp(HloOp, name="rng", format="$a `,` $b `,` $shape `,` `distribution` `
 
     @reported
     def verify_invariants(self) -> None:
-        check_shape_operand("shape", self.shape, self.result)
+        shape_from_operand("shape", self.shape, self.result)
 
 
 class RngBitGeneratorOp(

@@ -208,6 +208,7 @@ class ReduceWindowOp(_Reduction, name="reduce_window"):
     padding: Attr[I64Table | None] = ext.attribute(default=None)
 
     def reduced_shape(self, shape: Shape) -> Shape:
+        require(not any(map(shape_of, self.init_values)), "init_values must be scalars")
         window = static(self.window_dimensions)
         return window_positions(
             shape, window, self.window_strides, self.padding, self.base_dilations, self.window_dilations
@@ -259,7 +260,7 @@ class SortOp(RegionOp, name="sort"):
     @reported
     def verify_region_invariants(self) -> None:
         require(self.inputs, "requires at least one input")
-        rank, axis = len(common_shape(self.inputs, _SAME_SHAPE)), self.dimension.value
+        rank, axis = len(common_shape([*self.inputs, *self.results], _SAME_SHAPE)), self.dimension.value
         require(-rank <= axis < rank, f"dimension attribute value must be in range [-{rank}, {rank}), but found {axis}")
         _check_parameters("the comparator", self.comparator, [input for input in self.inputs for _ in range(2)])
         check_returns_predicate("the comparator", self.comparator)

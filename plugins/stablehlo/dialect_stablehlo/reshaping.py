@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 
 from dialect_stablehlo.base import SIGNATURE, PureOp, ShapeFromOperandOp, one_type, reported
-from dialect_stablehlo.constants import check_shape_operand
+from dialect_stablehlo.constants import shape_from_operand
 from dialect_stablehlo.constraints import AnyTensor, IntTensor, ShapeTensor, SizedTensor, Tensor
 from dialect_stablehlo.quantization import check_broadcast, check_reshaped, check_transposed, transposed
 from dialect_stablehlo.shapes import (
     Dim,
+    Shape,
     check_axes,
     check_axis,
     check_length,
@@ -45,9 +46,9 @@ class OperandsAndComma(ext.Directive):
         printer.write(printer.names(values) + "," if values else "")
 
 
-def _check_reshape(operand: Value, result: Value) -> None:
+def _check_reshape(operand: Value, result: Value, shape: Shape) -> None:
     check_same_elements(operand, result)
-    before, after = ([dim.size for dim in shape_of(value)] for value in (operand, result))
+    before, after = ([dim.size for dim in dims] for dims in (shape_of(operand), shape))
     if None not in before + after:
         given, made = (math.prod([size or 0 for size in sizes]) for sizes in (before, after))
         require(
@@ -64,7 +65,7 @@ class ReshapeOp(PureOp, name="reshape", format="$operand" + SIGNATURE):
 
     @reported
     def verify_signature(self) -> None:
-        _check_reshape(self.operand, self.result)
+        _check_reshape(self.operand, self.result, shape_of(self.result))
 
 
 class DynamicReshapeOp(ShapeFromOperandOp, name="dynamic_reshape", format="operands" + SIGNATURE):
@@ -76,8 +77,7 @@ class DynamicReshapeOp(ShapeFromOperandOp, name="dynamic_reshape", format="opera
 
     @reported
     def verify_invariants(self) -> None:
-        _check_reshape(self.operand, self.result)
-        check_shape_operand("output_shape", self.output_shape, self.result)
+        _check_reshape(self.operand, self.result, shape_from_operand("output_shape", self.output_shape, self.result))
 
 
 class BroadcastOp(
@@ -96,9 +96,9 @@ class BroadcastOp(
         return [tensor(static(self.broadcast_sizes) + shape_of(self.operand), element_of(self.operand))]
 
 
-def _check_broadcast_in_dim(operand: Value, axes: Sequence[int], result: Value) -> None:
+def _check_broadcast_in_dim(operand: Value, axes: Sequence[int], result: Value, after: Shape) -> None:
     check_same_elements(operand, result)
-    before, after = shape_of(operand), shape_of(result)
+    before = shape_of(operand)
     require(
         len(axes) == len(before), f"broadcast_dimensions size ({len(axes)}) does not match operand rank ({len(before)})"
     )
@@ -123,7 +123,7 @@ class BroadcastInDimOp(
 
     @reported
     def verify_signature(self) -> None:
-        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result)
+        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result, shape_of(self.result))
 
 
 class DynamicBroadcastInDimOp(
@@ -142,8 +142,8 @@ class DynamicBroadcastInDimOp(
 
     @reported
     def verify_invariants(self) -> None:
-        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result)
-        check_shape_operand("output_dimensions", self.output_dimensions, self.result)
+        shape = shape_from_operand("output_dimensions", self.output_dimensions, self.result)
+        _check_broadcast_in_dim(self.operand, self.broadcast_dimensions.values, self.result, shape)
         hints = [*(self.known_expanding_dimensions or ()), *(self.known_nonexpanding_dimensions or ())]
         check_axes("the expansion hints", hints, self.operand.type.rank)
 

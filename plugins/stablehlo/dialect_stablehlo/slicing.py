@@ -209,5 +209,6 @@ class DynamicPadOp(ShapeFromOperandOp, name="dynamic_pad", format="operands" + S
         check_identical_elements(operand=self.operand, padding_value=self.padding_value, result=self.result)
         _check_one_for_each_dimension(self.operand, self.result, *amounts)
         lows, highs, interiors = map(constant_integers, amounts)
+        require(min(interiors or [0]) >= 0, f"interior_padding must be non-negative, but got {interiors}")
         if lows and highs and interiors:
             check_shape("return type", _padded(shape_of(self.operand), lows, highs, interiors), self.result)

@@ -270,3 +270,109 @@ func.func @f(%a: tensor<2xf32>) {
   }) : (tensor<2xf32>) -> !stablehlo.future<tensor<2xf32>>
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<3xf32>) {
+  %s = stablehlo.constant dense<[3, 4]> : tensor<2xi64>
+  // expected-error @below {{size of operand dimension 0 (3) is not equal to 1}}
+  %0 = stablehlo.dynamic_broadcast_in_dim %x, %s, dims = [1] : (tensor<3xf32>, tensor<2xi64>) -> tensor<?x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<3xf32>, %v: tensor<f32>, %e: tensor<1xi64>) {
+  %s = stablehlo.constant dense<-1> : tensor<1xi64>
+  // expected-error @below {{interior_padding must be non-negative}}
+  %0 = stablehlo.dynamic_pad %x, %v, %e, %e, %s : (tensor<3xf32>, tensor<f32>, tensor<1xi64>, tensor<1xi64>, tensor<1xi64>) -> tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{name must be a valid namespaced op name}}
+  stablehlo.composite "my..op" {decomposition = @f} : () -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{are incompatible with return type(s)}}
+  %0 = "stablehlo.constant"() {value = dense<1> : tensor<2xui8>} : () -> tensor<2x!quant.uniform<i8:f32, 0.5>>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<?xf32>, %a: tensor<2xf32>, %b: tensor<3xf32>) {
+  // expected-error @below {{expects single-dimensional operands to have compatible shapes}}
+  %0:3 = "stablehlo.batch_norm_training"(%x, %a, %b) {epsilon = 0.5 : f32, feature_index = 0} : (tensor<?xf32>, tensor<2xf32>, tensor<3xf32>) -> (tensor<?xf32>, tensor<2xf32>, tensor<2xf32>)
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<*xf32>) {
+  // expected-error @below {{must have the same shape and base type}}
+  %0 = chlo.erf %x : tensor<*xf32> -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<2xindex>) {
+  // expected-error @below {{operand #0 must be}}
+  stablehlo.custom_call @g(%x) : (memref<2xindex>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<*xf32>) {
+  // expected-error @below {{operand #0 must be}}
+  %0 = stablehlo.tuple %x : tuple<tensor<*xf32>>
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<2xf32>) {
+  // expected-error @below {{operand #0 must be}}
+  stablehlo.composite "my.op" %x {decomposition = @f} : (memref<2xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %i: tensor<1xi32>, %s: tensor<1xindex>) {
+  // expected-error @below {{operand #2 must be}}
+  %0 = "stablehlo.dynamic_gather"(%x, %i, %s) {dimension_numbers = #stablehlo.gather<offset_dims = [0], start_index_map = [0]>} : (tensor<4xf32>, tensor<1xi32>, tensor<1xindex>) -> tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tuple<>, %p: tensor<i1>) {
+  // expected-error @below {{operand #0 must be}}
+  %0 = stablehlo.while(%y = %x) : tuple<> cond { stablehlo.return %p : tensor<i1> } do { stablehlo.return %y : tuple<> }
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<6xf32>) {
+  // expected-error @below {{must be statically shaped or single bounded dimension}}
+  %0 = stablehlo.reshape %x : (tensor<6xf32>) -> tensor<?x?xf32, #stablehlo.bounds<3, 2>>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4x2xf32>, %b: tensor<4x2x3xf32>, %s: tensor<2x4xi32>) {
+  // expected-error @below {{expected group_sizes to have rank 1}}
+  %0 = "chlo.ragged_dot"(%a, %b, %s) {ragged_dot_dimension_numbers = #chlo.ragged_dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [1], lhs_ragged_dimensions = [0], rhs_group_dimensions = [0]>} : (tensor<4x2xf32>, tensor<4x2x3xf32>, tensor<2x4xi32>) -> tensor<4x3xf32>
+  return
+}

@@ -424,3 +424,40 @@ func.func @f(%a: tensor<1x1x1xf32>, %p: tensor<?x2xi32>) {
   "stablehlo.dynamic_conv"(%a, %a, %p) <{dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>, batch_group_count = 1, feature_group_count = 1}> : (tensor<1x1x1xf32>, tensor<1x1x1xf32>, tensor<?x2xi32>) -> tensor<1x1x1xf32>
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<6xf32>) {
+  %s = stablehlo.constant dense<[1, 4]> : tensor<2xi64>
+  // expected-error @below {{number of output elements (4) doesn't match expected number of elements (6)}}
+  %0 = stablehlo.dynamic_reshape %x, %s : (tensor<6xf32>, tensor<2xi64>) -> tensor<?x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<?xf32>) {
+  // expected-error @below {{region must take the operands' types}}
+  %0 = "stablehlo.async_start"(%x) ({
+  ^bb0(%y: tensor<2xf32>):
+    %1 = stablehlo.slice %y [0:2] : (tensor<2xf32>) -> tensor<2xf32>
+    stablehlo.return %1 : tensor<2xf32>
+  }) : (tensor<?xf32>) -> !stablehlo.future<tensor<2xf32>>
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{of static shape}}
+  %0 = stablehlo.iota dim = 0 : tensor<?xf32, #stablehlo.bounds<3>>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<?xf32>, %y: tensor<4xf32>) {
+  // expected-error @below {{requires compatible shapes}}
+  %0 = chlo.zeta %x, %y : tensor<?xf32>, tensor<4xf32> -> tensor<2xf32>
+  return
+}
