@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import programs
+import workloads
 
 OURS = str(Path(sysconfig.get_path("scripts"), "dialecta-opt"))
 THEIRS = "mlir-opt-22"
@@ -18,6 +19,7 @@ GENERIC = ("--mlir-print-op-generic",)
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def cost(words: Sequence[str | Path], repeats: int) -> Cost:
@@ -28,10 +30,9 @@ def cost(words: Sequence[str | Path], repeats: int) -> Cost:
 
 def beside_mlir_opt(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, Cost, Cost]]:
     file, plain = folder / "input.mlir", programs.mixed(ops)
-    generic = subprocess.run([THEIRS, *GENERIC], input=plain, text=True, capture_output=True, check=True).stdout
     for title, text, flags in (
         ("parse, verify, print", plain, ()),
-        ("the same in the generic form", generic, GENERIC),
+        ("the same in the generic form", _after(plain, *GENERIC), GENERIC),
         ("canonicalize and CSE", plain, OPTIMISE),
         ("the same with cf and scf", programs.mixed(ops, control_flow=True), OPTIMISE),
         ("the same in one function", programs.mixed(ops, 1), OPTIMISE),
@@ -40,6 +41,43 @@ def beside_mlir_opt(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str,
         file.write_text(text)
         ours, theirs = (cost([tool, "--mlir-disable-threading", *flags, file], repeats) for tool in (OURS, THEIRS))
         yield title, ours, theirs
+
+
+def _after(text: str, *flags: str) -> str:
+    return subprocess.run([THEIRS, *flags], input=text, text=True, stdout=subprocess.PIPE, check=True).stdout
+
+
+def _realistic_jobs(ops: int) -> Iterator[tuple[str, str, str, Sequence[str]]]:
+    """An input's name, the work, the input and the flags. Lowering multiplies ops, so it starts from fewer."""
+    to_branches = ("--lower-affine", "--convert-scf-to-cf")
+    to_llvm = ("--convert-to-llvm", "--reconcile-unrealized-casts")
+    inputs = {
+        "linalg": workloads.linalg(ops),
+        "affine": workloads.affine(ops),
+        "vector": workloads.vector(ops),
+        "llvm": _after(workloads.affine(ops // 6), *to_branches, *to_llvm),
+        "located calls": workloads.located_calls(ops),
+    }
+    for name, text in inputs.items():
+        yield name, "read and print", text, ["--mlir-print-debuginfo"] * (name == "located calls")
+    for name, text in inputs.items():
+        yield name, "canonicalize and CSE", text, OPTIMISE
+    yield "located calls", "inline", inputs["located calls"], ["--inline"]
+    yield "linalg", "tile", workloads.linalg_with_tiling_script(ops // 4), ["--transform-interpreter"]
+    yield "linalg on buffers", "lower to loops", workloads.linalg(ops, "memref"), ["--convert-linalg-to-loops"]
+    yield "affine", "lower to scf", inputs["affine"], ["--lower-affine"]
+    yield "cf and memref", "lower to llvm", _after(workloads.affine(ops // 3), *to_branches), to_llvm
+
+
+def realistic(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, str, float, float]]:
+    """The least CPU time of each tool. They take turns, so that other work disturbs both alike."""
+    file = folder / "input.mlir"
+    for name, work, text, flags in _realistic_jobs(ops):
+        file.write_text(text)
+        words = ["--mlir-disable-threading", *flags, str(file)]
+        runs = [[cost([tool, *words], 1).cpu_seconds for tool in (OURS, THEIRS)] for _ in range(repeats)]
+        ours, theirs = map(min, zip(*runs, strict=True))
+        yield name, work, ours, theirs
 
 
 def growth(folder: Path, ops: int) -> Iterator[tuple[str, Cost, Cost]]:

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,10 +18,24 @@ import programs
 
 HERE = Path(__file__).parent
 PEERS = {"Dialecta": "dialecta", "jaxlib.mlir": "jaxlib.mlir", "xDSL": "xdsl"}
+MACHINE = f"{platform.machine()} {platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join([f"| {' | '.join(row)} |\n" for row in (heading, ["---"] * len(heading), *rows)])
+
+
+def workloads(folder: Path, options: argparse.Namespace) -> str:
+    ops = options.ops * 2 // 5
+    times = list(commands.realistic(folder, ops, options.repeats))
+    rows = [(name, work, f"{a:.2f} s", f"{b:.2f} s", f"{a / b:.1f}") for name, work, a, b in times]
+    ratios = [a / b for _, _, a, b in times]
+    return (
+        f"About {ops:,} ops, and a quarter of that for tiling, on {MACHINE}:\n\n"
+        + table(("Input", "Work", "`dialecta-opt`", "`mlir-opt`", "Ratio of CPU times"), rows)
+        + f"\nThe geometric mean of the ratios is {statistics.geometric_mean(ratios):.1f}. "
+        f"The best is {min(ratios):.1f}, and the worst {max(ratios):.1f}.\n"
+    )
 
 
 def speed(folder: Path, options: argparse.Namespace) -> str:
@@ -34,9 +49,8 @@ def speed(folder: Path, options: argparse.Namespace) -> str:
         )
         for title, a, b in commands.beside_mlir_opt(folder, options.ops, options.repeats)
     ]
-    machine = f"{platform.machine()} {platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     heading = ("Work", "`dialecta-opt`", "`mlir-opt`", "Ratio of times", "Ratio of peak memory")
-    return f"{options.ops:,} ops, on {machine}:\n\n{table(heading, rows)}"
+    return f"{options.ops:,} ops, on {MACHINE}:\n\n{table(heading, rows)}"
 
 
 def phases(folder: Path, options: argparse.Namespace) -> str:
@@ -81,6 +95,7 @@ def _script(name: str) -> Callable[[Path, argparse.Namespace], str]:
 
 
 SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
+    "workloads": workloads,
     "speed": speed,
     "phases": phases,
     "growth": growth,
