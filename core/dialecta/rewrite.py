@@ -13,18 +13,17 @@ from dialecta._analysis.effects import (
     is_trivially_dead,
 )
 from dialecta._analysis.equivalence import are_equivalent_regions, equivalence_key
-from dialecta._ir.defaults import get_dialect_registry
 from dialecta._ir.edit import Listener
+from dialecta._plugins.installed import exported
 from dialecta._rewrite.applicator import walk_and_apply_patterns
 from dialecta._rewrite.conversion import (
     ConversionConfig,
-    ConversionPatternRewriter,
     DialectConversionFoldingMode,
-    NoMatchError,
     apply_full_conversion,
     apply_partial_conversion,
     convert,
 )
+from dialecta._rewrite.conversion_rewriter import ConversionPatternRewriter
 from dialecta._rewrite.conversion_target import ConversionTarget, TypeConverter
 from dialecta._rewrite.folding import ConstantPool, fold, folded, materialize_constant
 from dialecta._rewrite.greedy import (
@@ -37,6 +36,7 @@ from dialecta._rewrite.greedy import (
 from dialecta._rewrite.patterns import (
     ConversionPattern,
     FrozenRewritePatternSet,
+    NoMatchError,
     Pattern,
     PatternGroup,
     PatternRewriter,
@@ -49,6 +49,7 @@ from dialecta._rewrite.patterns import (
     pattern,
 )
 from dialecta._rewrite.regions import takes_many_blocks
+from dialecta._rewrite.structural import populate_function_conversions, populate_region_conversions
 from dialecta._support.collector import PausedCollector
 from dialecta._support.limits import Nesting
 
@@ -97,6 +98,8 @@ __all__ = [
     "is_trivially_dead",
     "materialize_constant",
     "pattern",
+    "populate_function_conversions",
+    "populate_region_conversions",
     "reachable_blocks",
     "rewrite_greedily",
     "takes_many_blocks",
@@ -105,9 +108,5 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """`PDLModule` comes from the pdl plugin, which is imported only now."""
-    dialect = get_dialect_registry().find_dialect("pdl") if name == "PDLModule" else None
-    if dialect is None:
-        hint = "; install dialect-pdl" * (name == "PDLModule")
-        raise AttributeError(f"module '{__name__}' has no attribute '{name}'{hint}")
-    return dialect.pattern_module
+    """What plugins add to this module, such as `PDLModule`."""
+    return exported(__name__, name)

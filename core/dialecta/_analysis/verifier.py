@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dialecta._analysis.visibility import verify_visibility
+from dialecta._declare.hooks import raise_refusal
 from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.block import Block
 from dialecta._ir.edit import symbol_name
@@ -73,7 +74,8 @@ class _Verifier:
                 has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or has_dialect_attributes
                 signature.needs_no_checks = not (has_more or op._regions or op._successors)
             for check in spec.checks:
-                check(op)
+                if (verdict := check(op)) is not None:
+                    raise_refusal(op, verdict)
             if spec.has_symbol_uses:
                 self._symbol_users.append(op)
         outer_users = self._symbol_users
@@ -83,11 +85,12 @@ class _Verifier:
             if op._regions:
                 self._regions(op)
             for check in () if spec is None else spec.region_checks:
-                check(op)
+                if (verdict := check(op)) is not None:
+                    raise_refusal(op, verdict)
             if op._is_symbol_table:
                 _verify_symbols_are_unique(op._regions[0].entry)
                 for user in self._symbol_users:
-                    user.verify_symbol_uses()
+                    raise_refusal(user, user.verify_symbol_uses())
         finally:
             self._symbol_users = outer_users
         if spec is None:

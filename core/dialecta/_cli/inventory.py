@@ -11,9 +11,20 @@ from typing import Any
 from importlib_metadata import EntryPoint
 
 from dialecta._ir.context import Context
+from dialecta._ir.registry import DIALECTS, EXTENSIONS, PASSES
 from dialecta._passes.manager import PassManager
-from dialecta._plugins.installed import DIALECTS, EXTENSIONS, NOUNS, PASSES, distribution_of, installed_registry
-from dialecta._support.diagnostics import PluginError
+from dialecta._plugins.installed import (
+    COMMANDS,
+    EXPORTS,
+    NOUNS,
+    MissingExtraError,
+    distribution_of,
+    extra_for,
+    installed_registry,
+    kind_of,
+)
+from dialecta._rewrite.patterns import CANONICALIZATION
+from dialecta._support.diagnostics import PluginError, describe_with_line
 
 
 def _entries() -> Iterator[tuple[EntryPoint, dict[str, Any]]]:
@@ -37,29 +48,49 @@ def listing(as_json: bool) -> str:
     return _table([("KIND", "NAME", "DISTRIBUTION", "VERSION"), *[list(record.values()) for record in records]])
 
 
+def _is_no_dialect(extended: str) -> bool:
+    """Whether an extension waits for something other than a dialect, so that it could apply here."""
+    return extended in installed_registry().pass_names() or extended[0].isupper() or extended == CANONICALIZATION
+
+
+def _check(entry: EntryPoint) -> None:
+    registry, kind, context = installed_registry(), kind_of(entry), Context()
+    if kind in (COMMANDS, EXPORTS):
+        registry.find_object(kind, entry.name)
+        return
+    registry.chosen_entries(kind, entry.name)
+    plugin, definitions = registry.load(entry)
+    needed: set[str] = set()
+    if kind == DIALECTS:
+        needed = set(definitions[0].dependent_dialects)
+        definitions[0].check()
+        context._extended.add(entry.name)  # a fault in an extension is reported against that
+        context._load(definitions[0])
+    elif kind == PASSES:
+        manager = PassManager(context=context)
+        manager.add(entry.name)
+        needed = {name for pass_ in manager._passes() for name in pass_.dependent_dialects}
+    elif kind == EXTENSIONS:
+        for name in [name for extension in definitions for name in extension.extends]:
+            if context._dialect(name.partition(".")[0]) or _is_no_dialect(name):
+                context._extend(name)
+    for name in sorted(needed.difference(registry.dialect_names())):
+        if not extra_for(entry, f"dialect-{name}"):
+            problem = f"it needs the dialect '{name}', which no installed plugin provides"
+            raise PluginError(f"{problem}. Install one that does")
+    if "dialecta_instrumentations" in plugin.hooks:
+        registry._call_hook(plugin, "dialecta_instrumentations", manager=PassManager(context=context))
+
+
 def _problem(entry: EntryPoint) -> str | None:
-    registry = installed_registry()
     try:
-        if entry.group != EXTENSIONS:
-            registry.chosen_entry(entry.group, entry.name)
-        provided = registry.load(entry)
-        needed: set[str] = set()
-        if entry.group == DIALECTS:
-            needed = set(provided.dependent_dialects)
-            provided.check()
-            Context()._load(provided)
-        elif entry.group == PASSES:
-            manager = PassManager(context=Context())
-            manager.add(entry.name)
-            needed = {name for pass_ in manager._passes() for name in pass_.dependent_dialects}
-        if missing := needed.difference(registry.dialect_names()):
-            return f"it needs the dialect '{min(missing)}', which no installed plugin provides. Install one that does"
-        if hasattr(entry.load(), "dialecta_instrumentations"):
-            registry._call_hook(entry.load(), "dialecta_instrumentations", manager=PassManager(context=Context()))
+        _check(entry)
+    except MissingExtraError:
+        return None  # the user chose to go without that part
     except PluginError as error:
         return str(error)
     except Exception as error:
-        return f"{type(error).__name__}: {error}. Upgrade {distribution_of(entry)[0]}, or report this to its authors"
+        return f"{describe_with_line(error)}. Upgrade {distribution_of(entry)[0]}, or report this to its authors"
     return None
 
 

@@ -47,8 +47,8 @@ def _parser() -> argparse.ArgumentParser:
 def _dispatch(arguments: Sequence[str]) -> int:
     registry = installed_registry()
     if arguments and arguments[0] not in ("list", "doctor", "new", "doc"):
-        if entry := registry.chosen_entry(COMMANDS, arguments[0]):
-            return int(registry.load(entry)(arguments[1:]))
+        if command := registry.find_object(COMMANDS, arguments[0]):
+            return int(command(arguments[1:]))
     options = _parser().parse_args(arguments)
     if options.command == "list":
         write_output("-", [inventory.listing(options.json)])

@@ -17,7 +17,7 @@ from dialecta._analysis.verifier import verify
 from dialecta._cli import opt_flags
 from dialecta._cli.expected_diagnostics import ExpectedDiagnostics
 from dialecta._cli.files import read_source, write_output
-from dialecta._cli.flags import Arguments, UsageError
+from dialecta._cli.flags import Arguments, Flag, UsageError
 from dialecta._cli.opt_watchers import Watchers
 from dialecta._cli.source_diagnostics import SourceDiagnostics, write_error
 from dialecta._ir.ambient import DefinitionScope
@@ -62,7 +62,8 @@ class Opt:
     def __init__(self, program: str, arguments: Sequence[str], new_context: Callable[[], Context]) -> None:
         self._program, self._new_context = program, new_context
         self._first_context = new_context()
-        self._arguments = Arguments(arguments, opt_flags.FLAGS, pass_names(self._first_context))
+        flags = [Flag(name, "", None, "file") for name in opt_flags.plugin_flag_names(self._first_context)]
+        self._arguments = Arguments(arguments, flags + opt_flags.FLAGS, pass_names(self._first_context))
         self._pipeline = self._arguments["pass-pipeline"] or self._arguments["p"]
 
     def run(self) -> bool:
@@ -122,8 +123,9 @@ class Opt:
         handler = ExpectedDiagnostics(source, expects == "only-expected") if expects else SourceDiagnostics(source)
         context.attach_diagnostic_handler(handler)
         try:
-            if arguments["irdl-file"]:
-                self._load_irdl(context, read_source(arguments["irdl-file"]))
+            for name in opt_flags.plugin_flag_names(context):
+                if arguments[name]:
+                    self._load_file(context, name, read_source(arguments[name]))
             text = self._transform(context, source)
         except (DiagnosticError, ReportedError) as error:
             if isinstance(error, DiagnosticError):
@@ -161,14 +163,11 @@ class Opt:
             return itertools.chain(file_pieces(op, options, external), ["\n"])
 
     @staticmethod
-    def _load_irdl(context: Context, source: Source) -> None:
-        irdl = context._dialect("irdl")
-        if irdl is None:
-            raise UsageError("--irdl-file needs the irdl dialect; install dialect-irdl")
+    def _load_file(context: Context, flag: str, source: Source) -> None:
         with context.attach_diagnostic_handler(SourceDiagnostics(source)), DefinitionScope(context):
             try:
                 verify(module := read_module(context, source))
-                irdl.load_definitions(module)
+                opt_flags.plugin_flag(context, flag).load(module)
             except DiagnosticError as error:
                 context._report(error)
                 raise ReportedError from error.__cause__

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dialecta._cli.flags import Arguments, Flag, natural, one_of
+from dialecta._ir import registry
 from dialecta._ir.context import Context
 from dialecta._passes.manager import find_pass, pass_names
 from dialecta._passes.passes import summary_of
+from dialecta._plugins.flags import FileFlag
 from dialecta._support.diagnostics import PluginError
 from dialecta._syntax.options import PrintOptions
 
@@ -17,7 +19,6 @@ FLAGS = [
     Flag("p", "The same as --pass-pipeline", None, "pipeline"),
     Flag("dump-pass-pipeline", "Print the pipeline before it runs"),
     Flag("allow-unregistered-dialect", "Accept ops, types and attributes of dialects that no plugin provides"),
-    Flag("irdl-file", "Load the dialects that this IRDL file defines", None, "file"),
     Flag("no-implicit-module", "Do not wrap the input in a module"),
     Flag("split-input-file", "Process the pieces between markers one by one", None, "marker", bare=SPLIT_MARKER),
     Flag("output-split-marker", "Put this between the pieces of the output", SPLIT_MARKER, "marker"),
@@ -85,6 +86,16 @@ FLAGS = [
 ]
 
 
+def plugin_flag_names(context: Context) -> list[str]:
+    names = {name for known in context._registries for name in known._names(registry.FLAGS)}
+    return sorted(names.difference([flag.name for flag in FLAGS]))
+
+
+def plugin_flag(context: Context, name: str) -> FileFlag:
+    flags: list[FileFlag] = [flag for known in context._registries for flag in known._find(registry.FLAGS, name)]
+    return flags[-1]
+
+
 def print_options(arguments: Arguments) -> PrintOptions:
     return PrintOptions(
         large_elements_limit=arguments["mlir-elide-elementsattrs-if-larger"],
@@ -121,10 +132,16 @@ def passes_text(context: Context) -> str:
 
 
 def help_text(program: str, context: Context) -> str:
+    flags = list(FLAGS)
+    for name in plugin_flag_names(context):
+        try:
+            flags.append(Flag(name, plugin_flag(context, name).help, None, "file"))
+        except PluginError as error:
+            flags.append(Flag(name, f"Unavailable: {error}", None, "file"))
     return (
         f"USAGE: {program} [options] [passes] [input file]\n\n"
         "Reads MLIR, runs passes on it, and prints it. Flags take one dash or two.\n\n"
         f"Available Dialects: {', '.join(context.available_dialects)}\n\n"
-        f"OPTIONS:\n{''.join([_row('  ' + flag.usage, flag.help) for flag in FLAGS])}\n"
+        f"OPTIONS:\n{''.join([_row('  ' + flag.usage, flag.help) for flag in flags])}\n"
         f"PASSES, with options as in --canonicalize='top-down=false max-iterations=3':\n{passes_text(context)}"
     )

@@ -12,7 +12,7 @@ from typing import Any
 from dialecta._cli.flags import UsageError
 from dialecta._declare.builders import parameters
 from dialecta._declare.fields import Arity, Field, Role
-from dialecta._declare.interfaces import OpInterface
+from dialecta._declare.interfaces.base import OpInterface
 from dialecta._ir.context import Context
 from dialecta._support.strings import did_you_mean
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dialecta._dataflow.solver import DataFlowSolver
 from dialecta._dataflow.sparse import SparseForwardAnalysis
-from dialecta._declare.control_flow import Constants
+from dialecta._declare.interfaces.control_flow import Constants
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.operation import Operation

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from dialecta._analysis.dominance import has_ssa_dominance
 from dialecta._dataflow.solver import DataFlowAnalysis, DataFlowSolver, Facts
-from dialecta._declare.control_flow import (
+from dialecta._declare.interfaces.branches import BranchOpInterface
+from dialecta._declare.interfaces.calls import CallableOpInterface, CallOpInterface
+from dialecta._declare.interfaces.control_flow import (
     Constants,
     RegionBranchOpInterface,
     RegionBranchTerminatorOpInterface,
     RegionSuccessor,
     operands_leaving,
 )
-from dialecta._declare.interfaces import BranchOpInterface, CallableOpInterface, CallOpInterface
 from dialecta._declare.traits import ReturnLike, Symbol
 from dialecta._ir.block import Block
 from dialecta._ir.operation import Operation

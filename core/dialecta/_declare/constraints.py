@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from dialecta._ir.context import Context
 from dialecta._ir.types import Type
+from dialecta._support.diagnostics import DeclarationError
 
 
 class Constraint:
@@ -24,6 +25,10 @@ class Constraint:
         type: Callable[[Context], Type] | None = None,
         convert: Callable[[Any, Context], Any] | None = None,
     ) -> None:
+        if not isinstance(summary, str) or not callable(test):
+            raise DeclarationError(
+                Constraint, f"it takes the words for errors and then the test, not {summary!r} first"
+            )
         self.summary = summary
         self.test = test
         self.type = type

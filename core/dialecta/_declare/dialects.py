@@ -8,11 +8,23 @@ from collections.abc import Collection
 from typing import Any, ClassVar
 
 from dialecta._declare import operations, parametric
+from dialecta._declare.hooks import refuse_misnamed_hooks
 from dialecta._ir import dialect
 from dialecta._ir.ambient import resolve_context
 from dialecta._ir.casters import TYPES
 from dialecta._ir.context import Context
 from dialecta._support.diagnostics import DeclarationError
+
+_HOOKS = (
+    *("materialize_constant", "build_branch", "verify_attribute", "verify_argument_attribute"),
+    *("verify_result_attribute", "parse_type", "parse_attribute", "dependent_dialects", "allows_inlining"),
+    "allows_unknown_operations",
+)
+_MISNOMERS = {
+    "materialize_constant": "materialize constant_materializer",
+    "verify_attribute": "verify verify_operation_attribute",
+    "dependent_dialects": "dependencies",
+}
 
 
 class _Base:
@@ -36,13 +48,15 @@ class Dialect(dialect.Dialect):
     operations: ClassVar[Collection[type[Any]]]
     """Its op classes."""
     _canonicalizations: ClassVar[list[Any]]
+    _is_named: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, name: str | None = None) -> None:
+        refuse_misnamed_hooks(cls, _HOOKS, _MISNOMERS, {"name": "name namespace"})
         if name is None:
             return
         if not re.fullmatch(r"[a-zA-Z_][a-zA-Z_0-9$]*", name):
             raise DeclarationError(cls, f"'{name}' cannot be the name of a dialect")
-        cls.DIALECT_NAMESPACE = name
+        cls.DIALECT_NAMESPACE, cls._is_named = name, True
         cls._operations, cls._types, cls._attributes, cls._canonicalizations = {}, {}, {}, []
         cls.operations = cls._operations.values()
 

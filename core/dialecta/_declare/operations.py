@@ -14,13 +14,14 @@ from dialecta._declare.builders import is_parameter, is_required
 from dialecta._declare.effects import Effect
 from dialecta._declare.fields import REQUIRED, Field, Role
 from dialecta._declare.format_syntax import Directive
+from dialecta._declare.hooks import refuse_hooks_in_view, refuse_misnamed_hooks
 from dialecta._declare.spec import OpSpec
 from dialecta._declare.traits import HasEffects, ImplicitTerminator, OpTrait, SingleBlock, Symbol
 from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.casters import TYPES, VALUES
-from dialecta._ir.context import Context
+from dialecta._ir.context import LIVE_CONTEXTS, Context
 from dialecta._ir.creation import create_op
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
@@ -48,6 +49,27 @@ _RESERVED = frozenset(
     ("attributes", "context", "create", "error", "erase", "fold", "get_asm", "ip", "loc", "operands", "operation")
     + ("opview", "print", "regions", "results", "self", "verify", "walk")
 )
+
+_HOOKS = (
+    *("fold", "verify_signature", "verify_invariants", "verify_region_invariants", "verify_symbol_uses"),
+    *("infer_result_types", "are_compatible_result_types", "result_names", "argument_names", "effects"),
+    *("is_speculatable", "constant_for", "parse_custom", "print_custom"),
+)
+_MISNOMERS = {
+    "verify_invariants": "verify verifier validate check verify_op verify_operands verify_results verify_types",
+    "verify_region_invariants": "verify_regions verify_region verify_body",
+    "verify_symbol_uses": "verify_symbols",
+    "fold": "folder constant_fold try_fold",
+    "infer_result_types": "infer_return_types infer_types infer_type",
+    "effects": "get_effects memory_effects",
+    "is_speculatable": "get_speculatability",
+    "result_names": "get_asm_result_names",
+    "argument_names": "get_asm_block_argument_names",
+    "parse_custom": "parse parser",
+    "print_custom": "print printer",
+    "a function with @pattern": "canonicalize canonicalizer get_canonicalization_patterns",
+}
+_KEYWORDS = {"name": "name", "traits": "traits", "format": "format assembly_format", "dialect": "dialect"}
 
 
 class Slotted(type):
@@ -123,8 +145,10 @@ class Operation(_Placed):
         extension: Extension | None = None,
     ) -> None:
         if name is None and cls._spec is not None:
+            refuse_hooks_in_view(cls, _HOOKS)
             make_view_class(cls)
             return
+        refuse_misnamed_hooks(cls, _HOOKS, _MISNOMERS, _KEYWORDS)
         # Only what is given is set, so that one base does not hide what a later one declares.
         for key, given in (("_dialect", dialect), ("_extension", extension), ("_format", format)):
             if given is not None:
@@ -190,7 +214,7 @@ class Operation(_Placed):
     @classmethod
     def constant_for(cls, attributes: Mapping[str, Attribute], type: Type) -> Attribute | None:
         """The result of a `ConstantLike` op with these attributes and this type, which may be unverified."""
-        return attributes.get("value")
+        return attributes.get(_constant_attribute(cls._spec))
 
     def fold(self) -> Folded:
         """Simplifies the op without creating any. `operand.constant` is the value of a constant operand."""
@@ -330,8 +354,11 @@ def _declare_op(cls: type[Operation], name: str) -> None:
         raise TypeError("parse_custom and print_custom go together")
     if overrides("constant_for"):
         cls._constant_of = staticmethod(lambda attrs, type: getattr(cls.constant_for(attrs, type), "_raw", None))
-    if cls._is_constant and (not ("value" in spec.by_name or overrides("constant_for")) or spec.operands.fields):
-        raise TypeError("a ConstantLike op has an attribute 'value', and no operands")
+    elif cls._is_constant:
+        value_name = _constant_attribute(spec)
+        cls._constant_of = staticmethod(lambda attrs, type: attrs.get(value_name))
+    if cls._is_constant and spec.operands.fields:
+        raise TypeError("a ConstantLike op has no operands")
     cls._inherent = frozenset([field.name for field in spec.attributes] + spec.size_attributes)
     cls._names_results = overrides("result_names") or len(spec.results.fields) > 1
     cls._is_effect_free = cls._is_effect_free and not overrides("effects")
@@ -359,7 +386,20 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     table = dialect._operations if cls._extension is None else cls._extension._operations
     if cls.OPERATION_NAME in table and not is_redeclaration(table[cls.OPERATION_NAME], cls):
         raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
-    table[cls.OPERATION_NAME] = cls
+    earlier, table[cls.OPERATION_NAME] = table.get(cls.OPERATION_NAME), cls
+    for context in list(LIVE_CONTEXTS) if earlier else ():  # a notebook's cell has run again
+        if context._operation_classes.get(cls.OPERATION_NAME) is earlier:
+            context._operation_classes[cls.OPERATION_NAME] = cls
+
+
+def _constant_attribute(spec: OpSpec) -> str:
+    """The name of the attribute that is the result of a `ConstantLike` op."""
+    names = [field.name for field in spec.attributes]
+    required = [field.name for field in spec.attributes if not field.may_be_absent]
+    candidates = ["value"] if "value" in names else required or names
+    if len(candidates) != 1:
+        raise TypeError("a ConstantLike op needs one attribute that is its value, or else the method `constant_for`")
+    return candidates[0]
 
 
 def _prepare_builder(cls: type[Operation]) -> None:

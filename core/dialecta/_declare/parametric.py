@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from dialecta._declare.annotations import own_annotations
 from dialecta._declare.fields import REQUIRED
 from dialecta._declare.format_syntax import Directive
+from dialecta._declare.hooks import is_refusal, refuse_misnamed_hooks
 from dialecta._declare.parameter_format import ParameterFormat
 from dialecta._declare.parameters import Parameter
 from dialecta._ir import attributes, types
@@ -19,6 +20,14 @@ from dialecta._ir.uniqued import Uniqued, children, intern, set_slot
 from dialecta._support.diagnostics import DeclarationError, DiagnosticError, MLIRError, describe, is_redeclaration
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.attribute_printer import AttributePrinter
+
+_HOOKS = ("verify", "alias", "parse_custom", "print_custom")
+_MISNOMERS = {
+    "verify": "verify_invariants verify_signature verifier validate check",
+    "parse_custom": "parse parser parse_parameters",
+    "print_custom": "print printer print_parameters",
+    "alias": "get_alias",
+}
 
 
 class _Parametric(Uniqued):
@@ -46,6 +55,7 @@ class _Parametric(Uniqued):
         super().__init_subclass__()
         if cls.__module__ == __name__ or (name is None and hasattr(cls, "mnemonic")):
             return
+        refuse_misnamed_hooks(cls, _HOOKS, _MISNOMERS, {"name": "mnemonic", "format": "format assembly_format"})
         cls._kind, cls._dialect, cls._directives = cls, dialect or cls._dialect, (*directives, *cls._directives)
         cls._format, cls._compiled = cls._format if format is None else format, None
         for python_name, annotation in own_annotations(cls).items():
@@ -94,7 +104,9 @@ class _Parametric(Uniqued):
         if isinstance(raw, attributes.Attribute):
             pairs = zip(cls._parameters, raw._params, strict=True)
             set_slot(raw, "_type", next((value for parameter, value in pairs if parameter.is_self_type), None))
-        view.verify()
+        verdict = view.verify()  # type: ignore[func-returns-value]
+        if is_refusal(verdict):
+            raise verdict if isinstance(verdict, Exception) else ValueError(verdict or f"invalid {cls.__name__}")
 
     @classmethod
     def get(cls, *arguments: Any, context: Context | None = None, **keywords: Any) -> Self:

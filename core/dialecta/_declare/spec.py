@@ -11,6 +11,7 @@ from dialecta._declare import inference
 from dialecta._declare.builders import generate_builder
 from dialecta._declare.effects import EffectKind
 from dialecta._declare.fields import Arity, Field, Role, of_role
+from dialecta._declare.hooks import raise_refusal
 from dialecta._declare.layout import Layout
 from dialecta._declare.op_format import OpFormat
 from dialecta._declare.traits import (
@@ -32,8 +33,6 @@ from dialecta._ir.signature import AttributeSet, attribute_set
 from dialecta._ir.types import Type, raw_types
 from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DeclarationError
-
-Check = Callable[[Any], None]
 
 
 def _are_none(values: tuple[Any, ...]) -> bool:
@@ -229,7 +228,8 @@ class OpSpec:
             self._verify_types(op)
             attrs.context._caches[shape] = True
         for check in self.signature_checks:
-            check(op)
+            if (verdict := check(op)) is not None:
+                raise_refusal(op, verdict)
 
     def _verify_types(self, op: Operation) -> None:
         known = self.types_by_field(op, self.operands, self.results)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from dialecta._declare.effects import Effect, EffectKind
+from dialecta._declare.hooks import refuse_misnamed_hooks
 from dialecta._ir.attributes import StringAttr
 from dialecta._ir.operation import Operation
 from dialecta._ir.shaped import ShapedType, TensorType, VectorType, element_type_or_self, shapes_are_compatible
@@ -20,6 +21,10 @@ class OpTrait:
 
     implies: ClassVar[Sequence[type[OpTrait]]] = ()
     _flags: ClassVar[dict[str, bool]] = {}
+
+    def __init_subclass__(cls) -> None:
+        misnomers = {"verify": "verify_invariants verify_trait", "verify_regions": "verify_region_invariants"}
+        refuse_misnamed_hooks(cls, ("verify_signature", "verify", "verify_regions", "fold"), misnomers)
 
     def verify_signature(self, op: Operation) -> None:
         """Checks attributes and types, and may read nothing else: it runs once for ops that share them."""
@@ -68,7 +73,7 @@ class HasEffects(OpTrait):
 
 
 class ConstantLike(OpTrait):
-    """The op has no operands, and its one result equals its attribute `value`, or what `constant_for` gives."""
+    """The op has no operands. Its one result is its attribute (`value`, of several), or what `constant_for` gives."""
 
     _flags: ClassVar = {"_is_constant": True}
 

@@ -6,6 +6,7 @@ import contextlib
 import os
 import sys
 import threading
+import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -17,6 +18,7 @@ from dialecta._ir.dialect import Dialect, DialectDescriptor, Dialects
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, UnknownLoc
 from dialecta._ir.operation import Operation
+from dialecta._ir.registry import EXTENSIONS, DialectRegistry
 from dialecta._ir.types import Type
 from dialecta._ir.views import unregistered_class
 from dialecta._support.diagnostics import (
@@ -30,11 +32,11 @@ from dialecta._support.diagnostics import (
 
 if TYPE_CHECKING:
     from dialecta._ir.elements import Resource
-    from dialecta._ir.registry import DialectRegistry
     from dialecta._ir.signature import AttributeSet, Signature
     from dialecta._support.source import Source
 
 _T = TypeVar("_T")
+LIVE_CONTEXTS: weakref.WeakSet[Context] = weakref.WeakSet()
 
 
 class DiagnosticHandler:
@@ -98,8 +100,11 @@ class Context:
         self.allow_unregistered_dialects = False
         self.emit_error_diagnostics = False
         self.print_op_on_diagnostic = True
-        self.definition_modules: list[Operation] = []
-        """Copies of the IRDL modules that have been loaded, in order."""
+        self.setup_steps: list[Callable[[Context], None]] = []
+        """What a copy of this context must run to define the dialects that were made for this one alone.
+
+        Each step can be pickled, compares equal to its copies, and adds itself to that context's list.
+        """
         self._casters = casters
         self._multithreading = True
         self._registries = [defaults.registry]
@@ -110,7 +115,9 @@ class Context:
         self._extensions: list[Any] = []
         self._extended: set[str] = set()
         self._operation_classes: dict[str, type[Operation]] = {}
-        self._models: dict[tuple[type, type], type] = {}  # (interface, op class) → implementation from outside
+        self._waiting_extensions: dict[str, list[Any]] = {}  # under the next thing that each extends
+        self._attached_models: dict[type, list[tuple[type, type]]] = {}  # interface and model, by family of ops
+        self._models: dict[tuple[type, type], type | None] = {}  # the answers of `_model`
         self._generation = 0  # counts the dialects and extensions loaded
 
         self._uniqued: dict[Any, Any] = {}
@@ -120,6 +127,7 @@ class Context:
         self._resources: dict[str, Resource] = {}
         self._sources: list[Source] = []
         self._source_starts = [0]
+        LIVE_CONTEXTS.add(self)
         self._set_up()
         for namespace in defaults.load_on_create if load_on_create_dialects is None else load_on_create_dialects:
             self.dialects[namespace]
@@ -291,7 +299,7 @@ class Context:
         self._load(dialect)
 
     def _extend(self, extended: str) -> None:
-        """Applies the extensions of a dialect, of a family of ops in one, or of a pass."""
+        """Applies the extensions of a dialect, a family of ops, a pass or an interface."""
         with self._lock:
             if extended in self._extended:
                 return
@@ -299,13 +307,40 @@ class Context:
             try:
                 for registry in self._registries:
                     self._apply_extensions(registry, extended)
+                for extension in self._waiting_extensions.get(extended, ()):
+                    extension._apply(self)
             except BaseException:
                 self._extended.discard(extended)
                 raise
 
     def _apply_extensions(self, registry: DialectRegistry, extended: str) -> None:
-        for extension in registry.find_extensions(extended):
+        for extension in registry._find(EXTENSIONS, extended):
             extension._apply(self)
+
+    def _attach_models(self, models: Sequence[tuple[type, type, type]]) -> None:
+        for family, interface, model in models:
+            self._attached_models.setdefault(family, []).insert(0, (interface, model))
+            self._models.clear()
+
+    def _model(self, interface: type, kind: type[Operation]) -> type | None:
+        """The class through which an extension implements an interface for a class of ops."""
+        key = (interface, kind)
+        if key in self._models:
+            return self._models[key]
+        with self._lock:
+            for base in interface.__mro__:
+                self._extend(base.__name__)
+            families = [*kind.__mro__[:-1], *[base for trait in kind._traits for base in type(trait).__mro__]]
+            attached = [pair for family in families for pair in self._attached_models.get(family, ())]
+            models = [model for named, model in attached if interface in (*named.__mro__, *model.__mro__)]
+            found = self._models[key] = models[0] if models else None
+        return found
+
+    def _is_kind_of(self, kind: type[Operation], family: type) -> bool:
+        """Whether ops of a class derive from `family`, have it as a trait, or implement it through a model."""
+        if issubclass(kind, family) or family in kind._trait_classes:
+            return True
+        return not issubclass(family, Operation) and self._model(family, kind) is not None
 
     def _find_operation(self, name: str) -> type[Operation] | None:
         """The registered op of this name."""

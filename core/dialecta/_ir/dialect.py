@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from dialecta._ir.registry import DIALECTS
+
 if TYPE_CHECKING:
     from dialecta._ir.attributes import Attribute
     from dialecta._ir.block import Block
@@ -36,13 +38,11 @@ class Dialect:
     packs_booleans: ClassVar[bool] = True
     """Whether hexadecimal `i1` data on its ops has eight elements to a byte, as in MLIR 22, or one, as later."""
     is_defined_in_ir: ClassVar[bool] = False
-    """Whether `load_definitions` made it. Another process gets it from `Context.definition_modules`."""
+    """Whether it was made for one context. A copy of that gets it from `Context.setup_steps`."""
     top_level_op: ClassVar[type[Operation] | None] = None
     """Set by the builtin dialect alone: the op that wraps the contents of a file."""
     conversion_cast_op: ClassVar[type[Operation] | None] = None
     """Likewise: the op that bridges old and new types during a conversion."""
-    pattern_module: ClassVar[type | None] = None
-    """Set by the pdl dialect alone: the class that `dialecta.rewrite.PDLModule` is."""
 
     _operations: ClassVar[dict[str, type[Operation]]]  # by full name
     _types: ClassVar[dict[str, type[Any]]]  # by mnemonic
@@ -62,9 +62,8 @@ class Dialect:
         return None
 
     @classmethod
-    def load_definitions(cls, module: Operation) -> None:
-        """For the irdl dialect alone: loads the dialects that `module` defines into its context."""
-        raise NotImplementedError
+    def _registered_as(cls) -> tuple[str, Sequence[str]]:
+        return DIALECTS, [cls.DIALECT_NAMESPACE]
 
     @classmethod
     def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:

@@ -14,6 +14,7 @@ from dialecta._analysis.verifier import verify
 from dialecta._ir.ambient import DefinitionScope, thread
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
+from dialecta._ir.registry import PASSES
 from dialecta._ir.walk import children
 from dialecta._passes.analyses import AnalysisManager
 from dialecta._passes.instrumentation import PassInstrumentation
@@ -283,7 +284,8 @@ class Run:
 
 def _registered_class(context: Context, pass_: Pass) -> object:
     """The class that a plugin registered under this pass's name. Such a pass never sees casters."""
-    return next(filter(None, (registry._passes.get(pass_.name) for registry in reversed(context._registries))), None)
+    known = [registry._definitions[PASSES].get(pass_.name, ()) for registry in reversed(context._registries)]
+    return next(itertools.chain(*known), None)
 
 
 def _identify(op: Operation) -> str:

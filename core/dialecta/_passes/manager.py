@@ -57,6 +57,7 @@ class PassManager:
         self._context = resolve_context(context)
         self._implicit_nesting = implicit_nesting
         self._items: list[Pass | PassManager] = []
+        self._named_pipelines: list[NamedPipeline] = []  # that items came from
         self._settings = Settings()
         self.run_in_parallel(jobs=jobs, executor=executor)
 
@@ -130,7 +131,9 @@ class PassManager:
             try:
                 if not isinstance(definition, NamedPipeline):
                     self._add_pass(definition(**parse_options(definition._options, options)))
-                elif isinstance(definition.build, str):
+                    continue
+                self._named_pipelines.append(definition)
+                if isinstance(definition.build, str):
                     parse_options({}, options)
                     self._add_steps(parse_steps(definition.build), depth + 1)
                 else:
@@ -144,6 +147,12 @@ class PassManager:
     def _passes(self) -> Iterator[Pass]:
         for item in self._items:
             yield from item._passes() if isinstance(item, PassManager) else (item,)
+
+    def _definitions(self) -> Iterator[object]:
+        """The classes of its passes, and the named pipelines that it was built from."""
+        yield from self._named_pipelines
+        for item in self._items:
+            yield from item._definitions() if isinstance(item, PassManager) else (type(item),)
 
     def enable_verifier(self, enable: bool) -> None:
         """Whether the IR is verified after each pass. It is by default."""

@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, dataclass_transform
 
 from dialecta._declare.annotations import own_annotations
+from dialecta._declare.hooks import refuse_misnamed_hooks
 from dialecta._ir.context import Context
 from dialecta._ir.operation import Operation
+from dialecta._ir.registry import PASSES
 from dialecta._passes.analyses import AnalysisManager
 from dialecta._passes.options import Option, OptionDetails, option
 from dialecta._support.diagnostics import DeclarationError
@@ -55,9 +57,12 @@ class Pass:
     dependent_dialects: ClassVar[Sequence[str]] = ()
     """The dialects whose ops it may create. They are loaded before it is initialised."""
     _options: ClassVar[dict[str, Option]] = {}
+    _is_named: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, name: str | None = None, anchor: str | type | None = None) -> None:
-        cls.name = name or cls.__name__
+        misnomers = {"run": "run_on_operation apply", "dependent_dialects": "get_dependent_dialects"}
+        refuse_misnamed_hooks(cls, ("initialize", "dependent_dialects"), misnomers, {} if name else {"name": "name"})
+        cls.name, cls._is_named = name or cls.__name__, name is not None
         cls.title = vars(cls).get("title", cls.__name__)
         cls.anchor = getattr(anchor, "OPERATION_NAME", anchor) or cls.anchor
         cls._options = dict(cls._options)
@@ -156,11 +161,15 @@ class Pass:
         state = {**vars(self), **vars(self).get("_uninitialized", {})}
         return {name: value for name, value in state.items() if value is not _UNSET and name not in _BOOKKEEPING}
 
+    @classmethod
+    def _registered_as(cls) -> tuple[str, Sequence[str]]:
+        return PASSES, [cls.name]
+
     def _can_run_on(self, kind: type[Operation], context: Context) -> bool:
         anchor = self.anchor
         if anchor is None or isinstance(anchor, str):
             return anchor in (None, kind.OPERATION_NAME)
-        return issubclass(kind, anchor) or (anchor, kind) in context._models
+        return context._is_kind_of(kind, anchor)
 
     def __str__(self) -> str:
         texts = [self._options[name].text(getattr(self, self._options[name].field)) for name in sorted(self._options)]
@@ -187,6 +196,9 @@ class NamedPipeline:
     def __init__(self, name: str, build: str | Callable[[str], str], summary: str = "") -> None:
         self.name, self.build, self.__doc__ = name, build, summary
         self._options: dict[str, Option] = {}
+
+    def _registered_as(self) -> tuple[str, Sequence[str]]:
+        return PASSES, [self.name]
 
 
 def summary_of(definition: Any) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import importlib
-import os
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -14,19 +13,19 @@ from importlib_metadata import EntryPoint
 
 from dialecta._ir.ambient import loading_plugin
 from dialecta._ir.context import Context
-from dialecta._ir.dialect import Dialect
-from dialecta._plugins.loading import PluginRegistry
-from dialecta._support.diagnostics import PluginError
+from dialecta._ir.registry import DIALECTS, EXTENSIONS, NOUNS as DEFINITION_NOUNS, SHARED_NAMES
+from dialecta._plugins.loading import Plugin, PluginRegistry, package_of
+from dialecta._support.diagnostics import PluginError, describe_with_line
+from dialecta._support.preferences import PREFER, normalized, preferred
 
-DIALECTS, PASSES, EXTENSIONS, COMMANDS = (
-    f"dialecta.{name}" for name in ("dialects", "passes", "extensions", "commands")
-)
-NOUNS = {DIALECTS: "dialect", PASSES: "pass", EXTENSIONS: "extension of", COMMANDS: "command"}
-PREFER = "DIALECTA_PREFER"
+# The entry points of these two kinds name any object, which no registry holds.
+COMMANDS, EXPORTS = "commands", "exports"
+NOUNS = {**DEFINITION_NOUNS, COMMANDS: "command", EXPORTS: "export"}
+_PREFIX = "dialecta."
 
 
-def _normalized(distribution: str) -> str:
-    return re.sub(r"[-_.]+", "-", distribution.strip()).lower()
+def kind_of(entry: EntryPoint) -> str:
+    return entry.group.removeprefix(_PREFIX)
 
 
 def distribution_of(entry: EntryPoint) -> tuple[str, str]:
@@ -36,39 +35,53 @@ def distribution_of(entry: EntryPoint) -> tuple[str, str]:
         return entry.module, "?"
 
 
-def _is_same_claim(first: EntryPoint, second: EntryPoint) -> bool:
-    """One distribution may be on the path twice. Names are slow to read, so only those of likely twins are."""
-    if first.group == EXTENSIONS and first.module.partition(".")[0] != second.module.partition(".")[0]:
-        return False
-    return distribution_of(first)[0] == distribution_of(second)[0]
+def extra_for(entry: EntryPoint, module: str) -> str | None:
+    """The extra of the entry's distribution that would install a module such as `dialect_scf`, if it has one."""
+    for requirement in (entry.dist and entry.dist.requires) or ():
+        parts = re.match(r"""([\w.-]+).*;.*\bextra == ["']([\w.-]+)""", requirement)
+        if parts and normalized(parts[1]) == normalized(module):
+            return f"{distribution_of(entry)[0]}[{parts[2]}]"
+    return None
+
+
+def _identity(distribution: Any) -> str:
+    """What importlib-metadata tells distributions apart by. Its own form comes from the folder, and is much faster."""
+    return normalized(getattr(distribution, "_normalized_name", None) or distribution.name)
 
 
 def _describe(entry: EntryPoint) -> str:
     return " ".join(distribution_of(entry))
 
 
+class MissingExtraError(PluginError):
+    """An optional part of a plugin cannot be used, because the extra that it needs is not installed."""
+
+
 class InstalledRegistry(PluginRegistry):
     def __init__(self) -> None:
         super().__init__()
-        self._searched: set[str] = set()  # for extensions
+        self._searched: set[tuple[str, str]] = set()
+        self._origins: dict[Plugin, EntryPoint] = {}
 
     @functools.cached_property
     def entries(self) -> dict[str, dict[str, list[EntryPoint]]]:
-        """The entry points, by group and name."""
-        found: dict[str, dict[str, list[EntryPoint]]] = {group: {} for group in NOUNS}
+        """The entry points, by kind and name."""
+        found: dict[str, dict[str, list[EntryPoint]]] = {kind: {} for kind in NOUNS}
+        seen: set[str] = set()
         for distribution in importlib_metadata.distributions():
             # Most have nothing for us, and one whose metadata is damaged must not harm the others.
             try:
-                if "[dialecta." not in (distribution.read_text("entry_points.txt") or ""):
+                identity = _identity(distribution)
+                is_shadowed = identity in seen
+                seen.add(identity)
+                if is_shadowed or f"[{_PREFIX}" not in (distribution.read_text("entry_points.txt") or ""):
                     continue
                 entries = distribution.entry_points
-            except (OSError, ValueError, TypeError):
+            except (OSError, KeyError, ValueError, TypeError):
                 continue
             for entry in entries:
-                if entry.group in found:
-                    claims = found[entry.group].setdefault(entry.name, [])
-                    if not any(_is_same_claim(claim, entry) for claim in claims):
-                        claims.append(entry)
+                if entry.group.startswith(_PREFIX) and kind_of(entry) in found:
+                    found[kind_of(entry)].setdefault(entry.name, []).append(entry)
         return found
 
     def refresh(self) -> None:
@@ -77,79 +90,86 @@ class InstalledRegistry(PluginRegistry):
             vars(self).pop("entries", None)
             self._searched.clear()
 
-    def chosen_entry(self, group: str, name: str) -> EntryPoint | None:
-        claims = self.entries[group].get(name, [])
-        if len(claims) < 2:
-            return claims[0] if claims else None
-        for preferred in os.environ.get(PREFER, "").split(","):
-            for entry in claims:
-                if _normalized(distribution_of(entry)[0]) == _normalized(preferred):
-                    return entry
+    def chosen_entries(self, kind: str, name: str) -> list[EntryPoint]:
+        """Those that apply: one at most, unless the kind lets many have one name."""
+        claims = self.entries[kind].get(name, [])
+        if len(claims) < 2 or kind in SHARED_NAMES:
+            return sorted(claims, key=lambda entry: entry.value)
+        rivals = {distribution_of(entry)[0]: entry for entry in claims}
+        if (chosen := preferred(list(rivals))) is not None:
+            return [rivals[chosen]]
         raise PluginError(
-            f"the {NOUNS[group]} '{name}' is provided by {' and by '.join(sorted(map(_describe, claims)))}. "
-            f"Uninstall one, or choose with {PREFER}={min(distribution_of(entry)[0] for entry in claims)}"
+            f"the {NOUNS[kind]} '{name}' is provided by {' and by '.join(sorted(map(_describe, claims)))}. "
+            f"Uninstall one, or choose with {PREFER}={min(rivals)}"
         )
 
-    def load(self, entry: EntryPoint) -> Any:
-        """What the entry point promises."""
-        try:
-            if entry.group == COMMANDS:
+    def find_object(self, kind: str, name: str) -> Any:
+        """The command or the export of this name, or None."""
+        for entry in self.chosen_entries(kind, name):
+            try:
                 return entry.load()
+            except (Exception, SystemExit) as error:
+                raise self._broken(entry, error) from error
+        return None
+
+    def load(self, entry: EntryPoint) -> tuple[Plugin, Sequence[Any]]:
+        """The entry point's module, and the definitions that it promises."""
+        try:
             with loading_plugin():
-                offered = self._offer_of(entry.load())
+                named = entry.load()
+                is_definition = hasattr(named, "_registered_as")
+                plugin = self._plugin(importlib.import_module(entry.module) if is_definition else named)
+                if is_definition:
+                    plugin.offered.add(named)
         except (Exception, SystemExit) as error:
-            cause = str(error) if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
-            raise self._broken(entry, cause) from error
-        table: Any = {DIALECTS: offered._dialects, PASSES: offered._passes, EXTENSIONS: offered._extensions}[
-            entry.group
-        ]
-        if entry.name not in table:
-            raise self._broken(entry, f"{entry.value} does not register it, so its metadata is stale")
-        return table[entry.name]
+            raise self._broken(entry, error) from error
+        definitions = plugin.offered._find(kind_of(entry), entry.name)
+        if not definitions or (is_definition and named not in definitions):
+            raise self._broken(entry, PluginError(f"{entry.value} does not register it, so its metadata is stale"))
+        self._origins.setdefault(plugin, entry)
+        for extension in definitions if kind_of(entry) == EXTENSIONS else ():
+            extension._distribution = lambda: distribution_of(entry)[0]
+        return plugin, [named] if is_definition else definitions
 
     @staticmethod
-    def _broken(entry: EntryPoint, cause: str) -> PluginError:
-        return PluginError(
-            f"cannot load the {NOUNS[entry.group]} '{entry.name}' from {_describe(entry)}: {cause}. "
-            f"Upgrade, reinstall or uninstall {distribution_of(entry)[0]}"
-        )
+    def _broken(entry: EntryPoint, error: BaseException) -> PluginError:
+        subject = f"cannot load the {NOUNS[kind_of(entry)]} '{entry.name}' from {_describe(entry)}"
+        if isinstance(error, ModuleNotFoundError) and (extra := extra_for(entry, error.name or "")):
+            return MissingExtraError(f"{subject}: it needs {error.name}. Install {extra}")
+        name = distribution_of(entry)[0]
+        is_editable = getattr(getattr(entry.dist and entry.dist.origin, "dir_info", None), "editable", False)
+        if is_editable:
+            advice = f"Mend {name}, and install it again if its entry points have changed"
+        else:
+            advice = f"Upgrade, reinstall or uninstall {name}"
+        return PluginError(f"{subject}: {describe_with_line(error)}. {advice}")
 
-    def _origin_of(self, plugin: object) -> str:
-        module = super()._origin_of(plugin)
-        entries = [entry for group in self.entries.values() for claims in group.values() for entry in claims]
-        return next((_describe(entry) for entry in entries if entry.module == module), module)
+    def _origin_of(self, plugin: Plugin) -> str:
+        return _describe(self._origins[plugin]) if plugin in self._origins else super()._origin_of(plugin)
 
-    def find_dialect(self, namespace: str) -> type[Dialect] | None:
-        if namespace not in self._dialects and (entry := self.chosen_entry(DIALECTS, namespace)):
-            self._dialects[namespace] = self.load(entry)
-            self._plugins[namespace] = entry.load()
-        return self._dialects.get(namespace)
+    def _find(self, kind: str, name: str) -> Sequence[Any]:
+        is_settled = (kind, name) in self._searched or (kind not in SHARED_NAMES and name in self._definitions[kind])
+        if not is_settled and name in self.entries[kind]:
+            for plugin, definitions in [self.load(entry) for entry in self.chosen_entries(kind, name)]:
+                self._add_from(plugin, definitions)
+            self._searched.add((kind, name))
+        return super()._find(kind, name)
 
-    def find_pass(self, name: str) -> Any:
-        if name not in self._passes and (entry := self.chosen_entry(PASSES, name)):
-            self._passes[name] = self.load(entry)
-        return self._passes.get(name)
-
-    def find_extensions(self, extended: str) -> Sequence[Any]:
-        if extended not in self._searched and extended in self.entries[EXTENSIONS]:
-            entries = sorted(self.entries[EXTENSIONS][extended], key=lambda entry: entry.value)
-            self.add_extension(*[extension for entry in entries for extension in self.load(entry)])
-            self._searched.add(extended)
-        return self._extensions.get(extended, ())
-
-    def dialect_names(self) -> list[str]:
-        return sorted({*self._dialects, *self.entries[DIALECTS]})
-
-    def pass_names(self) -> list[str]:
-        return sorted({*self._passes, *self.entries[PASSES]})
+    def _names(self, kind: str) -> list[str]:
+        return sorted({*self._definitions[kind], *self.entries[kind]})
 
     def _dialect_loaded(self, namespace: str, context: Context) -> None:
-        if namespace not in self._plugins and namespace in self.entries[DIALECTS]:
-            # Code has imported the dialect itself. If it is the installed one, its plugin's hooks apply all the same.
-            package = context._dialects[namespace].__module__.partition(".")[0]
-            if any(entry.module.partition(".")[0] == package for entry in self.entries[DIALECTS][namespace]):
-                self.find_dialect(namespace)
+        # Code may have imported the dialect itself. If it is the installed one, its plugin's hooks apply all the same.
+        package = package_of(context._dialects[namespace])
+        if any(entry.module.partition(".")[0] == package for entry in self.entries[DIALECTS].get(namespace, ())):
+            self.find_dialect(namespace)
         super()._dialect_loaded(namespace, context)
+
+    def _takes_part(self, plugin: Plugin, manager: Any) -> bool:
+        """An installed plugin watches only the runs that use it, so it cannot harm the others."""
+        context = manager._context
+        used = [*context._dialects.values(), *context._extensions, *manager._definitions()]
+        return plugin not in self._origins or any(item in used for item in plugin.offered._all())
 
 
 @functools.cache
@@ -160,3 +180,12 @@ def installed_registry() -> InstalledRegistry:
 def refresh() -> None:
     """Reads the entry points again, to find plugins that were installed while this process ran."""
     installed_registry().refresh()
+
+
+def exported(module: str, name: str) -> Any:
+    """For the `__getattr__` of a public module: what a plugin adds to it, imported only now."""
+    found = None if name.startswith("_") else installed_registry().find_object(EXPORTS, f"{module}.{name}")
+    if found is None:
+        hint = "" if name.startswith("_") else ", and no installed plugin adds one"
+        raise AttributeError(f"module '{module}' has no attribute '{name}'{hint}")
+    return found

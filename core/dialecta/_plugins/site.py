@@ -39,6 +39,7 @@ class ContextSite:
             for number in itertools.count():
                 if not self._initialize(f"{package}._site_initialize_{number}"):
                     break
+            self.registry._add_needed_dialects()
         for namespace in set(self._defaults.load_on_create) - set(self.registry.dialect_names()):
             raise PluginError(
                 f"the site {package} loads the dialect '{namespace}' on creation, but has not registered it"

@@ -14,7 +14,7 @@ from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
 from dialecta._ir.values import Value, as_values
 from dialecta._ir.walk import post_order
-from dialecta._rewrite.patterns import FrozenRewritePatternSet, Pattern
+from dialecta._rewrite.patterns import FrozenRewritePatternSet, NoMatchError, Pattern
 
 
 class Applicator(edit.Listener):
@@ -47,6 +47,9 @@ class Applicator(edit.Listener):
         """Replaces the one result of `op`. A driver may know a quicker way."""
         edit.replace(op, (value,))
 
+    def mismatched(self, pattern: Pattern, reason: NoMatchError) -> None:
+        """A pattern has said why it does not apply."""
+
     def apply(self, op: Operation, candidates: Sequence[Pattern]) -> Pattern | None:
         """The first pattern that matched, which has rewritten `op`."""
         self._ip._before = op
@@ -59,7 +62,11 @@ class Applicator(edit.Listener):
                     continue
                 arguments, location = bound
             self._ambient.location = location
-            result = pattern.function(op, *arguments)
+            try:
+                result = pattern.function(op, *arguments)
+            except NoMatchError as error:
+                self.mismatched(pattern, error)
+                continue
             if result is None or result is False:
                 continue
             if result is not True:

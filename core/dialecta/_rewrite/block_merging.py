@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dialecta._declare.interfaces import BranchOpInterface
+from dialecta._declare.interfaces.branches import BranchOpInterface
 from dialecta._ir.block import Block
 from dialecta._ir.edit import set_location
 from dialecta._ir.locations import Location

@@ -10,116 +10,48 @@ import enum
 from collections.abc import Sequence
 from typing import Any
 
-from dialecta._declare.functions import FunctionOpInterface
 from dialecta._ir import edit
 from dialecta._ir.ambient import Ambient, DefinitionScope
-from dialecta._ir.attributes import ArrayAttr, TypeAttr
-from dialecta._ir.block import Block
 from dialecta._ir.creation import with_operands
-from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
-from dialecta._ir.region import Region
-from dialecta._ir.types import FunctionType, Type
 from dialecta._ir.uses import replace_uses
 from dialecta._ir.values import Value, as_values
 from dialecta._ir.walk import pre_order
 from dialecta._rewrite.applicator import Applicator
 from dialecta._rewrite.conversion_casts import Casts
+from dialecta._rewrite.conversion_rewriter import ConversionPatternRewriter
 from dialecta._rewrite.conversion_target import ConversionTarget, TypeConverter
 from dialecta._rewrite.folding import fold, materialize
-from dialecta._rewrite.patterns import ConversionPattern, FrozenRewritePatternSet, Pattern, PatternRewriter
+from dialecta._rewrite.patterns import ConversionPattern, FrozenRewritePatternSet, NoMatchError, Pattern
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError
 
 # An op that descends from this many rewrites of one op is taken for the sign of a loop.
 _LONGEST_LINEAGE = 64
+_MOST_FOLDS_IN_PLACE = 10
+_FOLD = Pattern("fold", Operation, lambda op: None)
+
+Lineage = tuple[tuple[str, Pattern], ...]
+"""The ops that an op descends from, by name, each with the pattern that rewrote it."""
 
 
 class DialectConversionFoldingMode(enum.Enum):
+    """When the driver tries to fold an op that is not legal."""
+
     NEVER = 0
     BEFORE_PATTERNS = 1
     AFTER_PATTERNS = 2
 
 
 class ConversionConfig:
+    """How a conversion runs. Without `build_materializations`, casts stay where old and new types meet."""
+
     def __init__(self) -> None:
         self.folding_mode = DialectConversionFoldingMode.BEFORE_PATTERNS
         self.build_materializations = True
         self.restore_on_failure = True
         """Off, it saves a copy of the IR, as a pass may: the IR of a failed pass is not used again."""
-
-
-class NoMatchError(Exception):
-    """A conversion pattern may raise this, before it has changed anything, to say why it does not apply."""
-
-
-class ConversionPatternRewriter(PatternRewriter):
-    def __init__(self, casts: Casts, converter: TypeConverter) -> None:
-        self._casts = casts
-        self.converter = converter
-
-    def convert_type(self, type: Type) -> Type:
-        """The pattern does not match if the type does not convert to exactly one."""
-        converted = self.converter.convert_type(type)
-        if converted is None:
-            raise NoMatchError(f"the type '{type}' does not convert to one type")
-        return converted
-
-    def _groups(self, types: Sequence[Type], converter: TypeConverter) -> list[tuple[Type, ...]]:
-        groups = []
-        for type in types:
-            if (group := converter.convert_to_types(type)) is None:
-                raise NoMatchError(f"the type '{type}' has no conversion")
-            groups.append(group)
-        return groups
-
-    def converted(self, value: Value) -> list[Value]:
-        """What stands for `value` in the new types."""
-        return self._casts.to_target(value._raw, self._groups([value._type], self.converter)[0], self.converter)
-
-    def replace_op_with_multiple(self, op: Operation, groups: Sequence[Sequence[Value]]) -> None:
-        """Replaces each result with any number of values."""
-        at = (op._attached_block(), op._raw)
-        pairs = zip(op._results, groups, strict=True)
-        edit.replace(
-            op._raw, [self._casts.to_source(as_values(group), old, at, self.converter) for old, group in pairs]
-        )
-
-    def convert_block_types(
-        self, block: Block, groups: Sequence[Sequence[Type]] | None = None, converter: TypeConverter | None = None
-    ) -> list[list[Value]]:
-        """Gives the block arguments of the new types: these `groups`, or else converted ones. Returns them by group."""
-        converter, old = converter or self.converter, list(block._arguments)
-        groups = self._groups([argument._type for argument in old], converter) if groups is None else groups
-        if [list(group) for group in groups] == [[argument._type] for argument in old]:
-            return [[argument] for argument in old]
-        first, new = block._first, []
-        for argument, group in zip(old, groups, strict=True):
-            new.append(as_values([block.add_argument(type, argument.location) for type in group]))
-            replace_uses(argument, self._casts.to_source(new[-1], argument, (block, first), converter))
-        block.erase_arguments(range(len(old)))
-        return new
-
-    def convert_region_types(self, region: Region, type_converter: TypeConverter | None = None) -> None:
-        converter = type_converter or self.converter
-        signatures = [self._groups([argument._type for argument in block._arguments], converter) for block in region]
-        for block, groups in zip(region, signatures, strict=True):
-            self.convert_block_types(block, groups, converter)
-
-    def convert_function_signature(self, op: Operation) -> None:
-        """Converts the type of a function and the arguments of its blocks, in place."""
-        function, attributes = FunctionOpInterface.of(op), OpAttributeMap(op._raw)
-        if function is None:
-            raise NoMatchError(f"'{op.OPERATION_NAME}' is not a function")
-        sides = [self._groups(types, self.converter) for types in (function.argument_types, function.result_types)]
-        self.convert_region_types(op._regions[0])
-        for name, groups in zip(("arg_attrs", "res_attrs"), sides, strict=True):
-            if isinstance(entries := op._attrs.get(name), ArrayAttr):
-                pairs = zip(entries._elements, groups, strict=True)
-                attributes[name] = ArrayAttr.get([entry for entry, group in pairs for _ in group], entries._context)
-        inputs, results = ([type for group in groups for type in group] for groups in sides)
-        attributes["function_type"] = TypeAttr.get(FunctionType.get(inputs, results, op._attrs.context))
 
 
 class _Converter(Applicator):
@@ -129,12 +61,16 @@ class _Converter(Applicator):
         super().__init__(ambient, patterns)
         self._target, self._config = target, config
         self._casts = Casts(patterns._context)
+        self._rewriters: dict[TypeConverter, ConversionPatternRewriter] = {}
         self._converter: TypeConverter | None = None  # of the pattern that is running
-        self._touched: dict[Operation, None] = {}
+        self._inserted: list[Operation] = []
+        self._waiting: set[Operation] = set()
+        self._reasons: list[tuple[Pattern, NoMatchError]] = []  # why patterns have not matched the current op
 
     def inserted(self, op: Operation) -> None:
-        self._touched[op] = None
-        super().inserted(op)
+        self._inserted.append(op)
+        if self.outer is not None:
+            self.outer.inserted(op)
 
     def replacing(self, op: Operation, values: Sequence[Value]) -> None:
         super().replacing(op, values)
@@ -142,71 +78,124 @@ class _Converter(Applicator):
             if old._uses and new._type is not old._type:
                 replace_uses(old, self._casts.to_source([new], old, (op._attached_block(), op), self._converter))
 
+    def mismatched(self, pattern: Pattern, reason: NoMatchError) -> None:
+        self._reasons.append((pattern, reason))
+
     def run(self, root: Operation, is_full: bool) -> None:
         target = self._target
 
         def descend(op: Operation) -> bool:
             return not (op.OPERATION_NAME in target._recursive and target.legality(op))
 
-        pending: list[tuple[Operation, tuple[tuple[str, Pattern | None], ...]]]
-        pending = [(op, ()) for op in reversed(list(pre_order(root, descend)))]
-        while pending:
-            op, lineage = pending.pop()
-            if type(op)._is_erased or op in self._casts.made or (legality := target.legality(op)):
-                continue
-            self._touched, reasons, name = {}, list[str](), op.OPERATION_NAME
-            if len(lineage) >= _LONGEST_LINEAGE:
-                reasons.append("the patterns keep rewriting it into ops that are not legal")
-            elif op._block is not None and (step := self._rewrite(op, reasons)) is not False:
-                lineage += ((name, step),)
-                pending += [(new, lineage) for new in reversed([*self._touched, op])]
-                continue
-            if is_full or legality is False:
-                raise _failure(op, legality is False, reasons, lineage)
+        ops = [op for op in pre_order(root, descend) if target._rules_for(op) != (True,)]
+        if self._config.folding_mode is DialectConversionFoldingMode.BEFORE_PATTERNS:
+            self._fold_input(ops, root)
+        if failure := self._legalize(ops, (), is_full):
+            raise self._error(*failure)
         self._ip._before = None
         self._casts.resolve(self._config.build_materializations)
 
-    def _rewrite(self, op: Operation, reasons: list[str]) -> Any:
-        """The pattern that has rewritten the op, None for a fold, or False."""
-        mode, self._converter = self._config.folding_mode, None
-        if mode is DialectConversionFoldingMode.BEFORE_PATTERNS and self._fold(op):
-            return None
+    def _fold_input(self, ops: Sequence[Operation], root: Operation) -> None:
+        """Each op folds against the operands that it was given, so none is replaced until all have folded."""
+        replacements: list[tuple[Operation, Operation]] = []
+        doomed = {root}
+        for op in ops:
+            if op._spec is not None and op._spec.folds and op not in doomed and not self._target.legality(op):
+                holder = self._fold(op, ())
+                if holder is not None and holder is not op:
+                    replacements.append((op, holder))
+                    doomed.update(pre_order(op) if op._regions else ())
+        for op, holder in replacements:
+            self._replace_with_held(op, holder)
+
+    def _legalize(self, ops: Sequence[Operation], lineage: Lineage, is_full: bool) -> tuple[Operation, Lineage] | None:
+        """Rewrites the ops, and then at once those that come of each. Returns the first that must not stay and does."""
+        pending, waiting, inserted = [(op, lineage) for op in reversed(ops)], self._waiting, self._inserted
+        waiting.update(ops)
+        while pending:
+            op, lineage = pending.pop()
+            waiting.discard(op)
+            if type(op)._is_erased or op in self._casts.made or (legality := self._target.legality(op)):
+                continue
+            start, name = len(inserted), op.OPERATION_NAME
+            self._reasons.clear()
+            step = self._rewrite(op, lineage) if len(lineage) < _LONGEST_LINEAGE and op._block is not None else None
+            if step is not None:
+                lineage += ((name, step),)
+                fresh = [new for new in dict.fromkeys([*inserted[start:], op]) if new not in waiting]
+                pending += [(new, lineage) for new in reversed(fresh)]
+                waiting.update(fresh)
+            elif is_full or legality is False:
+                return op, lineage
+        return None
+
+    def _rewrite(self, op: Operation, lineage: Lineage) -> Pattern | None:
+        """The pattern that has rewritten the op, which is `_FOLD` for a fold."""
+        mode = self._config.folding_mode
+        if mode is DialectConversionFoldingMode.BEFORE_PATTERNS and lineage and self._replace_with_fold(op, lineage):
+            return _FOLD
         for pattern in self._patterns.candidates(op):
-            try:
-                if self._apply_one(op, pattern):
+            if isinstance(pattern, ConversionPattern):
+                try:
+                    if self._convert(op, pattern):
+                        return pattern
+                except NoMatchError as reason:
+                    self.mismatched(pattern, reason)
+            else:
+                self._converter = None
+                if self.apply(op, (pattern,)):
                     return pattern
-                reasons.append(f"the pattern '{pattern.name}' did not match")
-            except NoMatchError as error:
-                reasons.append(f"the pattern '{pattern.name}' did not match: {error}")
-        return None if mode is DialectConversionFoldingMode.AFTER_PATTERNS and self._fold(op) else False
+        if mode is DialectConversionFoldingMode.AFTER_PATTERNS and self._replace_with_fold(op, lineage):
+            return _FOLD
+        return None
 
-    def _fold(self, op: Operation) -> bool:
-        """Only a fold whose constants can be legal counts: it must not make matters worse."""
-        items = None if op._is_constant else fold(op)
-        if not items:
-            return items is not None
+    def _replace_with_fold(self, op: Operation, lineage: Lineage) -> bool:
+        holder = self._fold(op, lineage)
+        return holder is op or (holder is not None and self._replace_with_held(op, holder))
+
+    def _replace_with_held(self, op: Operation, holder: Operation) -> bool:
+        values = list(holder._operands)
+        edit.erase(holder)
+        if any(value._owner is op for value in values):  # in a graph region, folds may form a cycle
+            return False
+        self._converter = None
+        edit.replace(op, values)
+        return True
+
+    def _fold(self, op: Operation, lineage: Lineage) -> Operation | None:
+        """A holder of the values that the op folds to, the op itself if it has only changed in place, or None.
+
+        A fold counts only if its constants can be made legal. If not, all that was built for it is erased again.
+        """
+        items, has_changed = None if op._is_constant else fold(op), False
+        for _ in range(_MOST_FOLDS_IN_PLACE):
+            if items is None or items:
+                break
+            items, has_changed = fold(op), True
         self._ip._before, self._ambient.location = op, op._loc
-        values = materialize(op, items)
-        constants = list(self._touched)
-        if values is not None and all(
-            self._target.legality(new) or self._patterns.candidates(new) for new in constants
-        ):
-            edit.replace(op, values)
-            return True
-        for constant in constants if values is not None else ():
-            edit.erase(constant)
-        return False
+        start, values = len(self._inserted), materialize(op, items) if items else None
+        if values is not None:
+            holder, constants = self._casts.holder(values), self._inserted[start:]
+            lineage += ((op.OPERATION_NAME, _FOLD),)
+            ancestors = {name for name, _ in lineage}
+            is_circular = any(new.OPERATION_NAME in ancestors and not self._target.legality(new) for new in constants)
+            if not is_circular and self._legalize(constants, lineage, is_full=True) is None:
+                return holder
+            built = [new for new in dict.fromkeys(self._inserted[start:]) if not type(new)._is_erased]
+            built += self._casts.of_results(built)
+            edit.erase_together([holder, *[new for new in built if new._block is op._block]], [])
+        return op if has_changed else None
 
-    def _apply_one(self, op: Operation, pattern: Pattern) -> bool:
-        if not isinstance(pattern, ConversionPattern):
-            return self.apply(op, [pattern]) is not None
-        self._converter = pattern.converter
-        rewriter = ConversionPatternRewriter(self._casts, pattern.converter)
+    def _convert(self, op: Operation, pattern: ConversionPattern) -> bool:
+        converter = self._converter = pattern.converter
+        if converter not in self._rewriters:
+            self._rewriters[converter] = ConversionPatternRewriter(self._casts, converter)
+        rewriter = self._rewriters[converter]
         groups = [rewriter.converted(operand) for operand in op._operands]
         if not pattern.is_one_to_many and any(len(group) != 1 for group in groups):
             raise NoMatchError("an operand converts to several values or to none, and it is not one-to-many")
         self._ip._before, self._ambient.location = op, op._loc
-        adaptor = groups if pattern.is_one_to_many else _adaptor(op, [group[0] for group in groups])
+        adaptor = groups if pattern.is_one_to_many else with_operands(op, [group[0] for group in groups])
         result: Any = pattern.function(op, adaptor, rewriter)
         if result is None or result is False:
             return False
@@ -221,25 +210,25 @@ class _Converter(Applicator):
         self.applied[pattern.name] += 1
         return True
 
-
-def _adaptor(op: Operation, operands: list[Value]) -> Operation:
-    """An op of the same class whose operands are the converted ones. It is in no block, and uses nothing."""
-    return with_operands(op, operands)
-
-
-def _failure(
-    op: Operation, is_illegal: bool, reasons: Sequence[str], lineage: Sequence[tuple[str, Pattern | None]]
-) -> DiagnosticError:
-    marked = " that was explicitly marked illegal" * is_illegal
-    error = op.error(f"failed to legalize operation '{op.OPERATION_NAME}'{marked}", prefix=False)
-    if op._attrs.context.print_op_on_diagnostic:  # `expected-error` tests do not know these notes
-        for reason in reasons or ["there is no pattern for it"]:
-            error.note(reason)
-        for name, pattern in list(dict.fromkeys(reversed(lineage)))[:4]:
+    def _error(self, op: Operation, lineage: Lineage) -> DiagnosticError:
+        marked = " that was explicitly marked illegal" * (self._target.legality(op) is False)
+        error = op.error(f"failed to legalize operation '{op.OPERATION_NAME}'{marked}", prefix=False)
+        if not op._attrs.context.print_op_on_diagnostic:  # `expected-error` tests do not know these notes
+            return error
+        reasons = {pattern: f": {reason}" for pattern, reason in self._reasons}
+        notes = [
+            f"the pattern '{pattern.name}' did not match{reasons.get(pattern, '')}"
+            for pattern in self._patterns.candidates(op)
+        ]
+        if len(lineage) >= _LONGEST_LINEAGE:
+            notes = ["the patterns keep rewriting it into ops that are not legal"]
+        for note in notes or ["there is no pattern for it"]:
+            error.note(note)
+        for name, step in list(dict.fromkeys(reversed(lineage)))[:4]:
             error.note(
-                f"it came from '{name}', through " + ("a fold" if pattern is None else f"the pattern '{pattern.name}'")
+                f"it came from '{name}', through " + ("a fold" if step is _FOLD else f"the pattern '{step.name}'")
             )
-    return error
+        return error
 
 
 def convert(

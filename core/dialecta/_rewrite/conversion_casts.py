@@ -36,6 +36,19 @@ class Casts:
         edit.link(cast, *at)
         return cast
 
+    def holder(self, values: Sequence[Value]) -> Operation:
+        """An op in no block that uses `values`, and so follows their replacements."""
+        return create_op(self._kind, list(values), (), self._attrs, ())
+
+    def of_results(self, ops: Sequence[Operation]) -> list[Operation]:
+        """The casts that stem from these ops."""
+        found = list(ops)
+        for op in found:
+            found += [
+                user for result in op._results for user in result._uses if user in self.made and user not in found
+            ]
+        return found[len(ops) :]
+
     def to_source(
         self, values: Sequence[Value], old: Value, at: tuple[Block, Operation | None], converter: TypeConverter | None
     ) -> Value:

@@ -17,8 +17,10 @@ Materialization = Callable[[Sequence[Type], Sequence[Value]], Value | Operation 
 """Builds values of these types from these values, or returns None."""
 
 
-def _op_name(op: type[Operation] | str) -> str:
-    return op if isinstance(op, str) else op.OPERATION_NAME
+def _op_key(op: type | str) -> type | str:
+    """The name of one op; a family stays a class."""
+    is_family = isinstance(op, type) and not any(vars(base).get("OPERATION_NAME") for base in op.__mro__)
+    return op if is_family or isinstance(op, str) else op.OPERATION_NAME  # type: ignore[attr-defined]
 
 
 def _namespace(dialect: Any) -> str:
@@ -37,52 +39,84 @@ class _Callbacks:
 
 
 class ConversionTarget(_Callbacks):
-    """Ops and dialects are given as classes or by name. What is said of an op overrides what is said of its dialect."""
+    """Says which ops a conversion must rewrite. Ops and dialects are given as classes or by name.
+
+    What is said of an op overrides what is said of its dialect. In place of an op, a family of ops may be given: a base
+    class, an interface or a trait. That overrides only a dialect that is legal.
+    """
 
     def __init__(self, context: Context | None = None) -> None:
         super().__init__()
         self._ops: dict[str, bool | Legality] = {}
+        self._families: list[tuple[type, bool | Legality]] = []  # the latest first
         self._dialects: dict[str, bool | Legality] = {}
-        self._others: Legality | None = None
-        self._recursive: set[str] = set()
+        self._others: list[Legality] = []
+        self._recursive: set[str | type] = set()
+        self._by_class: dict[type, tuple[bool | Legality, ...]] = {}
 
-    def add_legal_op(self, *ops: type[Operation] | str) -> None:
-        self._ops.update(dict.fromkeys(map(_op_name, ops), True))
+    def _say(self, table: dict[str, bool | Legality], keys: Iterable[str | type], rule: bool | Legality) -> None:
+        for key in keys:
+            if isinstance(key, str):
+                table[key] = rule
+            else:
+                self._families.insert(0, (key, rule))
+        self._by_class.clear()
 
-    def add_illegal_op(self, *ops: type[Operation] | str) -> None:
-        self._ops.update(dict.fromkeys(map(_op_name, ops), False))
+    def add_legal_op(self, *ops: type | str) -> None:
+        self._say(self._ops, map(_op_key, ops), True)
+
+    def add_illegal_op(self, *ops: type | str) -> None:
+        self._say(self._ops, map(_op_key, ops), False)
 
     def add_legal_dialect(self, *dialects: Any) -> None:
-        self._dialects.update(dict.fromkeys(map(_namespace, dialects), True))
+        self._say(self._dialects, map(_namespace, dialects), True)
 
     def add_illegal_dialect(self, *dialects: Any) -> None:
-        self._dialects.update(dict.fromkeys(map(_namespace, dialects), False))
+        self._say(self._dialects, map(_namespace, dialects), False)
 
-    def add_dynamically_legal_op(self, op: type[Operation] | str, is_legal: Legality) -> None:
-        self._ops[_op_name(op)] = is_legal
+    def add_dynamically_legal_op(self, op: type | str, is_legal: Legality) -> None:
+        """`is_legal(op)` may return None, to leave it to the other rules."""
+        self._say(self._ops, [_op_key(op)], is_legal)
 
     def add_dynamically_legal_dialect(self, dialect: Any, is_legal: Legality) -> None:
-        self._dialects[_namespace(dialect)] = is_legal
+        """`is_legal(op)` may return None, to leave it to the rule for unknown ops."""
+        self._say(self._dialects, [_namespace(dialect)], is_legal)
 
     def mark_unknown_op_dynamically_legal(self, is_legal: Legality) -> None:
-        self._others = is_legal
+        """The rule for ops on which no other decides."""
+        self._others = [is_legal]
+        self._by_class.clear()
 
     def mark_op_recursively_legal(self, *ops: type[Operation] | str) -> None:
         """Where one of these is legal, so is everything inside it."""
-        self._recursive.update(map(_op_name, ops))
+        self._recursive.update(map(_op_key, ops))
+
+    def _rules_for(self, op: Operation) -> tuple[bool | Legality, ...]:
+        """Those that may decide on ops of its class, in order."""
+        kind = type(op)
+        if kind not in self._by_class:
+            name, context = kind.OPERATION_NAME, op._attrs.context
+            families = [rule for family, rule in self._families if context._is_kind_of(kind, family)]
+            dialect = self._dialects.get(name.partition(".")[0])
+            rules = [self._ops.get(name), *([] if dialect is False else families), dialect, *self._others]
+            given = [rule for rule in rules if rule is not None]
+            self._by_class[kind] = tuple(given[:1] if given and isinstance(given[0], bool) else given)
+        return self._by_class[kind]
 
     def legality(self, op: Operation) -> bool | None:
         """None if nothing has been said of the op."""
-        name = op.OPERATION_NAME
-        for rule in (self._ops.get(name), self._dialects.get(name.partition(".")[0]), self._others):
-            verdict = self._call(rule, op) if callable(rule) else rule
+        for rule in self._rules_for(op):
+            verdict = rule if isinstance(rule, bool) else self._call(rule, op)
             if verdict is not None:
                 return bool(verdict)
         return None
 
 
 class TypeConverter(_Callbacks):
-    """With `leaves_casts`, values that no materialization can bridge keep an `unrealized_conversion_cast`."""
+    """Says what each type becomes in a conversion.
+
+    With `leaves_casts`, values that no materialization can bridge keep an `unrealized_conversion_cast`.
+    """
 
     def __init__(self, *, leaves_casts: bool = False) -> None:
         super().__init__()
@@ -121,6 +155,7 @@ class TypeConverter(_Callbacks):
         return apply_casters(types[0]) if types is not None and len(types) == 1 else None
 
     def convert_types(self, types: Iterable[Type]) -> list[Type] | None:
+        """All that they convert to, in one list; None if one has no conversion."""
         groups = [self.convert_to_types(type) for type in types]
         return None if None in groups else apply_casters([type for group in groups for type in group or ()])
 
@@ -130,4 +165,5 @@ class TypeConverter(_Callbacks):
         return all(self.convert_to_types(type) == (type,) for type in types)
 
     def is_signature_legal(self, type: FunctionType) -> bool:
+        """Whether its inputs and results stay as they are."""
         return all(map(self.is_legal, (*type._inputs, *type._results)))

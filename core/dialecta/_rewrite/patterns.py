@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 import typing
 from collections.abc import Callable, Iterable, Sequence
+from types import CodeType, FrameType
 from typing import Any, TypeVar, overload
 
 from dialecta._declare.annotations import _alternatives
@@ -29,8 +31,16 @@ _Any = TypeVar("_Any")
 _VALUE, _OP, _CONSTANT = range(3)
 
 
+CANONICALIZATION = "canonicalization"
+"""An extension that names this among what it extends waits until canonicalizations are asked for."""
+
+
+class NoMatchError(Exception):
+    """A pattern may raise this, before it has changed anything, to say why it does not apply."""
+
+
 class Pattern:
-    """`root` is an op class, an interface, an op's name, or `Operation` for any op.
+    """`root` is an op class, a family's base class, an interface, a trait, an op's name, or `Operation`.
 
     Each of `operands` is `(position, what to pass, classes)`, and says what must define that operand.
     """
@@ -50,7 +60,7 @@ class Pattern:
     def has_root(self, kind: type[Operation], context: Context) -> bool:
         if isinstance(self.root, str):
             return self.root == kind.OPERATION_NAME
-        return issubclass(kind, self.root) or (self.root, kind) in context._models
+        return context._is_kind_of(kind, self.root)
 
     def admits(self, definers: Sequence[type[Any]]) -> bool:
         """Whether operands that are defined by these classes of ops, or by blocks, can match."""
@@ -86,12 +96,19 @@ class ConversionPattern(Pattern):
     __slots__ = ("converter", "is_one_to_many")
 
     def __init__(
-        self, name: str, root: type | str, function: Any, benefit: int, converter: Any, is_one_to_many: bool
+        self,
+        name: str,
+        root: type | str,
+        function: Any,
+        benefit: int = 1,
+        converter: Any = None,
+        is_one_to_many: bool = False,
     ) -> None:
         super().__init__(name, root, function, benefit)
         self.converter, self.is_one_to_many = converter, is_one_to_many
 
     def using(self, converter: TypeConverter) -> ConversionPattern:
+        """A copy that converts types with this converter."""
         return ConversionPattern(self.name, self.root, self.function, self.benefit, converter, self.is_one_to_many)
 
 
@@ -145,7 +162,46 @@ def _package(declared: object) -> str:
     return declared.__module__.partition(".")[0]
 
 
-PatternGroup = list[Pattern]
+class PatternGroup(list[Pattern]):
+    """Patterns that belong together, under a name. Any pass, transform op or pattern set may combine groups.
+
+    `PatternGroup("name", first, second)` starts with the patterns of other groups.
+    """
+
+    def __init__(self, name: str = "", *groups: Iterable[Pattern]) -> None:
+        super().__init__([made for group in groups for made in group])
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"PatternGroup({self.name!r}, {[made.name for made in self]})"
+
+
+# For each function at the top of a module or a notebook: the lists that its patterns are in.
+_declared: dict[tuple[str, str], list[tuple[list[Pattern], Pattern]]] = {}
+
+
+def _are_compiled_together(first: CodeType, second: CodeType) -> bool:
+    """Whether the code that is running now defines both functions."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        constants = list(map(id, frame.f_code.co_consts))
+        if id(second) in constants:
+            return id(first) in constants
+        frame = frame.f_back
+    return True
+
+
+def _declare(table: list[Pattern], made: Pattern) -> None:
+    """Adds a pattern, in the place of those that an earlier run of its notebook cell or module has declared."""
+    function = made.function
+    if function.__qualname__.isidentifier() and function.__name__ != "_":
+        records = _declared.setdefault((function.__module__, function.__name__), [])
+        for holder, earlier in list(records):
+            if not _are_compiled_together(earlier.function.__code__, function.__code__):
+                records.remove((holder, earlier))
+                holder[:] = [kept for kept in holder if kept is not earlier]
+        records.append((table, made))
+    table.append(made)
 
 
 @overload
@@ -154,7 +210,10 @@ def pattern(function: _Function, /) -> _Function: ...
 
 @overload
 def pattern(
-    *, group: PatternGroup | Extension | type[Dialect] | None = None, benefit: int | None = None, commuted: bool = False
+    *,
+    group: list[Pattern] | Extension | type[Dialect] | None = None,
+    benefit: int | None = None,
+    commuted: bool = False,
 ) -> Callable[[_Function], _Function]: ...
 
 
@@ -163,7 +222,8 @@ def pattern(function: Any = None, /, *, group: Any = None, benefit: int | None =
 
     Further parameters are named after operands. Annotated with an op class, one is the op that defines the operand;
     with an attribute class, its constant; with `Value`, the operand itself. `commuted` also tries the first two
-    operands swapped. New ops go before the matched one. With a list for `group`, the pattern is only put there.
+    operands swapped. New ops go before the matched one. With a `PatternGroup`, the pattern is only put there.
+    Stack the decorator to put it in several places.
     """
 
     def declare(function: Any) -> Any:
@@ -175,13 +235,13 @@ def pattern(function: Any = None, /, *, group: Any = None, benefit: int | None =
             if group is None and thread.ambient.is_loading_plugin and _package(owner) != _package(function):
                 # It would reach every context, whichever plugins that has.
                 raise DeclarationError(function, "a pattern for another package's op needs an `Extension` as `group`")
-            table.append(made)
+            _declare(table, made)
         return function
 
     return declare if function is None else declare(function)
 
 
-def conversion(group: PatternGroup, *, benefit: int = 1, one_to_many: bool = False) -> Callable[[_Any], _Any]:
+def conversion(group: list[Pattern], *, benefit: int = 1, one_to_many: bool = False) -> Callable[[_Any], _Any]:
     """Declares a conversion pattern `(op, adaptor, rewriter)` for the op class that annotates its first parameter.
 
     The adaptor is like the op, with the converted operands; with `one_to_many`, a list of values for each.
@@ -191,18 +251,19 @@ def conversion(group: PatternGroup, *, benefit: int = 1, one_to_many: bool = Fal
 
     def declare(function: Any) -> Any:
         for root in _classes(_annotations(function, 1)[0][1]):
-            group.append(ConversionPattern(function.__name__, root, function, benefit, None, one_to_many))
+            _declare(group, ConversionPattern(function.__name__, root, function, benefit, None, one_to_many))
         return function
 
     return declare
 
 
-def canonicalization_patterns(context: Context) -> list[Pattern]:
-    """Those of every dialect and extension that the context has loaded."""
+def canonicalization_patterns(context: Context, *ops: type[Operation]) -> PatternGroup:
+    """Those of every dialect and extension that the context has loaded; with `ops`, only those for these classes."""
+    context._extend(CANONICALIZATION)
     dialects: list[Any] = [context._dialects[name] for name in sorted(context._dialects)]
-    holders = [*dialects, *context._extensions]
-    ops = [op for holder in holders for op in holder._operations.values()]
-    return [made for owner in (*dialects, *ops, *context._extensions) for made in owner._canonicalizations]
+    classes = [op for holder in (*dialects, *context._extensions) for op in holder._operations.values()]
+    found = [made for owner in (*dialects, *classes, *context._extensions) for made in owner._canonicalizations]
+    return PatternGroup(CANONICALIZATION, [made for made in found if not ops or made.root in ops])
 
 
 class FrozenRewritePatternSet:
@@ -217,7 +278,7 @@ class FrozenRewritePatternSet:
     @staticmethod
     def of(patterns: Iterable[Pattern], context: Context) -> FrozenRewritePatternSet:
         """The same patterns give the same frozen set, so it is cheap to ask again."""
-        key = (FrozenRewritePatternSet, len(context._models), *patterns)
+        key = (FrozenRewritePatternSet, len(context._extensions), *patterns)
         if key not in context._caches:
             context._caches[key] = FrozenRewritePatternSet(key[2:], context)  # type: ignore[arg-type]
         return context._caches[key]  # type: ignore[no-any-return]
@@ -270,6 +331,8 @@ def _name_of(function: object) -> str:
 
 
 class RewritePatternSet:
+    """Collects patterns and groups of them, to be frozen for a driver."""
+
     def __init__(self, context: Context | None = None) -> None:
         self._context = resolve_context(context)
         self._patterns: list[Pattern] = []
@@ -313,4 +376,5 @@ class RewritePatternSet:
             self._patterns.append(made)
 
     def freeze(self) -> FrozenRewritePatternSet:
+        """The set in the form that drivers take."""
         return FrozenRewritePatternSet(self._patterns, self._context)

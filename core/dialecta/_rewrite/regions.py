@@ -7,7 +7,7 @@ from typing import Any
 
 from dialecta._analysis.dominance import has_ssa_dominance, reachable_blocks
 from dialecta._analysis.effects import is_removable_if_unused, is_trivially_dead
-from dialecta._declare.interfaces import BranchOpInterface
+from dialecta._declare.interfaces.branches import BranchOpInterface
 from dialecta._declare.traits import SingleBlock
 from dialecta._ir import edit
 from dialecta._ir.block import Block

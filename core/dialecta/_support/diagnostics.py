@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from dialecta._ir.locations import Location
     from dialecta._ir.operation import Operation
 
+_PLUMBING = ("dialecta", "pluggy", "contextlib", "importlib", "importlib_metadata", "_frozen_importlib")
+
 
 class DiagnosticSeverity(enum.Enum):
     """How serious a diagnostic is."""
@@ -111,6 +113,18 @@ def describe(error: BaseException) -> str:
     if isinstance(error, MLIRError):
         return error.reason
     return str(error) if isinstance(error, PluginError | DeclarationError) else f"{type(error).__name__}: {error}"
+
+
+def describe_with_line(error: BaseException) -> str:
+    """The same, with the innermost line outside Dialecta's core and the libraries that it loads plugins with."""
+    place, entry = "", error.__traceback__
+    while entry is not None:
+        if entry.tb_frame.f_globals.get("__name__", "").partition(".")[0] not in _PLUMBING:
+            place = f" (at {entry.tb_frame.f_code.co_filename}:{entry.tb_lineno})"
+        entry = entry.tb_next
+    if isinstance(error, SyntaxError):
+        return f"{type(error).__name__}: {error.msg} (at {error.filename}:{error.lineno})"
+    return describe(error) + place
 
 
 def is_redeclaration(old: type, new: type) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import pkgutil
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from dialecta._ir.affine import AffineDimExpr, AffineExpr, AffineSymbolExpr
 from dialecta._ir.affine_map import AffineMap, AffineMapAttr, IntegerSet, IntegerSetAttr
@@ -29,8 +30,9 @@ _EXACT = PrintOptions(enable_debug_info=True, print_generic_op_form=True)
 Reduced = tuple[Any, tuple[Any, ...]]
 
 
-class _Definitions(NamedTuple):
-    text: str
+def _Definitions(text: str) -> Any:
+    """The name under which version 0.1.0 stored the one kind of set-up step that it had."""
+    return pkgutil.resolve_name("dialect_irdl.loading:Definitions")(text)
 
 
 def exact_text(op: Operation) -> str:
@@ -53,7 +55,7 @@ def context_recipe(context: Context) -> tuple[Any, ...]:
     provided = {name for registry in context._registries[:1] for name in registry.dialect_names()}
     declared = {name: dialect for name, dialect in context._dialects.items() if not dialect.is_defined_in_ir}
     loaded: list[Any] = [name if name in provided else dialect for name, dialect in declared.items()]
-    loaded += [_Definitions(exact_text(module)) for module in context.definition_modules]
+    loaded += context.setup_steps
     return context._maker(), context.allow_unregistered_dialects, context._casters, loaded
 
 
@@ -64,15 +66,14 @@ def new_context_like(maker: Any, allows_unregistered: bool, casters: bool, loade
     return context
 
 
-def _load(context: Context, loaded: Sequence[str | type[Dialect] | _Definitions]) -> None:
+def _load(context: Context, loaded: Sequence[str | type[Dialect] | Callable[[Context], None]]) -> None:
     for item in loaded:
         if isinstance(item, str):
             context._dialect(item)
-        elif not isinstance(item, _Definitions):
+        elif isinstance(item, type):
             context._load(item)
-        elif item.text not in map(exact_text, context.definition_modules):
-            with context.running_definitions("Unable to unpickle"):
-                context.dialects["irdl"].load_definitions(read_exact_text(context, item.text))
+        elif item not in context.setup_steps:
+            item(context)
 
 
 def _unpickle_context(*recipe: Any) -> Context:

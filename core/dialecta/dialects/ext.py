@@ -49,15 +49,6 @@ from dialecta._declare.common_constraints import (
     with_i1_elements,
 )
 from dialecta._declare.constraints import Constraint, Same, Syntax, TypeFrom
-from dialecta._declare.control_flow import (
-    Constants,
-    Inlinable,
-    LoopLikeOpInterface,
-    RegionBranchOpInterface,
-    RegionBranchTerminatorOpInterface,
-    RegionSuccessor,
-    operands_leaving,
-)
 from dialecta._declare.dialects import Dialect
 from dialecta._declare.effects import Effect, EffectKind
 from dialecta._declare.enums import Enum, Flags
@@ -82,15 +73,6 @@ from dialecta._declare.fields import (
 )
 from dialecta._declare.format_syntax import Directive
 from dialecta._declare.functional import function_builder, op_builder, results_or_op, value_builder
-from dialecta._declare.functions import (
-    FunctionOpInterface,
-    parse_function,
-    parse_function_body,
-    parse_signature,
-    print_function,
-    print_function_body,
-    print_signature,
-)
 from dialecta._declare.index_lists import (
     DynamicIndexList,
     Index,
@@ -99,15 +81,33 @@ from dialecta._declare.index_lists import (
     split_indices,
     verify_index_list,
 )
-from dialecta._declare.interfaces import (
-    BranchOpInterface,
-    CallableOpInterface,
-    CallOpInterface,
-    CastOpInterface,
-    Model,
-    OpInterface,
+from dialecta._declare.interfaces.base import Model, OpInterface
+from dialecta._declare.interfaces.branches import BranchOpInterface
+from dialecta._declare.interfaces.calls import CallableOpInterface, CallOpInterface
+from dialecta._declare.interfaces.casts import CastOpInterface
+from dialecta._declare.interfaces.control_flow import (
+    Constants,
+    Inlinable,
+    LoopLikeOpInterface,
+    RegionBranchOpInterface,
+    RegionBranchTerminatorOpInterface,
+    RegionSuccessor,
+    operands_leaving,
 )
-from dialecta._declare.memory_slots import MemorySlot, PromotableAllocationOpInterface, PromotableMemOpInterface
+from dialecta._declare.interfaces.functions import (
+    FunctionOpInterface,
+    parse_function,
+    parse_function_body,
+    parse_signature,
+    print_function,
+    print_function_body,
+    print_signature,
+)
+from dialecta._declare.interfaces.memory_slots import (
+    MemorySlot,
+    PromotableAllocationOpInterface,
+    PromotableMemOpInterface,
+)
 from dialecta._declare.operations import Folded, Operation
 from dialecta._declare.parameters import SelfType
 from dialecta._declare.parametric import Attribute, Type

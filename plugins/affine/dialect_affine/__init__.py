@@ -21,7 +21,6 @@ from dialect_affine.memory_ops import (
 from dialect_affine.parallel import AffineParallelOp
 from dialect_affine.scopes import is_valid_dim, is_valid_symbol
 from dialect_affine.structures import AffineYieldOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "Affine",
@@ -54,8 +53,3 @@ __all__ = [
     "is_valid_symbol",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Affine)

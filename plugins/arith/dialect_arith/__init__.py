@@ -51,7 +51,6 @@ from dialect_arith.float_ops import (
 )
 from dialect_arith.folding import constant_like, float_of, fold_elementwise, int_of
 from dialect_arith.integer_ops import AddIOp, MaxSIOp, MaxUIOp, MinSIOp, MinUIOp, MulIOp, SubIOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AddFOp",
@@ -122,8 +121,3 @@ __all__ = [
     "patterns",
     "scalar_or_splat",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Arith)

@@ -5,7 +5,6 @@ from dialect_bufferization.buffer_ops import CloneOp, DeallocOp
 from dialect_bufferization.conversions import ToBufferOp, ToTensorOp
 from dialect_bufferization.dialect import Bufferization
 from dialect_bufferization.tensor_ops import AllocTensorOp, DeallocTensorOp, MaterializeInDestinationOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AllocTensorOp",
@@ -18,8 +17,3 @@ __all__ = [
     "ToTensorOp",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Bufferization)

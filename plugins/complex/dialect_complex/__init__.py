@@ -27,7 +27,6 @@ from dialect_complex.arithmetic_ops import (
 )
 from dialect_complex.dialect import Complex, ConstantOp, NumberAttr
 from dialect_complex.part_ops import AbsOp, AngleOp, BitcastOp, CreateOp, ImOp, ReOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AbsOp",
@@ -63,8 +62,3 @@ __all__ = [
     "TanhOp",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Complex)

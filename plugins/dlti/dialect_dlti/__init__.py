@@ -10,7 +10,6 @@ from dialect_dlti.attributes import (
     TargetSystemSpecAttr,
     query,
 )
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "DLTI",
@@ -22,8 +21,3 @@ __all__ = [
     "TargetSystemSpecAttr",
     "query",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(DLTI)

@@ -1,42 +1,39 @@
-"""The pipeline from the standard dialects to the llvm dialect."""
+"""The way from any dialect to the llvm dialect, through the stages that plugins offer."""
 
 from dialecta.ir import Module, Operation, WalkOrder
-from dialecta.passmanager import PassManager
+from dialecta.passmanager import Pass, PassManager, Phase, due_stages, option
 
-# A step runs if the module has an op whose name begins so, and may bring in the ops of a later one.
-_STEPS = (
-    ("linalg.", "convert-linalg-to-loops"),
-    ("affine.", "lower-affine"),
-    ("memref.alloca_scope", "finalize-memref-to-llvm"),  # its one block has no room for branches
-    ("scf.", "convert-scf-to-cf"),
-    ("math.", "convert-math-to-libm{keep-fma}"),
-)
 _CAST = "builtin.unrealized_conversion_cast"
 
 
-def _dialect_of(op: Operation) -> str:
-    return op.OPERATION_NAME.partition(".")[0]
+class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
+    """Run the stages that take a module to the llvm dialect, as `compile_module` does"""
+
+    until: str = option(default="", help="Stop before this phase, such as `buffers`, or before this order number")
+
+    def _limit(self, op: Operation) -> float:
+        if self.until.upper() in Phase.__members__:
+            return Phase[self.until.upper()]
+        if self.until and not self.until.isdecimal():
+            phases = ", ".join([phase.name.lower() for phase in Phase])
+            raise op.error(f"'{self.until}' is not a number, nor one of the phases {phases}", prefix=False)
+        return float(self.until or "inf")
+
+    def run(self, op: Operation) -> None:
+        limit = self._limit(op)
+        for stage in due_stages(op):
+            if stage.order >= limit:
+                return
+            if pipeline := stage.pipeline(self):
+                self.run_pipeline(pipeline, op)
+        inside = list(op.walk(walk_order=WalkOrder.PRE_ORDER))[1:]
+        if remaining := [inner for inner in inside if not inner.OPERATION_NAME.startswith("llvm.")]:
+            cause = min(remaining, key=lambda inner: inner.OPERATION_NAME == _CAST)  # a cast is the sign of another op
+            raise cause.error("has no lowering to the llvm dialect for these types")
 
 
 def lower_to_llvm(module: Module | Operation) -> None:
     """Lowers a module in place, and drops its transform scripts. An op that has no lowering is an `MLIRError`."""
-    root = module.operation
-    for op in list(root.regions[0].entry):
-        if _dialect_of(op) == "transform" or "transform.with_named_sequence" in op.attributes:
-            op.erase()
-    if "transform.with_named_sequence" in root.attributes:
-        del root.attributes["transform.with_named_sequence"]
-
-    def run(pipeline: str) -> None:
-        PassManager.parse(f"builtin.module({pipeline})", root.context).run(root)
-
-    for prefix, step in _STEPS:
-        is_loaded = prefix.partition(".")[0] in root.context.loaded_dialects
-        if is_loaded and any(op.OPERATION_NAME.startswith(prefix) for op in root.walk()):
-            run(step)
-    run("convert-to-llvm,reconcile-unrealized-casts")
-    with root.context.running_definitions("cannot lower the module to the llvm dialect"):
-        remaining = [op for op in root.walk(walk_order=WalkOrder.PRE_ORDER) if op != root and _dialect_of(op) != "llvm"]
-        if remaining:
-            op = min(remaining, key=lambda op: op.OPERATION_NAME == _CAST)  # a cast is only the sign of another op
-            raise op.error("has no lowering to the llvm dialect for these types")
+    manager = PassManager("builtin.module", module.context)
+    manager.add(LowerToLLVM())
+    manager.run(module.operation)

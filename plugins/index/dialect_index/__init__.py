@@ -25,7 +25,6 @@ from dialect_index.binary_ops import (
 from dialect_index.cast_ops import CastSOp, CastUOp
 from dialect_index.comparison import CmpOp, IndexCmpPredicate, IndexCmpPredicateAttr
 from dialect_index.dialect import BoolConstantOp, ConstantOp, Index, SizeOfOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AddOp",
@@ -58,8 +57,3 @@ __all__ = [
     "SubOp",
     "XOrOp",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Index)

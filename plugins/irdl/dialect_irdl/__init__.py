@@ -13,7 +13,6 @@ from dialect_irdl.definitions import (
     TypeOp,
 )
 from dialect_irdl.dialect import IRDL, AttributeType, RegionType, Variadicity, VariadicityArrayAttr, VariadicityAttr
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AllOfOp",
@@ -40,8 +39,3 @@ __all__ = [
     "VariadicityArrayAttr",
     "VariadicityAttr",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(IRDL)

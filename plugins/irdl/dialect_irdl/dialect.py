@@ -1,19 +1,14 @@
 """The dialect, with its types and attributes."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Self
 
 from dialecta.dialects import ext
-from dialecta.ir import Operation, Type
+from dialecta.ir import Type
 
 
 class IRDL(ext.Dialect, name="irdl"):
     """Definitions of dialects, written as IR."""
-
-    @classmethod
-    def load_definitions(cls, module: Operation) -> None:
-        import_module("dialect_irdl.loading").load(module)  # only a run that loads dialects pays for it
 
 
 class AttributeType(ext.Type, dialect=IRDL, name="attribute"):

@@ -3,7 +3,7 @@
 import functools
 import types
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialect_irdl import constraints
 from dialect_irdl.constraint_ops import (
@@ -33,7 +33,22 @@ from dialect_irdl.dialect import VariadicityArrayAttr
 from dialect_irdl.dynamic import DynamicAttr, DynamicDialect, DynamicType
 from dialect_irdl.syntax import strings
 from dialect_irdl.verifiers import DynamicOp, OpShape, RegionShape, Segments, check_params
-from dialecta.ir import DialectRegistry, OpaqueAttr, OpaqueType, Operation, SymbolRefAttr, TypeAttr, Value
+from dialecta.ir import Context, DialectRegistry, OpaqueAttr, OpaqueType, Operation, SymbolRefAttr, TypeAttr, Value
+
+
+class Definitions(NamedTuple):
+    """The step that defines the same dialects in another context, as in a worker or from a pickle."""
+
+    text: str
+
+    def __call__(self, context: Context) -> None:
+        allowed, context.allow_unregistered_dialects = context.allow_unregistered_dialects, True
+        try:
+            module = Operation.parse(self.text, context=context)
+        finally:
+            context.allow_unregistered_dialects = allowed
+        with context.running_definitions("failed to load IRDL dialects"):
+            load(module.opview)
 
 
 def load(module: Operation) -> None:
@@ -55,7 +70,8 @@ def load(module: Operation) -> None:
             base = {"operation": DynamicOp, "type": DynamicType, "attribute": DynamicAttr}[member.noun]
             _subclass(base, namespaces[member], dialect=loaded[op.mnemonic], name=member.mnemonic)
         context.dialects[op.mnemonic]
-    context.definition_modules.append(module.clone(ip=False))
+    text = module.clone(ip=False).get_asm(enable_debug_info=True, print_generic_op_form=True)
+    context.setup_steps.append(Definitions(text))
 
 
 def _dialects_in(module: Operation) -> list[DialectOp]:

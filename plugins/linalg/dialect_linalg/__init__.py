@@ -24,7 +24,6 @@ from dialect_linalg.named_ops import CopyOp, ElementwiseOp, FillOp, NamedOp
 from dialect_linalg.named_table import TABLE_OPS
 from dialect_linalg.relayout_ops import PackOp, UnPackOp
 from dialect_linalg.structured import IndexOp, StructuredOp, YieldOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "BatchMatmulOp",
@@ -66,8 +65,3 @@ __all__ = [
     "YieldOp",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Linalg)

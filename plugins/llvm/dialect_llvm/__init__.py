@@ -95,7 +95,6 @@ from dialect_llvm.types import (
     ArrayType, FunctionType, LabelType, MetadataType, PPCFP128Type, PointerType, StructType, TargetExtType, TokenType,
     VoidType, X86AMXType,
 )  # fmt: skip
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "ACosOp", "AShrOp", "ASinOp", "ATan2Op", "ATanOp", "AbsOp", "AccessGroupAttr", "AddOp", "AddrSpaceCastOp",
@@ -157,8 +156,3 @@ __all__ = [
     "vector_reduce_or", "vector_reduce_smax", "vector_reduce_smin", "vector_reduce_umax", "vector_reduce_umin",
     "vector_reduce_xor", "vscale",
 ]  # fmt: skip
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(LLVM)

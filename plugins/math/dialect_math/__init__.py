@@ -47,7 +47,6 @@ from dialect_math.float_ops import (
     TruncOp,
 )
 from dialect_math.integer_ops import AbsIOp, CountLeadingZerosOp, CountTrailingZerosOp, CtPopOp, IPowIOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AbsFOp",
@@ -98,8 +97,3 @@ __all__ = [
     "TanhOp",
     "TruncOp",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Math)

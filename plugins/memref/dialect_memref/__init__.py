@@ -30,7 +30,6 @@ from dialect_memref.metadata import (
 )
 from dialect_memref.reshapes import CollapseShapeOp, ExpandShapeOp, ReshapeOp, TransposeOp, ViewOp
 from dialect_memref.slices import ReinterpretCastOp, SubViewOp, subview_of
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AllocOp",
@@ -83,8 +82,3 @@ __all__ = [
     "transposed_type",
     "verify_dynamic_sizes",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(MemRef)

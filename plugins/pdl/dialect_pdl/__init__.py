@@ -16,7 +16,6 @@ from dialect_pdl.module import PDLModule
 from dialect_pdl.pattern_op import PatternOp
 from dialect_pdl.rewrite_ops import ApplyNativeRewriteOp, EraseOp, RangeOp, ReplaceOp, RewriteOp
 from dialect_pdl.runtime import PDLResultList
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "ApplyNativeConstraintOp",
@@ -44,10 +43,3 @@ __all__ = [
     "TypesOp",
     "ValueType",
 ]
-
-PDL.pattern_module = PDLModule
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(PDL)

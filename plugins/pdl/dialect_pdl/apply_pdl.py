@@ -5,7 +5,6 @@ from pathlib import Path
 from dialect_pdl.module import PDLModule
 from dialecta.ir import Context, DiagnosticError, Location, MLIRError, Module, Operation
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import FrozenRewritePatternSet, GreedyRewriteConfig, rewrite_greedily
 
 
@@ -37,8 +36,3 @@ class ApplyPDL(Pass, name="apply-pdl"):
     def run(self, op: Operation) -> None:
         if not rewrite_greedily(op, self._frozen, GreedyRewriteConfig()):
             op.emit_warning(f"the patterns in '{self.patterns}' did not converge")
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ApplyPDL)

@@ -8,7 +8,6 @@ from dialect_scf.loops import ConditionOp, ForOp, WhileOp
 from dialect_scf.nests import LoopNest, build_loop_nest, build_parallel
 from dialect_scf.parallel import ParallelOp, ReduceOp, ReduceReturnOp
 from dialect_scf.trip_counts import trip_count
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "SCF",
@@ -30,8 +29,3 @@ __all__ = [
     "patterns",
     "trip_count",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(SCF)

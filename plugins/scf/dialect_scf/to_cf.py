@@ -21,7 +21,6 @@ from dialect_scf.stack import release_stack_at_end
 from dialect_shaping import index_value
 from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Value, WalkOrder
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 def _split_around(op: Operation) -> tuple[Block, Block]:
@@ -163,8 +162,3 @@ class ConvertSCFToCF(Pass, name="convert-scf-to-cf"):
             for found in reversed(ops):
                 with InsertionPoint(found), found.location:
                     _LOWERINGS[type(found)](found)
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ConvertSCFToCF)

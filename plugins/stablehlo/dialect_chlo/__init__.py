@@ -58,7 +58,6 @@ from dialect_chlo.functions import (
     ZetaOp,
 )
 from dialect_chlo.structured import ConstantLikeOp, ConstantOp, RaggedDotOp, ScanOp, TopKOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AcosOp",
@@ -118,8 +117,3 @@ __all__ = [
     "TopKOp",
     "ZetaOp",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(CHLO)

@@ -42,7 +42,6 @@ from dialect_sdy.ops import (
 )
 from dialect_sdy.rules import DimMappingAttr, OpShardingRuleAttr, TensorMappingAttr
 from dialect_sdy.shardings import DimensionShardingAttr, TensorShardingAttr, TensorShardingPerValueAttr
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AllGatherOp",
@@ -86,8 +85,3 @@ __all__ = [
     "TensorShardingAttr",
     "TensorShardingPerValueAttr",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Sdy)

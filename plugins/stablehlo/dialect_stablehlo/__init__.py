@@ -137,7 +137,6 @@ from dialect_stablehlo.slicing import (
     SliceOp,
 )
 from dialect_stablehlo.transfers import AfterAllOp, CreateTokenOp, InfeedOp, OutfeedOp, RecvOp, SendOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AbsOp",
@@ -286,8 +285,3 @@ __all__ = [
     "WhileOp",
     "XorOp",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(StableHLO)

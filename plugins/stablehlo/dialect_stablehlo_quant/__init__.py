@@ -5,11 +5,5 @@ The package is not named `dialect_quant`, because an import of `QuantOps.td` has
 
 from dialect_stablehlo_quant.casts import DequantizeCastOp, QuantizeCastOp, StorageCastOp
 from dialect_stablehlo_quant.types import Quant, UniformQuantizedType
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = ["DequantizeCastOp", "Quant", "QuantizeCastOp", "StorageCastOp", "UniformQuantizedType"]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Quant)

@@ -17,7 +17,6 @@ from dialect_tensor.growth_ops import ConcatOp, PadOp
 from dialect_tensor.query_ops import DimOp, RankOp, size_of, sizes_of
 from dialect_tensor.reshape_ops import CollapseShapeOp, ExpandShapeOp, ReshapeOp
 from dialect_tensor.slice_ops import ExtractSliceOp, InsertSliceOp, ParallelInsertSliceOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "BitcastOp",
@@ -53,8 +52,3 @@ __all__ = [
     "sizes_of",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Tensor)

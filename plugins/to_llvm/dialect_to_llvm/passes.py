@@ -8,7 +8,6 @@ from dialect_to_llvm.registry import Populate, lowerings_of, populate_from
 from dialect_to_llvm.type_converter import LLVMTypeConverter, LoweringOptions
 from dialecta.ir import Context, Operation
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
     ConversionConfig,
     ConversionTarget,
@@ -152,20 +151,3 @@ class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):
 
     def lowering_options(self) -> LoweringOptions:
         return LoweringOptions(scale_complex=self.complex_range == "improved")
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    for definition in (
-        ConvertArithToLLVM,
-        ConvertComplexToLLVM,
-        ConvertControlFlowToLLVM,
-        ConvertFuncToLLVM,
-        ConvertIndexToLLVM,
-        ConvertMathToLibm,
-        ConvertMathToLLVM,
-        ConvertToLLVM,
-        ConvertUBToLLVM,
-        FinalizeMemRefToLLVM,
-    ):
-        registry.add_pass(definition)

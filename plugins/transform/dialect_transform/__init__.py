@@ -87,7 +87,6 @@ from dialect_transform.to_llvm import (
     MemrefToLLVMTypeConverterOp,
 )
 from dialect_transform.tracking import FindPayloadReplacementOpInterface, TrackedList
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "AffineMapParamType",
@@ -169,8 +168,3 @@ __all__ = [
     "check_outside_of",
     "payload_class",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Transform)

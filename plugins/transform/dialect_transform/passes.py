@@ -24,7 +24,6 @@ from dialecta.ir import (
     WalkOrder,
 )
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 class _Preloaded:
@@ -120,8 +119,3 @@ def _binding(text: str, root: Operation) -> list[Any]:
         return [IntegerAttr.get(IntegerType.get_signless(64, root.context), int(number)) for number in numbers]
     ops = [op for op in root.walk() if op.name == text.removeprefix("^")]
     return [result for op in ops for result in op.results] if text.startswith("^") else ops
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(Interpreter, PreloadLibrary)

@@ -5,6 +5,7 @@ from dialect_transform.bodies import BodyOp, MayBeTopLevel, entry_arguments, spl
 from dialect_transform.handles import OpHandle
 from dialect_transform.navigation import FUNCTIONAL
 from dialect_transform.state import TransformState
+from dialecta import rewrite
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, OptionalOperand, Result
 from dialecta.ir import BlockArgument, Location, Operation, Region, SymbolRefAttr, SymbolTable, Type
@@ -84,9 +85,7 @@ class PDLMatchOp(TransformOp, name="pdl_match", format="$pattern_name `in` $root
         if pattern is None or not _is_pattern(pattern):
             raise self.definite(f"could not find pattern '{self.pattern_name}'")
         if pattern not in state.cache:
-            pattern_module = self.context.dialects["pdl"].pattern_module
-            assert pattern_module is not None
-            module = pattern_module(pattern)
+            module = rewrite.PDLModule(pattern)
             for name, constraint in state.options.pdl_constraints.items():
                 module.register_constraint_function(name, constraint)
             state.cache[pattern] = module.matcher()

@@ -46,7 +46,6 @@ from dialect_vector.product_ops import ContractionOp, OuterProductOp
 from dialect_vector.reduction_ops import FMAOp, MultiDimReductionOp, ReductionOp, ScanOp
 from dialect_vector.slice_ops import ExtractStridedSliceOp, InsertStridedSliceOp
 from dialect_vector.transfer_ops import TransferOp, TransferReadOp, TransferWriteOp
-from dialecta.plugins import DialectRegistry, hookimpl
 
 __all__ = [
     "BitCastOp",
@@ -101,8 +100,3 @@ __all__ = [
     "folds",
     "patterns",
 ]
-
-
-@hookimpl
-def dialecta_register_dialects(registry: DialectRegistry) -> None:
-    registry.add_dialect(Vector)

@@ -7,7 +7,6 @@ from dialect_affine.lowering.rules import RULES
 from dialect_arith import ConstantOp
 from dialecta.ir import Attribute, ElementsAttr, FloatAttr, InsertionPoint, IntegerAttr, Operation, Value, WalkOrder
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import fold, materialize_constant
 
 __all__ = ["LowerAffine", "indices", "memory", "structures"]
@@ -80,8 +79,3 @@ class LowerAffine(Pass, name="lower-affine"):
                 replacements[inner] = values
                 folded_away.update(inner.walk(op_class=Operation) if inner.regions else ())
         _replace(replacements)
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(LowerAffine)

@@ -9,7 +9,6 @@ from dialect_arith.expand.building import CannotExpandError
 from dialect_arith.float_ops import format_of
 from dialecta.ir import InsertionPoint, Operation, Value
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import fold, folded
 
 
@@ -68,8 +67,3 @@ class ArithExpand(Pass, name="arith-expand"):
         }
         name = format_of(narrow).name
         return table[name] if included.get(name) else None
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ArithExpand)

@@ -5,7 +5,6 @@ from typing import Literal
 
 from dialecta.ir import Context, Operation
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
     FrozenRewritePatternSet,
     GreedyRewriteConfig,
@@ -45,8 +44,3 @@ class Canonicalize(Pass, name="canonicalize"):
     def run(self, op: Operation) -> None:
         if not rewrite_greedily(op, self._patterns, self._config) and self.test_convergence:
             raise op.error(f"did not converge in {self.max_iterations} rounds of canonicalization")
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(Canonicalize)

@@ -3,7 +3,6 @@
 from dialecta.dialects.ext import EffectKind, IsolatedFromAbove
 from dialecta.ir import Block, Operation, Region
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
     DominanceInfo,
     Nesting,
@@ -112,8 +111,3 @@ class _Eliminator:
 def _forget_after(known: Known, size: int) -> None:
     for _ in range(len(known) - size):
         known.popitem()
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(CSE)

@@ -16,7 +16,6 @@ from dialect_builtin.passes.symbols import is_discardable, is_symbol, members, r
 from dialecta.dialects.ext import CallOpInterface, IsolatedFromAbove
 from dialecta.ir import Context, Operation, SymbolRefAttr, SymbolTable
 from dialecta.passmanager import Pass, PassManager, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import PausedCollector, is_effect_free
 
 _NO_THRESHOLD = 2**32 - 1
@@ -195,8 +194,3 @@ class _Inliner:
             self.erased.add(inner)
         self.forget(node)
         node.op.erase()
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(Inline)

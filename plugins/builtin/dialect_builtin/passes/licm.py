@@ -13,7 +13,6 @@ from dialecta.dialects.ext import (
 )
 from dialecta.ir import Operation, Region
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import Nesting, is_effect_free, is_pure
 
 

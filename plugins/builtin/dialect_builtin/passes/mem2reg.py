@@ -16,7 +16,6 @@ from dialecta.dialects.ext import (
 )
 from dialecta.ir import Block, InsertionPoint, Operation, Region, Value
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import DominanceInfo, DominatorTree, PausedCollector, has_ssa_dominance, is_trivially_dead
 
 
@@ -175,8 +174,3 @@ def _dominance_frontiers(tree: DominatorTree) -> dict[Block, set[Block]]:
                 frontiers[source].add(block)
                 source = tree.parents[source]
     return frontiers
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(Mem2Reg)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dialect_builtin.ops import UnrealizedConversionCastOp as Cast
 from dialecta.ir import Operation, Type
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 class ReconcileUnrealizedCasts(Pass, name="reconcile-unrealized-casts"):
@@ -55,8 +54,3 @@ def _erase_unused(casts: Sequence[Cast]) -> None:
         cast.set_operands([])
     for cast in dead:
         cast.erase()
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ReconcileUnrealizedCasts)

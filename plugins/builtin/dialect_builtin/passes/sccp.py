@@ -3,7 +3,6 @@
 from dialecta.dataflow import ConstantPropagation, DataFlowSolver
 from dialecta.ir import Block, Operation, Value
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import ConstantPool, PausedCollector, is_removable_if_unused
 
 
@@ -49,8 +48,3 @@ def _rewrite(root: Operation, constants: ConstantPropagation) -> None:
 def _blocks(op: Operation) -> list[Block]:
     """In the order that makes the constants come out as mlir-opt's do."""
     return [block for region in op.regions for block in reversed(list(region))]
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(SCCP)

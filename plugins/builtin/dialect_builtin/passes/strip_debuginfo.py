@@ -2,7 +2,6 @@
 
 from dialecta.ir import Location, Operation
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 class StripDebugInfo(Pass, name="strip-debuginfo"):
@@ -16,8 +15,3 @@ class StripDebugInfo(Pass, name="strip-debuginfo"):
                 for block in region:
                     for argument in block.arguments:
                         argument.set_location(unknown)
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(StripDebugInfo)

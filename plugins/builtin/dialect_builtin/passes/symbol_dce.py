@@ -6,7 +6,6 @@ from dialect_builtin.passes.symbols import is_discardable, is_symbol, members, r
 from dialecta.dialects.ext import IsSymbolTable
 from dialecta.ir import Operation, SymbolRefAttr, SymbolTable, WalkOrder, WalkResult
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 class SymbolDCE(Pass, name="symbol-dce"):
@@ -82,8 +81,3 @@ def _outermost_tables(root: Operation) -> list[Operation]:
 
     root.walk(visit, WalkOrder.PRE_ORDER)
     return tables
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(SymbolDCE)

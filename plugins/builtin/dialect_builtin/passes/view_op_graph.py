@@ -5,7 +5,6 @@ from typing import Any
 
 from dialecta.ir import AsmState, Block, Operation, Value
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import Nesting
 
 
@@ -90,8 +89,3 @@ class _Graph:
                     f"{nodes[op]} -> {nodes[target]} [style = dashed];" for target in following if target in nodes
                 ]
         return "\n".join([*self._lines, *edges, "}\n"])
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ViewOpGraph)

@@ -24,6 +24,7 @@ from dialect_irdl import (
     Variadicity,
     VariadicityArrayAttr,
     VariadicityAttr,
+    loading,
 )
 from dialect_irdl.dynamic import DynamicAttr, DynamicType
 from dialecta.dialects.ext import op_builder, value_builder
@@ -84,7 +85,7 @@ def load_dialects(module: Module | Operation) -> None:
     op = module.operation
     op.verify()
     with op.context.running_definitions("failed to load IRDL dialects"):
-        IRDL.load_definitions(op.opview)
+        loading.load(op.opview)
 
 
 all_of = value_builder(AllOfOp)

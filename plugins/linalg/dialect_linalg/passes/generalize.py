@@ -5,7 +5,6 @@ from dialect_linalg.generic_op import GenericOp
 from dialect_linalg.structured import StructuredOp
 from dialecta.ir import Operation
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
     FrozenRewritePatternSet,
     GreedyRewriteConfig,
@@ -34,8 +33,3 @@ class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
 
     def run(self, op: Operation) -> None:
         rewrite_greedily(op, FrozenRewritePatternSet.of(generalization_patterns, op.context), GreedyRewriteConfig())
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(GeneralizeNamedOps)

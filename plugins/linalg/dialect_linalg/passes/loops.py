@@ -10,7 +10,6 @@ from dialect_scf import build_loop_nest
 from dialect_shaping import index_value
 from dialecta.ir import AffineDimExpr, AffineMap, Context, InsertionPoint, MemRefType, Operation, Value
 from dialecta.passmanager import Pass
-from dialecta.plugins import DialectRegistry, hookimpl
 from dialecta.rewrite import (
     FrozenRewritePatternSet,
     GreedyRewriteConfig,
@@ -80,8 +79,3 @@ class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
 
     def run(self, op: Operation) -> None:
         rewrite_greedily(op, self._patterns, GreedyRewriteConfig())
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(ConvertLinalgToLoops)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from dialecta._declare.interfaces import CallableOpInterface
+from dialecta._declare.interfaces.calls import CallableOpInterface
 from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
 from dialecta._ir.block import Block
 from dialecta._ir.edit import symbol_name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dialecta._declare.interfaces import OpInterface
+from dialecta._declare.interfaces.base import OpInterface
 from dialecta._declare.traits import ReturnLike
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.operation import Operation

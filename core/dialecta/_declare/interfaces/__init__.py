@@ -1,0 +1,1 @@
+"""Interfaces: what generic code may ask of an op, whichever dialect it is from."""

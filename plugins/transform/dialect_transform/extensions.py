@@ -1,0 +1,5 @@
+"""What the plugin adds to other dialects and passes, and to the way to machine code."""
+
+from dialecta.passmanager import Stage
+
+ERASE_SCRIPTS = Stage("transform", 0, "test-transform-dialect-erase-schedule{erase-modules}")
