@@ -113,7 +113,7 @@ class ConversionTarget(_Callbacks):
 
 
 class TypeConverter(_Callbacks):
-    """Says what each type becomes in a conversion.
+    """Says what each type becomes in a conversion. Until it is given a conversion, every type stays as it is.
 
     With `leaves_casts`, values that no materialization can bridge keep an `unrealized_conversion_cast`.
     """
@@ -144,7 +144,7 @@ class TypeConverter(_Callbacks):
         type = type._raw
         if type not in self._known:
             answers = (self._call(convert, type) for convert in reversed(self._conversions))
-            found = next((answer for answer in answers if answer is not None), None)
+            found = next((answer for answer in answers if answer is not None), None if self._conversions else type)
             found = [found] if isinstance(found, Type) else found
             self._known[type] = None if found is None else tuple([item._raw for item in found])
         return self._known[type]

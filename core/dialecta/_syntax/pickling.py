@@ -30,9 +30,11 @@ _EXACT = PrintOptions(enable_debug_info=True, print_generic_op_form=True)
 Reduced = tuple[Any, tuple[Any, ...]]
 
 
-def _Definitions(text: str) -> Any:
+class _Definitions:
     """The name under which version 0.1.0 stored the one kind of set-up step that it had."""
-    return pkgutil.resolve_name("dialect_irdl.loading:Definitions")(text)
+
+    def __new__(cls, text: str) -> Any:
+        return pkgutil.resolve_name("dialect_irdl.loading:Definitions")(text)
 
 
 def exact_text(op: Operation) -> str:
