@@ -55,7 +55,7 @@ pdl.pattern : benefit(1) {
   }
 }"""
 
-HAND_WRITTEN: PatternGroup = []
+HAND_WRITTEN = PatternGroup()
 
 
 @pattern(group=HAND_WRITTEN)

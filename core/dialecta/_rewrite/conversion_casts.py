@@ -38,7 +38,8 @@ class Casts:
 
     def holder(self, values: Sequence[Value]) -> Operation:
         """An op in no block that uses `values`, and so follows their replacements."""
-        return create_op(self._kind, list(values), (), self._attrs, ())
+        holder: Operation = create_op(self._kind, list(values), (), self._attrs, ())
+        return holder
 
     def of_results(self, ops: Sequence[Operation]) -> list[Operation]:
         """The casts that stem from these ops."""

@@ -1,9 +1,10 @@
 """Turns definitions into dialects of their context. Names stay data: no source is generated from them."""
 
+import dataclasses
 import functools
 import types
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from dialect_irdl import constraints
 from dialect_irdl.constraint_ops import (
@@ -36,7 +37,8 @@ from dialect_irdl.verifiers import DynamicOp, OpShape, RegionShape, Segments, ch
 from dialecta.ir import Context, DialectRegistry, OpaqueAttr, OpaqueType, Operation, SymbolRefAttr, TypeAttr, Value
 
 
-class Definitions(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Definitions:
     """The step that defines the same dialects in another context, as in a worker or from a pickle."""
 
     text: str

@@ -14,7 +14,7 @@ from dialecta.rewrite import (
     rewrite_greedily,
 )
 
-generalization_patterns: PatternGroup = []
+generalization_patterns = PatternGroup()
 
 
 @pattern(group=generalization_patterns)

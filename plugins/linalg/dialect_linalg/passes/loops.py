@@ -20,7 +20,7 @@ from dialecta.rewrite import (
     rewrite_greedily,
 )
 
-loop_patterns: PatternGroup = []
+loop_patterns = PatternGroup()
 _DIM_CLEANUPS = ("dim_of_cast", "dim_of_destination_style_op", "dim_of_reshape")
 
 

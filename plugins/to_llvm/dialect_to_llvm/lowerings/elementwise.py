@@ -10,7 +10,7 @@ from dialect_llvm import FastmathFlags, FastmathFlagsAttr
 from dialect_to_llvm import emit
 from dialect_to_llvm.type_converter import converter_of, is_native_float
 from dialecta.ir import Attribute, FloatType, Operation, Type, UnitAttr, Value, VectorType, element_type_or_self
-from dialecta.rewrite import ConversionPattern, ConversionPatternRewriter, NoMatchError, PatternGroup
+from dialecta.rewrite import ConversionPattern, ConversionPatternRewriter, NoMatchError, Pattern
 
 _MAX_ROWS = 1 << 14
 
@@ -83,7 +83,7 @@ def one_to_one(name: str, op: Operation, adaptor: Operation, rewriter: Conversio
     return elementwise(op, adaptor, rewriter, lambda type, *operands: emit.value(name, type, *operands, **attributes))
 
 
-def counterparts(names: Mapping[type[Operation], str]) -> PatternGroup:
+def counterparts(names: Mapping[type[Operation], str]) -> list[Pattern]:
     """Patterns for the ops that each become one llvm op."""
 
     def lower(op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter) -> list[Value]:
