@@ -1,7 +1,6 @@
 """Canonicalizations of `assert`, `br` and `cond_br`."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from dialect_arith import ConstantOp, SelectOp
 from dialect_cf.branches import AssertOp, Branch, BranchOp, CondBranchOp
@@ -10,8 +9,6 @@ from dialecta.dialects.ext import pattern
 from dialecta.ir import Block, BlockArgument, BoolAttr, Operation, Value
 
 Edge = tuple[Block, list[Value]]
-
-_LONG_BLOCK = 32
 
 
 def jump(edge: Edge) -> BranchOp:
@@ -78,7 +75,7 @@ def _can_append(branch: Operation) -> bool:
 def _should_wait(branch: BranchOp) -> bool:
     """A chain is joined from its head, since joining it from its tail would move the same ops again and again."""
     edge = only_edge_into(branch.block)
-    return edge is not None and _can_append(edge[0]) and any(True for _ in islice(branch.dest, _LONG_BLOCK, None))
+    return edge is not None and _can_append(edge[0])
 
 
 @pattern

@@ -19,8 +19,6 @@ from dialecta.dialects import ext
 from dialecta.dialects.ext import pattern
 from dialecta.ir import DYNAMIC, TensorType, Value, shapes_are_compatible
 
-_LONG_CHAIN = 16
-
 
 @pattern(group=Tensor)
 def destination_style_op_of_casts(op: DestinationStyleOpInterface) -> list[Value] | None:
@@ -115,8 +113,8 @@ def dim_of_destination_style_op(op: DimOp) -> bool | None:
     first, steps = first_destination(op.source)
     if not steps:
         return None
-    # One sweep serves all the `dim` ops along a long chain, where each alone would follow it to its start.
-    for dim in list(_dims_of_updates(first)) if steps > _LONG_CHAIN else [op]:
+    # One walk serves all the `dim` ops along a chain, where each alone would follow it to its start.
+    for dim in list(_dims_of_updates(first)):
         dim.source = first
     return True
 
