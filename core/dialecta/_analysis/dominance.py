@@ -119,6 +119,5 @@ class DominanceInfo:
     def dominates(self, definition: Value | Operation, user: Operation) -> bool:
         """As `properly_dominates`, but an op and its results also dominate that op itself."""
         source = definition._raw
-        return (source._owner if isinstance(source, Value) else source) is user._raw or self.properly_dominates(
-            source, user
-        )
+        definer = source._owner if isinstance(source, Value) else source
+        return definer is user._raw or self.properly_dominates(source, user)

@@ -478,7 +478,8 @@ class _Flattener:
 
 
 def _added(lhs: _Sum, rhs: _Sum) -> _Sum:
-    return {term: factor for term in (*lhs, *rhs) if (factor := lhs.get(term, 0) + rhs.get(term, 0))}
+    total = {term: lhs.get(term, 0) + rhs.get(term, 0) for term in (*lhs, *rhs)}
+    return {term: factor for term, factor in total.items() if factor}
 
 
 def _scaled(flat: _Sum, factor: int) -> _Sum:

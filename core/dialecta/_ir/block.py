@@ -38,13 +38,12 @@ class BlockIndex:
             self.listing.append(op)
         else:
             self.listing = None
-        if (order := self.order) is not None:
-            if op._prev is None or op._next is None:
-                order[op] = (
-                    order[op._prev] + _ORDER_GAP if op._prev else order[op._next] - _ORDER_GAP if op._next else 0
-                )
+        order, before, after = self.order, op._prev, op._next
+        if order is not None:
+            if before is not None:
+                self._number_between(order, before, op, after)
             else:
-                self._number_between(order, op._prev, op, op._next)
+                order[op] = 0 if after is None else order[after] - _ORDER_GAP
         self.add_symbol(op)
 
     @staticmethod
@@ -65,11 +64,13 @@ class BlockIndex:
         self.remove_symbol(op)
 
     def add_symbol(self, op: Operation) -> None:
-        if self.symbols is not None and (name := edit.symbol_name(op)) is not None:
+        name = None if self.symbols is None else edit.symbol_name(op)
+        if self.symbols is not None and name is not None:
             self.symbols.setdefault(name, []).append(op)
 
     def remove_symbol(self, op: Operation) -> None:
-        if self.symbols is not None and (name := edit.symbol_name(op)) is not None:
+        name = None if self.symbols is None else edit.symbol_name(op)
+        if self.symbols is not None and name is not None:
             self.symbols[name].remove(op)
             if not self.symbols[name]:
                 del self.symbols[name]

@@ -270,7 +270,9 @@ class SparseElementsAttr(ElementsAttr):
             )
         words = self.indices.words
         for row in range(min(rows[0], 1) if self.indices.is_splat else rows[0]):
-            index = list(words) * len(shape) if self.indices.is_splat else words[row * len(shape) :][: len(shape)]
+            index = (
+                list(words) * len(shape) if self.indices.is_splat else words[row * len(shape) : (row + 1) * len(shape)]
+            )
             if any(position >= size for position, size in zip(index, shape, strict=True)):
                 raise ValueError(
                     f"sparse index #{row} is not contained within the value shape, with index={list(index)}, "

@@ -153,7 +153,7 @@ class SymbolTable:
         return None if table is None else SymbolTable.lookup(table, reference)
 
     def __iter__(self) -> Iterator[str]:
-        return iter([name for op in children(self._op) if (name := edit.symbol_name(op)) is not None])
+        return iter([name for name in map(edit.symbol_name, children(self._op)) if name is not None])
 
 
 def _lookup(table: Operation, name: str) -> Operation | None:

@@ -162,7 +162,8 @@ def _view_setattr(self: Uniqued, name: str, value: object) -> None:
 
 def intern(definition: type[_U], context: Context, *params: Any) -> _U:
     """The one object of this kind with these parameters, which must be raw and hashable."""
-    found: _U | None = context._uniqued.get(key := (definition, params))
+    key = (definition, params)
+    found: _U | None = context._uniqued.get(key)
     if found is None:
         _check_contexts(params, context, definition)
         found = context._uniqued.setdefault(key, allocate(definition, context, params))

@@ -77,12 +77,13 @@ class _Driver(Worklist):
     def _seed(self) -> list[Region]:
         """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
         representative = ConstantPool().representative if self._config.enable_constant_cse else None
-        queued, plans, graphs = self._queued, self._plans, list[Region]()
+        queued, plans, branching = self._queued, self._plans, list[Region]()
         queued.clear()
         if not self._config.use_top_down_traversal:
             for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
                 for inner in () if type(top)._is_erased else post_order(top):
-                    if representative and inner._is_constant and (kept := representative(inner)) is not inner:
+                    kept = representative(inner) if representative and inner._is_constant else inner
+                    if kept is not inner:
                         self.replace(inner, kept._results[0])
                     else:
                         self._push(inner)
@@ -92,24 +93,25 @@ class _Driver(Worklist):
             item = pending.pop()
             if isinstance(item, Region):
                 if item._first is not item._last:
-                    graphs.append(item)
+                    branching.append(item)
                 pending += [block._first for block in reversed(item._listing()) if block._first is not None]
                 continue
             op: Operation | None = item
             while op is not None:
                 following = op._next
-                if not op._is_constant or not representative:
+                kept = representative(op) if op._is_constant and representative else None
+                if kept is None:
                     queued[op] = None
                     if op._regions:
                         pending += [*([] if following is None else [following]), *reversed(op._regions)]
                         break
-                elif (kept := representative(op)) is not op:
+                elif kept is not op:
                     self.replace(op, kept._results[0])
                 elif not op._results[0]._uses or (plans.get(type(op)) or self._plan(type(op)))[1]:
                     queued[op] = None  # otherwise nothing can happen to it before it loses a user, which queues it
                 op = following
         self._queued = dict.fromkeys(reversed(queued))
-        return graphs
+        return branching
 
     def _drain(self) -> bool:
         """Tuned: this loop runs a few times for every op."""
@@ -230,10 +232,10 @@ class _Driver(Worklist):
         """Whether it converged."""
         rounds = 0
         while rounds != self._config.max_iterations:
-            graphs = self._seed()
+            branching = self._seed()
             self._enclosing.clear()
             self._edited.clear()
-            changed = regions.erase_unreachable_blocks(graphs)
+            changed = regions.erase_unreachable_blocks(branching)
             changed |= self._drain()
             is_drained = not self._queued
             if None in self._edited:  # an active region may be gone

@@ -86,8 +86,8 @@ def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]
             live.add(value)
             if type(value) is BlockArgument:
                 pending += sources.get(value, ())
-            elif not (owner := value._owner)._successors:
-                pending += owner._operands
+            elif not value._owner._successors:
+                pending += value._owner._operands
     return live, optional
 
 
@@ -109,12 +109,11 @@ def erase_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> bool
         return False
     live, optional = _live_values(ops)
     dead_ops = [op for op in optional if live.isdisjoint(op._results)]
-    dead_arguments = [
-        (block, numbers)
-        for region in regions
-        for block in region._listing()[1:]
-        if (numbers := [argument._index for argument in block._arguments if argument not in live])
-    ]
+    dead_arguments = []
+    for block in [block for region in regions for block in region._listing()[1:]]:
+        numbers = [argument._index for argument in block._arguments if argument not in live]
+        if numbers:
+            dead_arguments.append((block, numbers))
     for block, numbers in dead_arguments:
         erase_block_arguments(block, numbers)
     if dead_ops:

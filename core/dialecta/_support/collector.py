@@ -7,16 +7,16 @@ import gc
 import threading
 
 _MANY_NEW_OBJECTS = 20_000
-_PATIENCE = 20
+_FULL_COLLECTION_SPACING = 20
 
 
-class _Loans:
+class _Settings:
     lock = threading.RLock()  # a finalizer may run while this is held, and use the IR
     pauses = 0
     was_enabled = False
     builders = 0
     is_own_process = False
-    found_thresholds = lent_thresholds = (0, 0, 0)
+    original_thresholds = our_thresholds = (0, 0, 0)
 
 
 class PausedCollector:
@@ -25,17 +25,17 @@ class PausedCollector:
     __slots__ = ()
 
     def __enter__(self) -> None:
-        with _Loans.lock:
-            if not _Loans.pauses:
-                _Loans.was_enabled = gc.isenabled()
+        with _Settings.lock:
+            if not _Settings.pauses:
+                _Settings.was_enabled = gc.isenabled()
                 gc.disable()
-            _Loans.pauses += 1
+            _Settings.pauses += 1
 
     def __exit__(self, *exception: object) -> None:
         is_backlog = gc.get_count()[0] > _MANY_NEW_OBJECTS and gc.get_count()[0] > gc.get_threshold()[0] > 0
-        with _Loans.lock:
-            _Loans.pauses -= 1
-            resumes = not _Loans.pauses and _Loans.was_enabled
+        with _Settings.lock:
+            _Settings.pauses -= 1
+            resumes = not _Settings.pauses and _Settings.was_enabled
             if resumes:
                 gc.enable()
         if resumes and is_backlog:
@@ -44,30 +44,30 @@ class PausedCollector:
 
 def space_out_full_collections() -> None:
     """For while a user's code builds IR. Young garbage is collected as often as ever."""
-    with _Loans.lock:
-        if not _Loans.builders:
-            young, middle, old = _Loans.found_thresholds = gc.get_threshold()
-            gc.set_threshold(young, middle, min(old * _PATIENCE, 1 << 30))
-            _Loans.lent_thresholds = gc.get_threshold()
-        _Loans.builders += 1
+    with _Settings.lock:
+        if not _Settings.builders:
+            young, middle, old = _Settings.original_thresholds = gc.get_threshold()
+            gc.set_threshold(young, middle, min(old * _FULL_COLLECTION_SPACING, 1 << 30))
+            _Settings.our_thresholds = gc.get_threshold()
+        _Settings.builders += 1
 
 
 def restore_full_collections() -> None:
-    with _Loans.lock:
-        _Loans.builders -= 1
-        if not _Loans.builders:
+    with _Settings.lock:
+        _Settings.builders -= 1
+        if not _Settings.builders:
             now = gc.get_threshold()
-            if now[2] == _Loans.lent_thresholds[2]:  # otherwise the user has chosen another since
-                gc.set_threshold(now[0], now[1], _Loans.found_thresholds[2])
+            if now[2] == _Settings.our_thresholds[2]:  # otherwise the user has chosen another since
+                gc.set_threshold(now[0], now[1], _Settings.original_thresholds[2])
 
 
 def take_over_collector() -> None:
     """For a command, whose process is its own."""
-    _Loans.is_own_process = True
+    _Settings.is_own_process = True
     gc.set_threshold(100_000, 50, 100)
 
 
 def keep_until_exit() -> None:
     """In a command, spares a large input from ever being scanned."""
-    if _Loans.is_own_process and gc.get_count()[0] > gc.get_threshold()[0]:
+    if _Settings.is_own_process and gc.get_count()[0] > gc.get_threshold()[0]:
         gc.freeze()

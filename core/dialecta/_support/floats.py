@@ -257,10 +257,10 @@ class FloatFormat:
                 if numerator and denominator:
                     return self.round(numerator, denominator)[0]
             # The answer is a zero, an infinity or a NaN, which the operands' signs and kinds decide.
-            result = host(self._stand_in(lhs), self._stand_in(rhs))
+            result = host(self._sign_and_kind(lhs), self._sign_and_kind(rhs))
         return self.nan() if math.isnan(result) else self.from_float(result)
 
-    def _stand_in(self, bits: int) -> float:
+    def _sign_and_kind(self, bits: int) -> float:
         magnitude = math.inf if self.is_infinite(bits) else float(not self.is_zero(bits))
         return -magnitude if self.is_negative(bits) else magnitude
 

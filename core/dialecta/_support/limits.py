@@ -21,12 +21,12 @@ class TooDeepError(ValueError):
         super().__init__(f"nesting is deeper than the limit of {MAX_NESTING} levels")
 
 
-class _Loans:
+class _RecursionLimit:
     """The recursion limit is process-wide, so the last borrower in any thread restores it."""
 
     lock = threading.Lock()
-    stack_borrowers = 0
-    recursion_limit = 0
+    borrowers = 0
+    original = 0
 
 
 class Nesting:
@@ -55,14 +55,14 @@ class Nesting:
     def _grow(self) -> None:
         if self.depth > MAX_NESTING:
             raise TooDeepError
-        with _Loans.lock:
+        with _RecursionLimit.lock:
             if self._granted == _FREE_LEVELS:
-                if not _Loans.stack_borrowers:
-                    _Loans.recursion_limit = sys.getrecursionlimit()
-                _Loans.stack_borrowers += 1
+                if not _RecursionLimit.borrowers:
+                    _RecursionLimit.original = sys.getrecursionlimit()
+                _RecursionLimit.borrowers += 1
             self._granted = min(2 * self._granted, MAX_NESTING)
-            frames = self._granted * _FRAMES_PER_LEVEL * _Loans.stack_borrowers
-            sys.setrecursionlimit(max(sys.getrecursionlimit(), _Loans.recursion_limit + frames))
+            frames = self._granted * _FRAMES_PER_LEVEL * _RecursionLimit.borrowers
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), _RecursionLimit.original + frames))
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +72,7 @@ class Nesting:
         if self._granted == _FREE_LEVELS:
             return
         self._granted = _FREE_LEVELS
-        with _Loans.lock:
-            _Loans.stack_borrowers -= 1
-            if not _Loans.stack_borrowers:
-                sys.setrecursionlimit(_Loans.recursion_limit)
+        with _RecursionLimit.lock:
+            _RecursionLimit.borrowers -= 1
+            if not _RecursionLimit.borrowers:
+                sys.setrecursionlimit(_RecursionLimit.original)

@@ -82,9 +82,11 @@ class AttributeParser(Scanner):
 
     def parse_type(self) -> Type:
         match = _flat_type(self._text, self.position)
-        if match is not None and (known := self._types_by_spelling.get(match[0])) is not None:
-            self._advance(match.end())
-            return known
+        if match is not None:
+            known = self._types_by_spelling.get(match[0])
+            if known is not None:
+                self._advance(match.end())
+                return known
         self._nesting.enter()
         type = read_types.read_type(self)
         self._nesting.leave()
@@ -98,8 +100,8 @@ class AttributeParser(Scanner):
 
     def parse_type_of(self, kind: type[_U]) -> _U:
         """A type that must be a `kind`. One of a dialect may be written without its name, as `<...>`."""
-        start = self.position
-        if self.next_character != "!" and (read_body := getattr(kind, "_parse", None)):
+        start, read_body = self.position, getattr(kind, "_parse", None)
+        if read_body and self.next_character != "!":
             return kind(read_body(self, None))
         type = self.parse_type()
         if not kind.isinstance(type):
@@ -151,8 +153,8 @@ class AttributeParser(Scanner):
 
     def parse_attribute_of(self, kind: type[_U], type: Type | None = None) -> _U:
         """An attribute that must be a `kind`. One of a dialect may be written without its name."""
-        start = self.position
-        if self.next_character != "#" and (read_body := getattr(kind, "_parse", None)):
+        start, read_body = self.position, getattr(kind, "_parse", None)
+        if read_body and self.next_character != "#":
             return kind(read_body(self, type))
         attribute = self.parse_attribute(type)
         if not kind.isinstance(attribute):

@@ -18,14 +18,17 @@ class LiteralShapes:
 
     def remember(self, text: str, following: str, op: Any) -> None:
         """Only for a constant whose declared format makes the text its attribute, and which has no other."""
-        if op._is_constant and op._format == "attr-dict $value" and (parts := _parts(text)):
+        parts = _parts(text)
+        if parts and op._is_constant and op._format == "attr-dict $value":
             value = op._attrs.get("value")
             if len(op._attrs) == 1 and isinstance(value, IntegerAttr) and value._type is op._results[0]._type:
                 self._known[parts[1], parts[3], following] = type(op), op._results[0]._type
 
     def shape(self, text: str, following: str) -> tuple[Any, ...] | None:
         """What `line_shapes` keeps for a line."""
-        if (parts := _parts(text)) is None or (known := self._known.get((parts[1], parts[3], following))) is None:
+        parts = _parts(text)
+        known = parts and self._known.get((parts[1], parts[3], following))
+        if parts is None or known is None:
             return None
         (kind, type), number = known, int(parts[2])
         if number.bit_length() >= type.width:  # the careful parser knows which of these fit

@@ -73,7 +73,8 @@ class Names:
         return "%" + unique
 
     def _name(self, value: Value, suggested: str | None) -> str:
-        if self._options.use_name_loc_as_prefix and (named := find_location(value.location, NameLoc)):
+        named = find_location(value.location, NameLoc) if self._options.use_name_loc_as_prefix else None
+        if named is not None:
             suggested = named.name_str or suggested
         if suggested:
             return self._unique(sanitized(suggested))
@@ -99,13 +100,16 @@ class Names:
             while op is not None:
                 results = op._results
                 # Tuned: the common cases of `_name_results`, inline.
-                if len(results) == 1 and is_plain and (is_generic or not op._names_results):
+                is_simple = len(results) == 1 and is_plain
+                if is_simple and (is_generic or not op._names_results):
                     values[results[0]] = f"%{self._next_value}"
                     self._next_value += 1
-                elif len(results) == 1 and is_plain and op._is_constant and (name := self._constant_name(op)):
-                    values[results[0]] = self._unique(name)
                 else:
-                    self._name_results(op)
+                    stem = self._constant_name(op) if is_simple and op._is_constant else None
+                    if stem:
+                        values[results[0]] = self._unique(stem)
+                    else:
+                        self._name_results(op)
                 if op._regions:
                     holders.append(op)
                 op = op._next

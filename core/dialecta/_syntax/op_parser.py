@@ -253,7 +253,8 @@ class OpParser(AttributeParser):
         self._require("(", "expected '(' in location")
         start = self.position
         location: Location | UnresolvedOperand
-        if self.next_character == "#" and "." not in (name := self._prefixed_name()):
+        name = self._prefixed_name() if self.next_character == "#" else None
+        if name is not None and "." not in name:  # with a dot, it is a dialect's attribute
             location = UnresolvedOperand(name, start)
             if name in self._aliases:
                 location = self._aliased_location(location)

@@ -73,7 +73,8 @@ def _word(parser: AttributeParser, element: _Element, scalar: Scalar) -> int:
 def read_hex_string(parser: AttributeParser) -> bytes | None:
     """The bytes of the `"0x..."` that is next, if one is. Tuned: weights come this way, so their text is not copied."""
     text, start = parser._text, parser.position + 3
-    if not text.startswith('"0x', parser.position) or (end := text.find('"', start)) < 0:
+    end = text.find('"', start) if text.startswith('"0x', parser.position) else -1
+    if end < 0:
         return None
     try:
         data = b"".join([binascii.unhexlify(text[at : min(at + _CHUNK, end)]) for at in range(start, end, _CHUNK)])

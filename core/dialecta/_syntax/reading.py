@@ -103,13 +103,15 @@ def read_single_operation(context: Context, source: Source, external: ExternalRe
 
 def parse_module(context: Context, source: Source) -> Operation:
     with context._capturing("Unable to parse module assembly"):
-        late.verify(op := read_module(context, source))
+        op = read_module(context, source)
+        late.verify(op)
     return op
 
 
 def parse_operation(context: Context, source: Source) -> Operation:
     with context._capturing("Unable to parse operation assembly"):
-        late.verify(op := read_single_operation(context, source))
+        op = read_single_operation(context, source)
+        late.verify(op)
     return op
 
 

@@ -29,10 +29,12 @@ def _parts(expr: AffineBinaryExpr) -> list[str | tuple[AffineExpr, bool]]:
         if isinstance(expr, AffineMulExpr) and _negative_constant(rhs) == -1:
             return ["-", (lhs, True)]
         return [(lhs, True), f" {expr.operator} ", (rhs, True)]
-    if isinstance(rhs, AffineMulExpr) and (factor := _negative_constant(rhs.rhs)):
+    if isinstance(rhs, AffineMulExpr):
+        factor = _negative_constant(rhs.rhs)
         if factor == -1:
             return [(lhs, False), " - ", (rhs.lhs, isinstance(rhs.lhs, AffineAddExpr))]
-        return [(lhs, False), " - ", (rhs.lhs, True), f" * {-factor}"]
+        if factor:
+            return [(lhs, False), " - ", (rhs.lhs, True), f" * {-factor}"]
     if constant := _negative_constant(rhs):
         return [(lhs, False), f" - {-constant}"]
     return [(lhs, False), " + ", (rhs, False)]

@@ -32,9 +32,10 @@ def text_of(item: Uniqued) -> str:
 
 def _scope(op: Operation, options: PrintOptions) -> list[Operation]:
     """`op` and the ops around it, up to the one where numbering starts."""
-    path = [op]
-    while not (options.use_local_scope and op._is_isolated) and (parent := op._parent_op()) is not None:
-        path.append(op := parent)
+    path, parent = [op], op._parent_op()
+    while parent is not None and not (options.use_local_scope and path[-1]._is_isolated):
+        path.append(parent)
+        parent = parent._parent_op()
     return path
 
 
