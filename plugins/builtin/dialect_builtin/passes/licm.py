@@ -109,8 +109,3 @@ def _may_only_trap(op: Operation) -> bool:
     """Whether an op is declared pure, and is not speculatable only because its operands might be invalid."""
     is_declared = op.has_trait(AlwaysSpeculatable) or op.has_trait(RecursivelySpeculatable)
     return is_declared and LoopLikeOpInterface.of(op) is None and is_effect_free(op)
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(LoopInvariantCodeMotion)
