@@ -1,5 +1,11 @@
+import concurrent.futures
 import multiprocessing
+import os
+import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from worker_passes import AddResource, Declare, Die, LoadCf, Raise, RefuseOdd, Stamp
@@ -7,6 +13,7 @@ from worker_passes import AddResource, Declare, Die, LoadCf, Raise, RefuseOdd, S
 from dialecta import ir
 from dialecta.passmanager import PassManager
 
+LOCAL = {"host": "127.0.0.1", "dashboard_address": None}
 SOURCE = (
     "".join(
         f"""
@@ -28,7 +35,7 @@ SOURCE = (
 def executor(request):
     if request.param == "dask":
         distributed = pytest.importorskip("distributed")
-        settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+        settings = {"n_workers": 2, "threads_per_worker": 1, **LOCAL}
         with distributed.LocalCluster(**settings) as cluster, distributed.Client(cluster) as client:
             yield client.get_executor()
     else:
@@ -37,11 +44,11 @@ def executor(request):
             yield pool
 
 
-def outcome(passes, executor=None, runs=1):
+def outcome(passes, executor=None, runs=1, jobs=1):
     """The IR, the diagnostics and the error of running the passes on each function."""
     with ir.Context() as context:
         context.allow_unregistered_dialects = True
-        module, manager, said, error = ir.Module.parse(SOURCE), PassManager(executor=executor), [], None
+        module, manager, said, error = ir.Module.parse(SOURCE), PassManager(executor=executor, jobs=jobs), [], None
         first, nested = module.body.operations[0], manager.nest("func.func")
         context.attach_diagnostic_handler(lambda item: said.append(f"{item.location} {item.message}") or True)
         for pass_ in passes:
@@ -75,12 +82,69 @@ def test_workers_never_have_the_state_of_an_older_generation(executor):
     assert outcome([LoadCf(), Stamp()], executor, runs=2)[0].count('my.state = "1 True"') == 6
 
 
-@pytest.mark.parametrize("pass_", [Die(), lambda op: None], ids=["dies", "cannot be pickled"])
-def test_a_lost_worker_gives_an_error_and_leaves_the_ir(pass_):
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        text, _, error = outcome(["canonicalize", pass_], pool)
+def test_a_lost_worker_gives_an_error_and_leaves_the_ir():
+    text, _, error = outcome(["canonicalize", Die()], jobs=2)
     assert "a parallel worker failed, and the IR is as it was" in error
     assert text == outcome([])[0]
+
+
+def test_a_pass_that_cannot_be_sent_runs_serially():
+    lock, seen = threading.Lock(), []
+
+    def record(op):
+        with lock:
+            seen.append(op)
+
+    with pytest.warns(RuntimeWarning, match="run serially.*lock"):
+        assert outcome(["canonicalize", record], jobs=2) == outcome(["canonicalize"])
+    assert len(seen) == 6
+
+
+def test_a_cluster_gets_a_batch_for_each_of_its_threads(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=5, **LOCAL) as cluster:
+        with distributed.Client(cluster) as client:
+            executor, batches = client.get_executor(), []
+            submit = executor.submit
+            executor.submit = lambda *task: batches.append(task) or submit(*task)
+            assert outcome(["canonicalize"], executor) == outcome(["canonicalize"])
+    assert len(batches) == 5
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="there is no pool of interpreters")
+def test_a_pool_of_interpreters_gets_copies():
+    with concurrent.futures.InterpreterPoolExecutor(2) as pool:
+        assert outcome(["canonicalize", "cse"], pool) == outcome(["canonicalize", "cse"])
+
+
+@pytest.mark.parametrize("prelude", ["", "import jax; jax.numpy.ones(2).sum().item()"], ids=["plain", "after jax"])
+def test_a_script_with_no_guard_sends_all_that_it_defines(command, tmp_path, prelude):
+    if prelude and find_spec("jax") is None:
+        pytest.skip("jax is not installed")
+    script = Path(__file__).with_name("support") / "unguarded_script.py"
+    (tmp_path / "script.py").write_text(f"{prelude}\n{script.read_text()}")
+    done = command(sys.executable, "-W", "error", "script.py", timeout=100)
+    assert (done.returncode, done.stderr, done.stdout) == (0, "", "started\nthe same\n")
+
+
+def test_a_child_that_is_forked_during_a_rewrite_collects_garbage(fresh_python):
+    assert "True True" in fresh_python("""
+        import gc, os
+        from dialecta import ir, rewrite
+
+        def fork(op, rewriter):
+            if not os.fork():
+                print(gc.isenabled(), gc.get_threshold() == thresholds, flush=True)
+                os._exit(0)
+            return os.wait()
+
+        thresholds = gc.get_threshold()
+        with ir.Context(), ir.InsertionPoint((module := ir.Module.parse("func.func private @f()")).body):
+            patterns = rewrite.RewritePatternSet()
+            patterns.add("func.func", fork)
+            rewrite.apply_patterns_and_fold_greedily(module, patterns.freeze())
+    """)
 
 
 def test_jobs_on_the_command_line(opt):

@@ -53,9 +53,9 @@ class _Verifier:
     def _operation(self, op: Operation) -> None:
         try:
             self._check(op)
-        except (DiagnosticError, ReportedError, TooDeepError, MemoryError):
+        except (DiagnosticError, ReportedError, TooDeepError, MemoryError, KeyboardInterrupt):
             raise
-        except Exception as error:  # from a plugin: the op must still get a located error
+        except BaseException as error:  # from a plugin: the op must still get a located error
             raise op.error(f"failed to verify: {describe(error)}") from error
 
     def _check(self, op: Any) -> None:

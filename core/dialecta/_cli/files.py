@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dialecta._cli.flags import UsageError
+from dialecta._support.signals import postponing_signals, unwinding_on_signals
 from dialecta._support.source import Source
 from dialecta._support.strings import decode_source, to_bytes
 
@@ -53,6 +54,7 @@ def write_output(path: str, texts: Iterable[str]) -> None:
         raise UsageError(f"cannot write output file '{path}': {error.strerror}") from None
 
 
+@unwinding_on_signals()
 def _replace(path: str, chunks: Iterable[bytes]) -> bool:
     """In one step. False, with no chunk taken, where a new file would not be the same to others who know the old."""
     target, old = Path(os.path.realpath(path)), os.stat(path) if os.path.exists(path) else None
@@ -74,6 +76,7 @@ def _replace(path: str, chunks: Iterable[bytes]) -> bool:
         draft.unlink(missing_ok=True)
 
 
+@postponing_signals()
 def _overwrite(path: str, data: bytes) -> None:
     """The part that makes the file longer goes first, so that a full disk is found before any old byte is lost."""
     size = os.path.getsize(path)

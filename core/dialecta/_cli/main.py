@@ -11,9 +11,9 @@ from typing import NoReturn
 import importlib_metadata
 
 from dialecta._cli import inventory
+from dialecta._cli.exiting import exit_with
 from dialecta._cli.files import write_output
 from dialecta._cli.flags import UsageError
-from dialecta._cli.opt import exit_with
 from dialecta._cli.reference import reference_of
 from dialecta._cli.scaffold import write_project
 from dialecta._cli.source_diagnostics import write_error

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import itertools
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +13,7 @@ import importlib_metadata
 
 from dialecta._analysis.verifier import verify
 from dialecta._cli import opt_flags
+from dialecta._cli.exiting import exit_with
 from dialecta._cli.expected_diagnostics import ExpectedDiagnostics
 from dialecta._cli.files import read_source, write_output
 from dialecta._cli.flags import Arguments, Flag, UsageError
@@ -26,9 +25,9 @@ from dialecta._ir.operation import Operation
 from dialecta._passes.execution import Run
 from dialecta._passes.manager import ANY, PassManager, pass_names
 from dialecta._passes.pipeline_text import Step
-from dialecta._passes.reproducer import RESOURCE, whole_reproducer_text
-from dialecta._support.collector import PausedCollector, keep_until_exit, take_over_collector
-from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError
+from dialecta._passes.reproducer import REPRODUCER_RESOURCE, whole_reproducer_text
+from dialecta._support.collector import PausedCollector, keep_until_exit
+from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError, describe
 from dialecta._support.limits import TooDeepError
 from dialecta._support.source import Source
 from dialecta._syntax.options import PrintOptions
@@ -146,7 +145,7 @@ class Opt:
         if arguments["verify-roundtrip"]:
             _verify_round_trip(op)
         if arguments["run-reproducer"]:
-            manager = self._reproduced(op, external.pop(RESOURCE, {}))
+            manager = self._reproduced(op, external.pop(REPRODUCER_RESOURCE, {}))
         else:
             manager = self._pass_manager(context, op.OPERATION_NAME)
         manager.run_in_parallel(jobs=arguments["jobs"] or os.cpu_count() or 1)
@@ -177,7 +176,9 @@ class Opt:
         context, pipeline = op._attrs.context, settings.get("pipeline")
         try:
             if not isinstance(pipeline, str):
-                raise ValueError(f"the input is not a reproducer: it has no pipeline in an '{RESOURCE}' resource")
+                raise ValueError(
+                    f"the input is not a reproducer: it has no pipeline in an '{REPRODUCER_RESOURCE}' resource"
+                )
             manager = PassManager.parse(pipeline, context)
         except ValueError as error:
             raise DiagnosticError(op._location(), str(error)) from None
@@ -201,28 +202,9 @@ def run_opt(
         write_error(f"{program}: error: {error}\n")
     except MemoryError:
         write_error(f"{program}: error: out of memory\n")
+    except SystemExit as error:  # from a hook that has no op to blame
+        write_error(f"{program}: error: a plugin tried to end the command: {describe(error)}\n")
     return 1
-
-
-def exit_with(command: Callable[[], int]) -> NoReturn:
-    """Runs a command as a Unix tool does: an interrupt or a closed pipe ends it quietly, by that signal."""
-    take_over_collector()
-    try:
-        try:
-            status = command()
-        finally:
-            if sys.stdout is not None:
-                sys.stdout.flush()
-    except (KeyboardInterrupt, BrokenPipeError) as error:
-        number = signal.SIGINT if isinstance(error, KeyboardInterrupt) else getattr(signal, "SIGPIPE", signal.SIGTERM)
-        signal.signal(number, signal.SIG_DFL)
-        os.kill(os.getpid(), number)
-        status = 1
-    except OSError as error:
-        write_error(f"{os.path.basename(sys.argv[0])}: error: {error}\n")
-        os._exit(1)  # the interpreter would try to write the output again
-    gc.freeze()  # spares the last collection, which would free the IR object by object
-    sys.exit(status)
 
 
 def main() -> NoReturn:

@@ -25,6 +25,7 @@ class ConstantValue:
         self.origin = origin
 
     def join(self, other: ConstantValue) -> ConstantValue:
+        """This constant if both are the same, and otherwise any value."""
         return self if self.attribute is other.attribute else _ANY
 
     def __eq__(self, other: object) -> bool:

@@ -25,7 +25,7 @@ from dialecta._ir.values import Value
 from dialecta._ir.walk import children, pre_order
 
 
-class Returned(NamedTuple):
+class CallableResult(NamedTuple):
     """One result of a callable. Returns flow into it and it flows into calls, so they are not linked pair by pair."""
 
     body: Region
@@ -35,11 +35,12 @@ class Returned(NamedTuple):
 class Flow(NamedTuple):
     """`target` may be what `source` is. With no source it may be anything, and is a `Value`."""
 
-    source: Value | Returned | None
-    target: Value | Returned
+    source: Value | CallableResult | None
+    target: Value | CallableResult
 
 
 def gets_results_by_flow(op: Operation) -> bool:
+    """Whether its results come from its regions or its callee, and not from a transfer function."""
     return RegionBranchOpInterface.of(op) is not None or CallOpInterface.of(op) is not None
 
 
@@ -59,18 +60,20 @@ class DeadCodeAnalysis(DataFlowAnalysis):
         self._live: Facts[Block | tuple[Block, Block], bool] = Facts(solver)
         self._flows: set[Flow] = set()
         self._bodies: dict[Operation | None, Region] = {}  # of the callable symbols inside the root
-        self._called_in_sight: set[Operation] = set()  # those of them whose every call can be found
-        self._leaves_strangely: Facts[Region, bool] = Facts(solver)
+        self._has_only_known_callers: set[Operation] = set()  # those of them whose every call can be found
+        self._has_unknown_exit: Facts[Region, bool] = Facts(solver)
 
     def is_live(self, block: Block) -> bool:
+        """Whether the block may run."""
         return bool(self._live[block])
 
     def is_edge_live(self, source: Block, target: Block) -> bool:
+        """Whether the terminator of `source` may branch to `target`."""
         return bool(self._live[source, target])
 
     def initialize(self, root: Operation) -> None:
         SymbolTable.walk_symbol_tables(root, root._block is None, self._find_callables)
-        if self._called_in_sight:
+        if self._has_only_known_callers:
             self._find_escapes(root)
         for region in root._regions:
             self._enter(region._first)
@@ -82,37 +85,37 @@ class DeadCodeAnalysis(DataFlowAnalysis):
                 self._bodies[op] = body
                 visibility = SymbolTable.visibility_of(op)
                 if visibility == "private" or (visibility == "nested" and all_uses_visible):
-                    self._called_in_sight.add(op)
+                    self._has_only_known_callers.add(op)
 
     def _find_escapes(self, root: Operation) -> None:
         """A callable that is mentioned other than as the target of a call may be called from anywhere."""
         for op in pre_order(root):
             if op._dialect is None and len(op._regions) == 1:  # it may be a symbol table, so references are unclear
-                self._called_in_sight.clear()
+                self._has_only_known_callers.clear()
                 return
             if op._is_symbol_table:
                 for user, reference in SymbolTable.uses(op):
                     call = CallOpInterface.of(user)
                     if (call is None or call.call_target != reference) and (found := SymbolTable.lookup(op, reference)):
-                        self._called_in_sight.discard(found)
+                        self._has_only_known_callers.discard(found)
 
     def _enter(self, block: Block | None, passed: Sequence[Value] = (), inputs: Sequence[Value] = ()) -> None:
         if block is None:
             return
-        self._pass(passed, inputs, block._arguments)
+        self._forward(passed, inputs, block._arguments)
         if not self._live.peek(block):
             self._live[block] = True
             for function in (*self.on_live_block, self._scan):
                 self.solver.schedule(function, block)
 
-    def _pass(self, passed: Sequence[Value], inputs: Sequence[Value], receivers: Sequence[Value]) -> None:
+    def _forward(self, passed: Sequence[Value], inputs: Sequence[Value], receivers: Sequence[Value]) -> None:
         """Those of `receivers` that are not passed a value of their own type may be anything."""
         pairs = zip(inputs, passed, strict=True) if len(passed) == len(inputs) else ()
         sources = {input._raw: value._raw for input, value in pairs if input._type is value._type}
         for receiver in receivers:
             self._flow(sources.get(receiver), receiver)
 
-    def _flow(self, source: Value | Returned | None, target: Value | Returned) -> None:
+    def _flow(self, source: Value | CallableResult | None, target: Value | CallableResult) -> None:
         if (flow := Flow(source, target)) not in self._flows:
             self._flows.add(flow)
             for function in self.on_flow:
@@ -147,16 +150,16 @@ class DeadCodeAnalysis(DataFlowAnalysis):
         body, types = self._bodies.get(callee), None
         if body is not None and body._first is not None:
             self._enter(body._first, call.call_arguments, body._first._arguments)
-            if not self._leaves_strangely[body] and (callable := CallableOpInterface.of(callee)) is not None:
+            if not self._has_unknown_exit[body] and (callable := CallableOpInterface.of(callee)) is not None:
                 types = list(callable.result_types)
         is_known = types == [result._type for result in op._results]
         for result in op._results:
-            self._flow(Returned(body, result._index) if body is not None and is_known else None, result)
+            self._flow(CallableResult(body, result._index) if body is not None and is_known else None, result)
 
     def _visit_regions(self, op: Operation) -> None:
         if (branch := RegionBranchOpInterface.of(op)) is None:
             for region in op._regions:
-                if op not in self._called_in_sight or region is not self._bodies[op]:
+                if op not in self._has_only_known_callers or region is not self._bodies[op]:
                     self._enter(region._first)
         elif (constants := self.operand_constants(op)) is not None:
             for successor in branch.entry_successors(constants):
@@ -164,7 +167,7 @@ class DeadCodeAnalysis(DataFlowAnalysis):
 
     def _go_to(self, op: Operation, successor: RegionSuccessor, passed: Sequence[Value]) -> None:
         if successor.region is None:
-            self._pass(passed, successor.inputs, op._results)
+            self._forward(passed, successor.inputs, op._results)
         else:
             self._enter(successor.region._first, passed, successor.inputs)
 
@@ -203,9 +206,9 @@ class DeadCodeAnalysis(DataFlowAnalysis):
         assert callable is not None
         if last is not None and last.has_trait(ReturnLike) and last.operands.types == list(callable.result_types):
             for number, value in enumerate(last._operands):
-                self._flow(value, Returned(body, number))
+                self._flow(value, CallableResult(body, number))
         else:
-            self._leaves_strangely[body] = True
+            self._has_unknown_exit[body] = True
 
 
 def _literal_constants(op: Operation) -> Constants:

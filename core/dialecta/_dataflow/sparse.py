@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Generic, Protocol, Self, TypeVar
 
-from dialecta._dataflow.dead_code import DeadCodeAnalysis, Flow, Returned, gets_results_by_flow
+from dialecta._dataflow.dead_code import CallableResult, DeadCodeAnalysis, Flow, gets_results_by_flow
 from dialecta._dataflow.solver import DataFlowAnalysis, DataFlowSolver, Facts
 from dialecta._ir.block import Block
 from dialecta._ir.casters import apply_casters
@@ -29,7 +29,7 @@ class SparseForwardAnalysis(DataFlowAnalysis, Generic[_State]):
 
     def __init__(self, solver: DataFlowSolver) -> None:
         super().__init__(solver)
-        self._states: Facts[Value | Returned, _State] = Facts(solver)
+        self._states: Facts[Value | CallableResult, _State] = Facts(solver)
         self.dead_code = solver.load(DeadCodeAnalysis)
         self.dead_code.on_live_block.append(self._visit_block)
         self.dead_code.on_flow.append(self._visit_flow)
@@ -51,7 +51,7 @@ class SparseForwardAnalysis(DataFlowAnalysis, Generic[_State]):
         states = [state for operand in op._operands if (state := self._states[operand]) is not None]
         return states if len(states) == len(op._operands) else None
 
-    def _join(self, target: Value | Returned, state: _State | None) -> None:
+    def _join(self, target: Value | CallableResult, state: _State | None) -> None:
         if state is not None:
             old = self._states.peek(target)
             self._states[target] = state if old is None else old.join(state)

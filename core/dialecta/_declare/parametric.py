@@ -166,11 +166,11 @@ class _Parametric(Uniqued):
         start = parser.position
         try:
             return cls.parse_custom(parser, type)._raw  # not through `checked`, whose call would take a C frame
-        except (DiagnosticError, MemoryError):
+        except (DiagnosticError, MemoryError, KeyboardInterrupt):
             raise
         except (MLIRError, ValueError) as error:
             raise parser._error(error.reason if isinstance(error, MLIRError) else str(error), start) from None
-        except Exception as error:
+        except BaseException as error:
             raise parser._error(f"failed to read {TypeID(cls).name}: {describe(error)}", start) from error
 
     @classmethod

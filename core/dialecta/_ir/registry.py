@@ -25,6 +25,7 @@ class DialectRegistry:
         self.is_closed = False
         """Whether the builders of other dialects' ops refuse to load them into a context of this registry."""
         self._definitions: dict[str, dict[str, list[Any]]] = {kind: {} for kind in NOUNS}
+        self._from_entry_points: set[object] = set()  # those of them that another process finds by itself
 
     def add(self, *definitions: Any) -> None:
         """Takes `Dialect` and `Pass` classes, named pipelines, extensions, stages and flags."""

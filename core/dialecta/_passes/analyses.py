@@ -26,6 +26,7 @@ class AnalysisManager:
         self._children: dict[Operation, AnalysisManager] = {}
 
     def get(self, analysis: type[_A]) -> _A:
+        """The analysis of this op, built now unless it is cached."""
         if self._building:
             self._built_from.setdefault(self._building[-1], set()).add(analysis)
         if analysis not in self._cached:
@@ -43,6 +44,7 @@ class AnalysisManager:
         return found
 
     def cached(self, analysis: type[_A]) -> _A | None:
+        """The analysis of this op if it is cached. It is never built."""
         return self._cached.get(analysis)
 
     def cached_for_parent(self, analysis: type[_A], parent: Operation | None = None) -> _A | None:

@@ -8,18 +8,19 @@ import itertools
 import threading
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from dialecta._analysis.verifier import verify
 from dialecta._ir.ambient import DefinitionScope, thread
 from dialecta._ir.context import Context
+from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
 from dialecta._ir.registry import PASSES
 from dialecta._ir.walk import children
 from dialecta._passes.analyses import AnalysisManager
 from dialecta._passes.instrumentation import PassInstrumentation
 from dialecta._passes.passes import Pass, running
-from dialecta._support.diagnostics import DiagnosticError, ReportedError, describe
+from dialecta._support.diagnostics import DiagnosticError, MLIRError, ReportedError, describe
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 
 class Settings:
+    """How a top-level pipeline is run."""
+
     def __init__(self) -> None:
         self.verify_each = True
         self.jobs = 1
@@ -42,7 +45,7 @@ class _Execution:
         self.analyses = analyses
         self.preserved: set[type] | None = set()
         self.has_failed = False
-        self.is_users = False
+        self.sees_casters = False
 
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None:
         if not self._op.is_ancestor_of(op):
@@ -50,7 +53,7 @@ class _Execution:
                 "Trying to schedule a dynamic pipeline on an operation that isn't nested under the current "
                 "operation the pass is processing"
             )
-        self._run.dynamic(pipeline, op._raw, self.analyses.child(op))
+        self._run.run_dynamic_pipeline(pipeline, op._raw, self.analyses.child(op))
 
 
 class Run:
@@ -75,6 +78,7 @@ class Run:
         self._parsed: dict[tuple[str, str], PassManager] = {}
 
     def execute(self) -> None:
+        """Raises `DiagnosticError`, or `ReportedError` once the errors have been emitted."""
         manager, op = self._manager, self._op
         _check_anchor(manager, op)
         self._initialize(manager)
@@ -95,7 +99,8 @@ class Run:
         """Runs the manager's nested pipelines on these children of its op."""
         self._watchers, analyses = [], AnalysisManager(self._op, None, [])
         work = functools.partial(self._on_child, self._manager._items, analyses, self._manager)  # type: ignore[arg-type]
-        return [import_module("dialecta._passes.parallel").buffered(work, op) for op in targets], self._cause
+        parallel = import_module("dialecta._passes.parallel")
+        return [parallel.holding_diagnostics(work, op) for op in targets], self._cause
 
     def _succeeds(self, work: Callable[[], None]) -> bool:
         """Emits the error with which `work` fails."""
@@ -133,14 +138,25 @@ class Run:
             with DefinitionScope(self._context) as ambient:
                 ambient.ip = None
                 pass_._initialize(self._context)
-        except (DiagnosticError, ReportedError):
+        except (DiagnosticError, ReportedError, KeyboardInterrupt):
             raise
-        except Exception as error:
-            message = f"the pass '{pass_.name}' failed to initialize: {describe(error)}"
-            raise DiagnosticError(self._op._location(), message) from error
+        except BaseException as error:  # `sys.exit` too
+            subject = f"the pass '{pass_.name}'"
+            self._fail(error, self._op._location(), f"{subject} failed to initialize", f"while initializing {subject}")
         self._generations[pass_] = self._context._generation
 
-    def dynamic(self, pipeline: PassManager | str, op: Operation, analyses: AnalysisManager) -> None:
+    def _fail(self, error: BaseException, location: Location, summary: str, note: str) -> NoReturn:
+        """Turns an exception from a pass into located errors. Those of an `MLIRError` stay as they are."""
+        if not (isinstance(error, MLIRError) and error.error_diagnostics):
+            raise DiagnosticError(location, f"{summary}: {describe(error)}") from error
+        for diagnostic in error.error_diagnostics:
+            if self._context.print_op_on_diagnostic:
+                diagnostic.attach_note(note, location)
+            self._context._emit(diagnostic)
+        raise ReportedError from error
+
+    def run_dynamic_pipeline(self, pipeline: PassManager | str, op: Operation, analyses: AnalysisManager) -> None:
+        """For `Pass.run_pipeline`."""
         if isinstance(pipeline, str):
             key = (pipeline, op.OPERATION_NAME)
             if key not in self._parsed:
@@ -217,13 +233,14 @@ class Run:
         analyses: AnalysisManager,
     ) -> list[bool]:
         parallel = import_module("dialecta._passes.parallel")  # with `concurrent.futures`, it is slow to import
+        pools = import_module("dialecta._passes.pools")
         if self._executor is None:
-            self._executor = self._cleanup.enter_context(parallel.new_executor(self._settings.jobs))
-        if isinstance(self._executor, parallel.ThreadPoolExecutor):
+            self._executor = self._cleanup.enter_context(pools.new_pool(self._settings.jobs))
+        if pools.shares_memory(self._executor):
             outcomes = parallel.in_threads(self._executor, work, targets)
         else:
             answer = parallel.in_processes(self._executor, pipelines, op, targets, self._settings.verify_each)
-            if answer is None:  # what a pass does to the siblings of its op can only be had in a serial run
+            if answer is None:
                 return [work(child) for child in targets]
             outcomes, self._cause = answer[0], self._cause or answer[1]
             analyses._invalidate(())
@@ -252,34 +269,34 @@ class Run:
 
     def _run_and_verify(self, pass_: Pass, op: Operation, analyses: AnalysisManager) -> None:
         execution, location = _Execution(self, op, analyses), op._location()
-        subject = f"the pass '{pass_.name}'", f"on {_identify(op)}"
+        subject, place = f"the pass '{pass_.name}'", f"on {_identify(op)}"
         outer, running.execution = running.execution, execution
         try:
             with DefinitionScope(self._context) as ambient:
                 ambient.ip, ambient.location = None, location
                 # What a plugin's pass runs belongs to the plugin too.
                 is_unregistered = type(pass_) is not _registered_class(self._context, pass_)
-                ambient.casting = execution.is_users = is_unregistered and (outer is None or outer.is_users)
+                ambient.casting = execution.sees_casters = is_unregistered and (outer is None or outer.sees_casters)
                 pass_.run(op)
         except DiagnosticError as error:
             # `expected-error` tests do not know this note, so it is left out where the op's text is, too.
             if self._context.print_op_on_diagnostic:
-                error.note(f"in {subject[0]} {subject[1]}", location)
+                error.note(f"in {subject} {place}", location)
             raise
-        except ReportedError:
+        except (ReportedError, KeyboardInterrupt):
             raise
-        except Exception as error:
-            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: {describe(error)}") from error
+        except BaseException as error:  # `sys.exit` too
+            self._fail(error, location, f"{subject} failed {place}", f"in {subject} {place}")
         finally:
             running.execution = outer
         if type(op)._is_erased:
-            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}: it erased the op that it runs on")
+            raise DiagnosticError(location, f"{subject} failed {place}: it erased the op that it runs on")
         if execution.has_failed:
-            raise DiagnosticError(location, f"{subject[0]} failed {subject[1]}")
+            raise DiagnosticError(location, f"{subject} failed {place}")
         if execution.preserved is not None:
             analyses._invalidate(execution.preserved)
             if self._settings.verify_each and not self._succeeds(lambda: verify(op)):
-                raise DiagnosticError(location, f"{subject[0]} left invalid IR {subject[1]}")
+                raise DiagnosticError(location, f"{subject} left invalid IR {place}")
 
 
 def _registered_class(context: Context, pass_: Pass) -> object:

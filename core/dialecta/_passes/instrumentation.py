@@ -30,19 +30,19 @@ class PassInstrumentation:
         """For a nested or dynamic pipeline."""
 
     def after_pipeline(self, pipeline: PassManager, op: Operation) -> None:
-        pass
+        """Also when the pipeline has failed."""
 
     def before_pass(self, pass_: Pass, op: Operation) -> None:
-        pass
+        """Each time that a pass is about to run on an op."""
 
     def after_pass(self, pass_: Pass, op: Operation) -> None:
-        pass
+        """When the pass has succeeded, and its op has been verified."""
 
     def after_pass_failed(self, pass_: Pass, op: Operation) -> None:
-        pass
+        """In the place of `after_pass`, unless the pass has erased its op."""
 
     def before_analysis(self, analysis: type, op: Operation) -> None:
-        pass
+        """When an analysis is about to be built; not when it comes from the cache."""
 
     def after_analysis(self, analysis: type, op: Operation) -> None:
-        pass
+        """When it has been built."""

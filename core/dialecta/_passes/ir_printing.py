@@ -19,7 +19,7 @@ from dialecta._syntax.writing import file_pieces
 _EXACT = PrintOptions(enable_debug_info=True, print_generic_op_form=True, use_local_scope=True)
 
 
-def text_alone(op: Operation, options: PrintOptions) -> str:
+def standalone_text(op: Operation, options: PrintOptions) -> str:
     """A nested op is numbered from itself, so that printing it costs no more than its size."""
     return "".join(file_pieces(op, options if op._block is None else options._replace(use_local_scope=True)))
 
@@ -53,14 +53,14 @@ class IRPrinter(PassInstrumentation):
         self._dumps: dict[Operation, int] = {}
 
     def before_pass(self, pass_: Pass, op: Operation) -> None:
-        self._texts.append(text_alone(op, _EXACT) if self._only_on_change else "")
+        self._texts.append(standalone_text(op, _EXACT) if self._only_on_change else "")
         if self._before(pass_):
             self._dump(f"Before {pass_.title}", pass_, op)
 
     def after_pass(self, pass_: Pass, op: Operation) -> None:
         before = self._texts.pop()
         if self._after(pass_) and not self._only_on_failure:
-            if not self._only_on_change or before != text_alone(op, _EXACT):
+            if not self._only_on_change or before != standalone_text(op, _EXACT):
                 self._dump(f"After {pass_.title}", pass_, op)
 
     def after_pass_failed(self, pass_: Pass, op: Operation) -> None:
@@ -72,7 +72,7 @@ class IRPrinter(PassInstrumentation):
         path, name, scope = ancestry(op), symbol_name(op), ""
         if self._module_scope:
             scope = f" ('{op.OPERATION_NAME}' operation{'' if name is None else f': @{name}'})"
-        body = text_alone(path[0] if self._module_scope else op, self._options)
+        body = standalone_text(path[0] if self._module_scope else op, self._options)
         text = f"// -----// IR Dump {when} ({pass_.name}){scope} //----- //\n{body}"
         if self._tree_dir is None:
             print(text, end="\n\n", file=sys.stderr)

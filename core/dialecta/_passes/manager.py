@@ -29,10 +29,12 @@ ANY = "any"
 
 
 def find_pass(context: Context, name: str) -> Any:
+    """The `Pass` class or `NamedPipeline` of this name, or None. Its plugin is imported now."""
     return next(filter(None, (registry.find_pass(name) for registry in reversed(context._registries))), None)
 
 
 def pass_names(context: Context) -> list[str]:
+    """Of the passes and named pipelines that the context can load."""
     return sorted({name for registry in context._registries for name in registry.pass_names()})
 
 
@@ -41,7 +43,7 @@ class PassManager:
 
     With `implicit_nesting`, a pass for another op is put in a nested pipeline. Otherwise adding it is an error.
     Nested pipelines run side by side on `executor`, or on `jobs` workers: threads if Python is free-threaded, and
-    otherwise processes.
+    otherwise new processes, which last for one run.
     """
 
     def __init__(
@@ -103,6 +105,7 @@ class PassManager:
         return nested
 
     def clear(self) -> None:
+        """Removes every pass and nested pipeline. Settings and instrumentations stay."""
         self._items.clear()
 
     def _add_pass(self, pass_: Pass) -> None:
@@ -138,9 +141,9 @@ class PassManager:
                     self._add_steps(parse_steps(definition.build), depth + 1)
                 else:
                     self._add_steps(parse_steps(definition.build(options)), depth + 1)
-            except PluginError:
+            except (PluginError, KeyboardInterrupt):
                 raise
-            except Exception as error:
+            except BaseException as error:
                 problem = str(error) if isinstance(error, ValueError) else describe(error)
                 raise ValueError(f"{problem}\nfailed to add `{name}` with options `{options}`") from error
 
@@ -177,6 +180,7 @@ class PassManager:
         print_generic_op_form: bool = False,
         tree_printing_dir_path: str | None = None,
     ) -> None:
+        """Prints the IR around passes: on the standard error, or as files under `tree_printing_dir_path`."""
         options = PrintOptions(
             large_elements_limit, large_resource_limit, enable_debug_info, False, print_generic_op_form
         )
@@ -192,9 +196,11 @@ class PassManager:
         self.add_instrumentation(printer)
 
     def enable_timing(self) -> None:
+        """After each run, prints how long each pass took, on the standard error."""
         self.add_instrumentation(Timing())
 
     def enable_statistics(self, displayMode: PassDisplayMode = PassDisplayMode.PIPELINE) -> None:
+        """After each run, prints what the passes have counted, on the standard error."""
         self.add_instrumentation(Statistics(displayMode))
 
     def enable_crash_reproducer(self, path: str | os.PathLike[str], *, local: bool = False) -> None:
@@ -202,6 +208,7 @@ class PassManager:
         self.add_instrumentation(CrashReproducer(os.fspath(path), local))
 
     def add_instrumentation(self, instrumentation: PassInstrumentation) -> None:
+        """Has its hooks called around each run, pipeline, pass and analysis."""
         self._settings.instrumentations.append(instrumentation)
 
     def run(self, operation: Operation | Module) -> None:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class PassDisplayMode(enum.Enum):
+    """How a report is laid out: with a total for each pass, or nested as the pipeline is."""
+
     LIST = 0
     PIPELINE = 1
 
@@ -62,6 +64,7 @@ class Timing(PassInstrumentation):
 
     @contextlib.contextmanager
     def phase(self, name: str) -> Iterator[None]:
+        """Gives the work inside `with`, such as parsing, a row of its own."""
         self._start(name, name)
         try:
             yield
@@ -90,6 +93,7 @@ class Timing(PassInstrumentation):
             sys.stderr.write(self.report())
 
     def report(self) -> str:
+        """The table of the times so far, as `mlir-opt` prints it."""
         root, start = self._open[0]
         total, rows = time.perf_counter() - start, list(root.rows())
         if self._mode is PassDisplayMode.LIST:

@@ -14,6 +14,8 @@ _CLOSERS = {"{": "}", "(": ")", "[": "]"}
 
 
 class OptionDetails(NamedTuple):
+    """What `option` was given, until the pass's class is made."""
+
     default: Any
     help: str = ""
     name: str | None = None
@@ -25,6 +27,8 @@ def option(*, default: Any, help: str = "", name: str | None = None) -> Any:
 
 
 class Option(NamedTuple):
+    """An option of a pass: `field` is its name in Python, and `name` that in a pipeline."""
+
     field: str
     name: str
     annotation: Any
@@ -36,6 +40,7 @@ class Option(NamedTuple):
         return take_apart(self.annotation).is_sequence
 
     def validate(self, value: Any) -> Any:
+        """The value, converted to the option's type. Raises `ValueError` if it does not fit."""
         pydantic = import_module(
             "dialecta._support.validation"
         ).pydantic  # slow to import, so only when an option is given
@@ -51,6 +56,7 @@ class Option(NamedTuple):
             raise ValueError(f"invalid value {value!r} for the option '{self.name}': {problem}") from None
 
     def text(self, value: Any) -> str:
+        """`name=value`, as a pipeline spells it; empty for a value that is left out."""
         if value is None or (self.is_list and not value and not self.default):
             return ""
         if self.is_list:

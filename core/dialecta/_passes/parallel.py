@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import copy
-import os
-import pickle
-import signal
-import sys
 import traceback
+import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialecta._ir import edit
@@ -20,11 +17,12 @@ from dialecta._ir.locations import materialize
 from dialecta._ir.operation import Operation
 from dialecta._ir.walk import children, pre_order
 from dialecta._passes.passes import Pass
+from dialecta._passes.pools import has_main_module, worker_count
+from dialecta._passes.transport import Receiver, Sender
 from dialecta._rewrite.regions import contents
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, describe
 from dialecta._support.source import Source
-from dialecta._syntax.pickling import context_recipe, new_context_like
 
 if TYPE_CHECKING:
     from dialecta._passes.manager import PassManager
@@ -33,18 +31,8 @@ Outcome = tuple[bool, list[Diagnostic]]
 """For one op: whether its pipelines succeeded, and what they emitted."""
 
 
-def is_free_threaded() -> bool:
-    return not getattr(sys, "_is_gil_enabled", lambda: True)()
-
-
-def new_executor(jobs: int) -> Executor:
-    if is_free_threaded():
-        return ThreadPoolExecutor(jobs)
-    # On Ctrl-C a worker ends at once, and leaves it to the main process to react.
-    return ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
-
-
-def buffered(work: Callable[[Operation], bool], op: Operation) -> Outcome:
+def holding_diagnostics(work: Callable[[Operation], bool], op: Operation) -> Outcome:
+    """Runs `work`, and keeps what it emits from the handlers, so that they can be given it in order."""
     ambient, diagnostics = thread.ambient, list[Diagnostic]()
     outer, ambient.held_diagnostics = (
         ambient.held_diagnostics,
@@ -58,7 +46,7 @@ def buffered(work: Callable[[Operation], bool], op: Operation) -> Outcome:
 
 def in_threads(executor: Executor, work: Callable[[Operation], bool], targets: Sequence[Operation]) -> list[Outcome]:
     """The threads share the IR and the passes."""
-    futures = [executor.submit(buffered, work, op) for op in targets]
+    futures = [executor.submit(holding_diagnostics, work, op) for op in targets]
     try:
         return [future.result() for future in futures]
     finally:
@@ -68,7 +56,7 @@ def in_threads(executor: Executor, work: Callable[[Operation], bool], targets: S
 
 
 class _Job(NamedTuple):
-    recipe: tuple[Any, ...]
+    manager_class: type[PassManager]
     sources: list[tuple[str, str, int, int]]
     shows_ops: bool
     verify_each: bool
@@ -85,8 +73,12 @@ class _Answer(NamedTuple):
     cause: BaseException | None
 
 
-def _described(pipeline: PassManager) -> tuple[str, list[Any]]:
-    return pipeline.anchor_op, [item if isinstance(item, Pass) else _described(item) for item in pipeline._items]
+class _UnsendableError(Exception):
+    """A job cannot be pickled here, or unpickled in a worker."""
+
+
+def _outline(pipeline: PassManager) -> tuple[str, list[Any]]:
+    return pipeline.anchor_op, [item if isinstance(item, Pass) else _outline(item) for item in pipeline._items]
 
 
 def _batches(targets: Sequence[Operation], count: int) -> list[list[Operation]]:
@@ -108,36 +100,38 @@ def in_processes(
     targets: Sequence[Operation],
     verify_each: bool,
 ) -> tuple[list[Outcome], BaseException | None] | None:
-    """The outcomes, and the first exception behind a failure. None if a pass has edited outside its own op.
+    """The outcomes, and the first exception behind a failure. None if only a serial run will do.
 
     Each worker gets a copy of `parent`, without the insides of the other workers' ops. Nothing changes here until
     every worker has answered.
     """
     context, positions = parent._attrs.context, {op: position for position, op in enumerate(children(parent))}
     sources = [(source.name, source.text, source.first_line, source.first_column) for source in context._sources]
-    common = (
-        context_recipe(context),
-        sources,
-        context.print_op_on_diagnostic,
-        verify_each,
-        list(map(_described, pipelines)),
-    )
-    sent = []
+    outlines = [_outline(pipeline) for pipeline in pipelines]
+    common = (type(pipelines[0]), sources, context.print_op_on_diagnostic, verify_each, outlines)
+    sender = Sender(context, by_value=not has_main_module(executor))
+    sent: list[tuple[list[Operation], Table, Future[bytes]]] = []
     try:
-        with PausedCollector():
-            for batch in _batches(targets, getattr(executor, "_max_workers", None) or os.cpu_count() or 1):
+        for batch in _batches(targets, worker_count(executor)):
+            with PausedCollector():
                 table = Table(context, context._source_starts[-1])
                 packed = table.pack(parent, set(targets) - set(batch))
-                job = _Job(*common, table.take_additions(), packed, [positions[op] for op in batch])
-                sent.append((batch, table, executor.submit(_work, type(pipelines[0]), job)))
-            answers = [future.result() for _, _, future in sent]
+                job = _pickled(sender, _Job(*common, table.take_additions(), packed, [positions[op] for op in batch]))
+            sent.append((batch, table, executor.submit(_work, job)))
+        pickled_answers = [future.result() for _, _, future in sent]
+        with PausedCollector():
+            answers = [sender.unpack(answer) for answer in pickled_answers]
+    except _UnsendableError as error:
+        problem = f"the passes run serially, since they or their dialects cannot be sent to a worker: {error}"
+        warnings.warn(problem, RuntimeWarning, stacklevel=1)
+        return None
     except Exception as error:
         message = f"a parallel worker failed, and the IR is as it was: {type(error).__name__}: {error}"
         raise DiagnosticError(parent._location(), message) from error
     finally:
         for _, _, future in sent:
             future.cancel()
-    if None in answers:
+    if None in answers:  # a pass has edited outside its own op
         return None
     passes = [pass_ for pipeline in pipelines for pass_ in pipeline._passes()]
     results: dict[Any, tuple[Any, ...]] = {}
@@ -157,6 +151,13 @@ def in_processes(
     return outcomes, next((answer.cause for answer in answers if answer.cause is not None), None)
 
 
+def _pickled(sender: Sender, job: _Job) -> bytes:
+    try:
+        return sender.pack(job)
+    except Exception as error:
+        raise _UnsendableError(describe(error)) from error
+
+
 def _pack_diagnostic(table: Table, diagnostic: Diagnostic) -> tuple[Any, ...]:
     notes = [_pack_diagnostic(table, note) for note in diagnostic.notes]
     return diagnostic.severity, table.pack_location(diagnostic.location), diagnostic.message, notes
@@ -168,16 +169,21 @@ def _unpack_diagnostic(table: Table, context: Context, packed: tuple[Any, ...]) 
     return Diagnostic(severity, materialize(table.unpack_location(location), context), message, notes)
 
 
-def _work(manager_class: type[PassManager], job: _Job) -> Any:
+def _work(pickled_job: bytes) -> bytes:
     """In a worker: a context, passes and a generation of its own."""
-    context = new_context_like(*job.recipe)
+    try:
+        with PausedCollector():
+            receiver = Receiver(pickled_job)
+    except Exception as error:
+        raise _UnsendableError(describe(error)) from error
+    context, job = receiver.context, receiver.job
     context.print_op_on_diagnostic = job.shows_ops
     context._sources, context._source_starts = [], [0]
     for source in job.sources:
         context._add_source(Source(*source))
 
     def rebuilt(anchor: str, items: list[Any]) -> PassManager:
-        manager = manager_class(anchor, context)
+        manager: PassManager = job.manager_class(anchor, context)
         manager._items = [copy.copy(item) if isinstance(item, Pass) else rebuilt(*item) for item in items]
         return manager
 
@@ -191,15 +197,14 @@ def _work(manager_class: type[PassManager], job: _Job) -> Any:
     surroundings = _surroundings(parent, targets)
     outcomes, cause = manager._run_as_worker(parent, targets)
     if _surroundings(parent, targets) != surroundings:
-        return None
+        return receiver.pack(None)
     with PausedCollector():
         results = [
             (table.pack(op), succeeded, [_pack_diagnostic(table, item) for item in diagnostics], table.take_additions())
             for op, (succeeded, diagnostics) in zip(targets, outcomes, strict=True)
         ]
-    return _Answer(
-        context.loaded_dialects, results, [pass_.statistics for pass_ in manager._passes()], _portable(cause)
-    )
+        statistics = [pass_.statistics for pass_ in manager._passes()]
+        return receiver.pack(_Answer(context.loaded_dialects, results, statistics, _portable(cause, receiver)))
 
 
 def _surroundings(parent: Operation, targets: Sequence[Operation]) -> list[object]:
@@ -207,12 +212,13 @@ def _surroundings(parent: Operation, targets: Sequence[Operation]) -> list[objec
     return [(op, None if op in own else op._attrs) for op in pre_order(parent, lambda op: op not in own)]
 
 
-def _portable(error: BaseException | None) -> BaseException | None:
+def _portable(error: BaseException | None, receiver: Receiver) -> BaseException | None:
     """A copy that can be pickled, with its traceback as a note."""
     if error is None:
         return None
     try:
-        copied: BaseException = pickle.loads(pickle.dumps(error))
+        copied = copy.copy(error)  # fails where unpickling would
+        receiver.pack(copied)
     except Exception:
         copied = RuntimeError(describe(error))
     copied.add_note("In a worker:\n" + "".join(traceback.format_exception(error)))

@@ -28,7 +28,7 @@ class Execution(Protocol):
     analyses: AnalysisManager
     preserved: set[type] | None  # None for all
     has_failed: bool
-    is_users: bool
+    sees_casters: bool
 
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None: ...
 
@@ -105,6 +105,7 @@ class Pass:
         return running.execution
 
     def signal_pass_failure(self) -> None:
+        """Makes the pass fail once `run` returns."""
         self._execution("signal a failure").has_failed = True
 
     def run_pipeline(self, pipeline: PassManager | str, op: Operation) -> None:
@@ -122,6 +123,7 @@ class Pass:
         return self._execution("use an analysis").analyses
 
     def get_analysis(self, analysis: type[_A]) -> _A:
+        """An analysis of the current op, built now unless it is cached."""
         return self.analyses.get(analysis)
 
     def preserve(self, *analyses: type) -> None:
@@ -141,6 +143,7 @@ class Pass:
 
     @property
     def statistics(self) -> Counter[str]:
+        """What `count` has added up, over all runs and workers."""
         counts: Counter[str] = vars(self).setdefault("_statistics", Counter())
         return counts
 
@@ -202,4 +205,5 @@ class NamedPipeline:
 
 
 def summary_of(definition: Any) -> str:
+    """The first line of the docstring of a pass or a named pipeline."""
     return str(definition.__doc__ or "").strip().partition("\n")[0]

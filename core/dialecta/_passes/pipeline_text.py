@@ -20,6 +20,7 @@ class Step(NamedTuple):
 
 
 def parse_steps(text: str) -> list[Step]:
+    """Reads the syntax alone, and looks up no pass. Raises `ValueError` if it is malformed."""
     stack: list[list[Step]] = [[]]
     position = 0
     text += ","

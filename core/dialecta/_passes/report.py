@@ -12,7 +12,7 @@ from dialecta._ir.ambient import thread
 from dialecta._ir.edit import symbol_name
 from dialecta._ir.operation import Operation
 from dialecta._passes.instrumentation import PassInstrumentation
-from dialecta._passes.ir_printing import text_alone
+from dialecta._passes.ir_printing import standalone_text
 from dialecta._passes.passes import Pass
 from dialecta._support.highlight import highlighted
 from dialecta._syntax.options import PrintOptions
@@ -48,7 +48,7 @@ class Report(PassInstrumentation):
     def before_pass(self, pass_: Pass, op: Operation) -> None:
         self._depth += 1
         if self._depth == 1:
-            self._before = text_alone(op, _OPTIONS)
+            self._before = standalone_text(op, _OPTIONS)
             thread.ambient.applied_patterns = self._records.setdefault(pass_, _Record(pass_)).patterns
             self._start = time.perf_counter()
 
@@ -59,7 +59,7 @@ class Report(PassInstrumentation):
         record, thread.ambient.applied_patterns = self._records[pass_], None
         record.seconds += time.perf_counter() - self._start
         record.runs += 1
-        if (after := text_alone(op, _OPTIONS)) != self._before:
+        if (after := standalone_text(op, _OPTIONS)) != self._before:
             name = symbol_name(op)
             record.changes.append(
                 (op.OPERATION_NAME + (f" @{name}" if name else ""), "".join(_diff(self._before, after)))
@@ -71,6 +71,7 @@ class Report(PassInstrumentation):
         self.after_pass(pass_, op)
 
     def page(self) -> str:
+        """The HTML of the runs so far."""
         title, rows, sections = html.escape(self._title), [], []
         for number, record in enumerate(self._records.values(), 1):
             name = html.escape(record.title) + ' <span class="failed">failed</span>' * record.has_failed

@@ -17,7 +17,7 @@ from dialecta._syntax.writing import file_pieces
 if TYPE_CHECKING:
     from dialecta._passes.manager import PassManager
 
-RESOURCE = "mlir_reproducer"
+REPRODUCER_RESOURCE = "mlir_reproducer"
 
 
 def reproducer_text(op: Operation, pipeline: str, manager: PassManager) -> str:
@@ -30,10 +30,11 @@ def reproducer_text(op: Operation, pipeline: str, manager: PassManager) -> str:
         "disable_threading": not top._attrs.context._multithreading,
         "verify_each": manager._settings.verify_each,
     }
-    return "".join(file_pieces(top, PrintOptions(), {RESOURCE: settings}))
+    return "".join(file_pieces(top, PrintOptions(), {REPRODUCER_RESOURCE: settings}))
 
 
 def whole_reproducer_text(op: Operation, manager: PassManager) -> str:
+    """A reproducer that runs all the manager's passes on `op`."""
     return reproducer_text(op, f"{op.OPERATION_NAME}({','.join(map(str, manager._items))})", manager)
 
 

@@ -152,6 +152,7 @@ class InstalledRegistry(PluginRegistry):
         if not is_settled and name in self.entries[kind]:
             for plugin, definitions in [self.load(entry) for entry in self.chosen_entries(kind, name)]:
                 self._add_from(plugin, definitions)
+                self._from_entry_points.update(definitions)
             self._searched.add((kind, name))
         return super()._find(kind, name)
 

@@ -4,6 +4,7 @@ Its settings are process-wide, so the last borrower in any thread restores them.
 """
 
 import gc
+import os
 import threading
 
 _MANY_NEW_OBJECTS = 20_000
@@ -34,6 +35,8 @@ class PausedCollector:
     def __exit__(self, *exception: object) -> None:
         is_backlog = gc.get_count()[0] > _MANY_NEW_OBJECTS and gc.get_count()[0] > gc.get_threshold()[0] > 0
         with _Settings.lock:
+            if not _Settings.pauses:  # a fork has ended it
+                return
             _Settings.pauses -= 1
             resumes = not _Settings.pauses and _Settings.was_enabled
             if resumes:
@@ -54,6 +57,8 @@ def space_out_full_collections() -> None:
 
 def restore_full_collections() -> None:
     with _Settings.lock:
+        if not _Settings.builders:  # a fork has restored them
+            return
         _Settings.builders -= 1
         if not _Settings.builders:
             now = gc.get_threshold()
@@ -61,8 +66,26 @@ def restore_full_collections() -> None:
                 gc.set_threshold(now[0], now[1], _Settings.original_thresholds[2])
 
 
+def _restore_after_fork() -> None:
+    """A forked child would never restore the settings: it lacks the other threads, and a pool's worker never unwinds."""
+    _Settings.lock = threading.RLock()
+    if _Settings.pauses and _Settings.was_enabled:
+        gc.enable()
+    _Settings.pauses, _Settings.builders = 0, min(_Settings.builders, 1)
+    restore_full_collections()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_restore_after_fork)
+
+
+def is_own_process() -> bool:
+    """Whether this process is one of our commands or workers, and not a user's program."""
+    return _Settings.is_own_process
+
+
 def take_over_collector() -> None:
-    """For a command, whose process is its own."""
+    """For a command or a worker, whose process is its own."""
     _Settings.is_own_process = True
     gc.set_threshold(100_000, 50, 100)
 

@@ -239,9 +239,9 @@ class OpPrinter(AttributePrinter):
             self.write(own_name if namespace == self._default_dialect and "." not in own_name else name)
             try:
                 op.print_custom(self)
-            except (AliasesNeededError, DiagnosticError, TooDeepError, MemoryError):
+            except (AliasesNeededError, DiagnosticError, TooDeepError, MemoryError, KeyboardInterrupt):
                 raise
-            except Exception as error:  # from a plugin, or from IR that was assumed to be valid
+            except BaseException as error:  # from a plugin, or from IR that was assumed to be valid
                 raise op.error(f"failed to print: {describe(error)}") from error
         if switches:
             self._switch_packing()

@@ -38,11 +38,11 @@ def _parsing(parser: AttributeParser) -> Iterator[None]:
         listener, ambient.listener = ambient.listener, None
         try:
             yield
-        except (DiagnosticError, MemoryError):
+        except (DiagnosticError, MemoryError, KeyboardInterrupt):
             raise
         except TooDeepError as error:
             raise parser._error(str(error), parser._previous_end) from None
-        except Exception as error:  # from a plugin: the input must still get a located error
+        except BaseException as error:  # from a plugin: the input must still get a located error
             raise parser.error(describe(error), parser._previous_end) from error
         finally:
             ambient.listener = listener

@@ -70,7 +70,7 @@ def check_plugin(namespace: str, *samples: str | os.PathLike[str], pipeline: str
     _require(not unused, f"no sample uses {', '.join(sorted(unused))}")
 
 
-class _Treacherous(Value):
+class _IncomparableValue(Value):
     """The worst that a value caster can be."""
 
     def __eq__(self, other: object) -> bool:
@@ -101,7 +101,7 @@ def _check_caster_rules_here(namespace: str, pipeline: str, text: str) -> None:
             cast == raw and raw == cast and hash(cast) == hash(raw), f"{cast!r} does not equal and hash like {raw!r}"
         )
         if isinstance(raw, Type):
-            register_value_caster(raw.typeid, replace=True)(_Treacherous)
+            register_value_caster(raw.typeid, replace=True)(_IncomparableValue)
     _require(_outputs(text, pipeline)[1] == plain, "the output changed when casters were registered")
 
 

@@ -20,6 +20,7 @@ from dialecta._testing.run_lines import RunFailure, find_program, read_pipelines
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Declares the settings `dialecta_tools` and `dialecta_reference`."""
     parser.addini("dialecta_tools", "programs whose RUN lines make a .mlir file a test", "args", ["dialecta-opt"])
     parser.addini("dialecta_reference", "a program, such as mlir-opt, whose output dialecta-opt's must equal")
 
@@ -35,6 +36,7 @@ def built_module() -> Iterator[Module]:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Collects a `.mlir` file that has a RUN line with one of `dialecta_tools`."""
     if file_path.suffix != ".mlir":
         return None
     tools = "|".join(map(re.escape, parent.config.getini("dialecta_tools")))
@@ -43,6 +45,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 class MlirFile(pytest.File):
+    """A test file: its RUN lines, and a comparison with the reference if one is set."""
+
     def collect(self) -> Iterator[pytest.Item]:
         yield RunLines.from_parent(self, name="run")
         if self.config.getini("dialecta_reference") and b"// DIFFERS:" not in self.path.read_bytes():
@@ -50,12 +54,15 @@ class MlirFile(pytest.File):
 
 
 class RunLines(pytest.Item):
+    """Runs the RUN lines of a file, each of which must succeed."""
+
     def runtest(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             for pipeline in read_pipelines(self.path, Path(scratch, "output")):
                 self.check(pipeline)
 
     def check(self, pipeline: Any) -> None:
+        """Tests one RUN line. Raises `RunFailure` if it fails."""
         run_pipeline(pipeline)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -66,7 +73,7 @@ class RunLines(pytest.Item):
 
 
 class SameAsReference(RunLines):
-    """A file opts out with a line `// DIFFERS: why`."""
+    """Compares the output of `dialecta-opt` with the reference's. A file opts out with a line `// DIFFERS: why`."""
 
     def check(self, pipeline: Any) -> None:
         reference = self.config.getini("dialecta_reference")

@@ -16,13 +16,15 @@ _run_line = re.compile(r"^\s*// RUN:(.*)$", re.MULTILINE)
 
 
 class Command(NamedTuple):
+    """One program of a RUN line, between pipes."""
+
     words: list[str]
     must_fail: bool  # it was written after `not`
     merges_errors: bool  # it was written with `2>&1`
 
 
 class RunFailure(AssertionError):
-    pass
+    """A RUN line failed. The message says all, so no traceback is shown."""
 
 
 def read_pipelines(path: Path, scratch: Path) -> list[list[Command]]:
