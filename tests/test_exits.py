@@ -18,7 +18,7 @@ COMMAND = """
 import os, signal, sys, threading, time
 from dialecta import ir, rewrite
 from dialecta._cli import files, launch
-from dialecta.passmanager import Pass, PassInstrumentation
+from dialecta.passmanager import Pass
 
 def wait():
     os.write(1, b"waiting\\n")
@@ -87,6 +87,18 @@ def test_a_signal_leaves_no_traceback_and_no_file(number, pipeline, tmp_path):
 def test_workers_end_with_the_command(number, pipeline, tmp_path):
     errors = ended_by(number, pipeline, tmp_path, whole_group=number == signal.SIGINT)
     assert errors == "" or (number == signal.SIGKILL and "Traceback" not in errors)
+
+
+def test_a_signal_waits_until_a_file_that_is_written_in_place_is_complete(command, tmp_path):
+    (tmp_path / "out.mlir").write_text("old")
+    os.link(tmp_path / "out.mlir", tmp_path / "link.mlir")
+    prelude = """
+import builtins, signal
+from dialecta._cli import files
+files.open = lambda path, mode, **rest: (mode == "r+b" and signal.raise_signal(15)) or builtins.open(path, mode, **rest)
+"""
+    done = command(sys.executable, "-c", prelude + COMMAND, "-o", "out.mlir")
+    assert (done.returncode, (tmp_path / "link.mlir").read_text()) == (-signal.SIGTERM, "module {\n}\n\n")
 
 
 @pytest.mark.parametrize("program", ["dialecta", "dialecta-opt"])

@@ -55,10 +55,13 @@ def postponing_signals() -> Iterator[None]:
     """For a step that must not be left half done. A signal that arrives meanwhile takes effect after it."""
     is_main = threading.current_thread() is threading.main_thread()
     received: list[int] = []
-    with contextlib.ExitStack() as afterwards:
-        afterwards.callback(lambda: [signal.raise_signal(number) for number in received])
-        for number in ENDING_SIGNALS if is_main else ():
-            if signal.getsignal(number) is not None:  # one that native code installed could not be put back
-                handler = signal.signal(number, lambda number, frame: received.append(number))
-                afterwards.callback(signal.signal, number, handler)
-        yield
+    try:
+        with contextlib.ExitStack() as restoring:
+            for number in ENDING_SIGNALS if is_main else ():
+                if signal.getsignal(number) is not None:  # one that native code installed could not be put back
+                    handler = signal.signal(number, lambda number, frame: received.append(number))
+                    restoring.callback(signal.signal, number, handler)
+            yield
+    finally:
+        if received:
+            signal.raise_signal(received[0])
