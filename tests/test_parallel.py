@@ -13,7 +13,7 @@ from worker_passes import AddResource, Declare, Die, LoadCf, Raise, RefuseOdd, S
 from dialecta import ir
 from dialecta.passmanager import PassManager
 
-LOCAL = {"host": "127.0.0.1", "dashboard_address": None}
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 SOURCE = (
     "".join(
         f"""
@@ -126,6 +126,16 @@ def test_a_script_with_no_guard_sends_all_that_it_defines(command, tmp_path, pre
     (tmp_path / "script.py").write_text(f"{prelude}\n{script.read_text()}")
     done = command(sys.executable, "-W", "error", "script.py", timeout=100)
     assert (done.returncode, done.stderr, done.stdout) == (0, "", "started\nthe same\n")
+
+
+def test_jobs_that_share_a_process_keep_their_casters_apart(fresh_python):
+    pytest.importorskip("distributed")
+    cluster = f"Client(processes=False, protocol='tcp', n_workers=1, threads_per_worker=4, **{LOCAL})"
+    script = (Path(__file__).with_name("support") / "unguarded_script.py").read_text()
+    script = script.replace("jobs=jobs", "executor=client.get_executor() if jobs > 1 else None")
+    script = script.replace("os.getpid()", "get_ident()")
+    prelude = f"from threading import get_ident\nfrom distributed import Client\nclient = {cluster}\n"
+    assert fresh_python(prelude + script + "client.shutdown()") == "started\nthe same\n"
 
 
 def test_a_child_that_is_forked_during_a_rewrite_collects_garbage(fresh_python):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import traceback
 import warnings
@@ -171,11 +172,16 @@ def _unpack_diagnostic(table: Table, context: Context, packed: tuple[Any, ...]) 
 
 def _work(pickled_job: bytes) -> bytes:
     """In a worker: a context, passes and a generation of its own."""
-    try:
-        with PausedCollector():
-            receiver = Receiver(pickled_job)
-    except Exception as error:
-        raise _UnsendableError(describe(error)) from error
+    with contextlib.ExitStack() as cleanup:
+        try:
+            with PausedCollector():
+                receiver = Receiver(pickled_job, cleanup)
+        except Exception as error:
+            raise _UnsendableError(describe(error)) from error
+        return _answer(receiver)
+
+
+def _answer(receiver: Receiver) -> bytes:
     context, job = receiver.context, receiver.job
     context.print_op_on_diagnostic = job.shows_ops
     context._sources, context._source_starts = [], [0]

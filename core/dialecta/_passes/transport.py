@@ -7,11 +7,13 @@ so such classes are copied here.
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import importlib
 import io
 import pickle
 import sys
+import threading
 import types
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -28,6 +30,7 @@ from dialecta._ir.registry import DialectRegistry
 from dialecta._syntax.pickling import context_recipe, new_context_like
 
 _CASTER_TABLES = (TYPES, VALUES, OPS)
+_one_job_at_a_time = threading.RLock()
 _MADE_WITH_A_CLASS = ("__dict__", "__weakref__", "__slots__", "__annotate_func__", "_abc_impl")
 
 
@@ -59,10 +62,12 @@ class _Additions(NamedTuple):
         casters = [table.casters for table in _CASTER_TABLES]
         return _Additions([_contents(registry) for registry in registries], patterns, casters, [*REGISTERED.items()])
 
-    def apply(self, context: Context) -> None:
+    def apply(self, context: Context, cleanup: contextlib.ExitStack) -> None:
         for table, casters in zip(_CASTER_TABLES, self.casters, strict=True):
+            cleanup.callback(_restore, table.casters, dict(table.casters), list(casters))
             for key, caster in casters.items():
                 table.register(key, caster, replace=True)
+        cleanup.callback(_restore, REGISTERED, dict(REGISTERED), [kind for kind, _ in self.attribute_builders])
         REGISTERED.update(self.attribute_builders)
         if self.patterns:
             holder = Extension("builtin")
@@ -74,6 +79,14 @@ class _Additions(NamedTuple):
             registry.add_pass(*passes)
             registry.add_extension(*extensions)
             context.append_dialect_registry(registry)
+
+
+def _restore(table: dict[Any, Any], before: dict[Any, Any], keys: Iterable[object]) -> None:
+    for key in keys:
+        if key in before:
+            table[key] = before[key]
+        else:
+            del table[key]
 
 
 def _contents(registry: DialectRegistry) -> tuple[list[Any], list[Any], list[Any]]:
@@ -137,14 +150,18 @@ class Sender:
 
 
 class Receiver:
-    """In a worker: the job, and a new context like the one that it came from."""
+    """In a worker: the job, and a new context like the one that it came from.
 
-    def __init__(self, packed: bytes) -> None:
+    Casters belong to the whole process, so a job has the process to itself until `cleanup` takes them out again.
+    """
+
+    def __init__(self, packed: bytes, cleanup: contextlib.ExitStack) -> None:
+        cleanup.enter_context(_one_job_at_a_time)
         unpickler = pickle.Unpickler(io.BytesIO(packed))
         maker, allows_unregistered, casters = unpickler.load()
         self.context: Context = maker(casters=casters)
         with self.context:
-            unpickler.load().apply(self.context)
+            unpickler.load().apply(self.context, cleanup)
             new_context_like(lambda casters: self.context, allows_unregistered, casters, unpickler.load())
             self.job = unpickler.load()
         self._copies = {id(kind): (number, kind) for number, kind in enumerate(unpickler.load())}
