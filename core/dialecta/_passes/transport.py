@@ -37,7 +37,7 @@ _MADE_WITH_A_CLASS = ("__dict__", "__weakref__", "__slots__", "__annotate_func__
 class _Additions(NamedTuple):
     """What code has added to a context and to its process, beyond the installed plugins."""
 
-    registries: list[tuple[list[Any], list[Any], list[Any]]]  # the dialects, passes and extensions of each
+    registries: list[list[Any]]  # the definitions in each
     patterns: Sequence[Any] = ()  # for the ops of other packages
     casters: Sequence[dict[object, Any]] = ({}, {}, {})
     attribute_builders: Iterable[tuple[str, Any]] = ()
@@ -73,11 +73,9 @@ class _Additions(NamedTuple):
             holder = Extension("builtin")
             holder._canonicalizations += self.patterns
             context._extensions.insert(0, holder)  # so they follow the ops' own patterns, as they do at home
-        for dialects, passes, extensions in self.registries:
+        for definitions in self.registries:
             registry = DialectRegistry()
-            registry.add_dialect(*dialects)
-            registry.add_pass(*passes)
-            registry.add_extension(*extensions)
+            registry.add(*definitions)
             context.append_dialect_registry(registry)
 
 
@@ -89,16 +87,8 @@ def _restore(table: dict[Any, Any], before: dict[Any, Any], keys: Iterable[objec
             del table[key]
 
 
-def _contents(registry: DialectRegistry) -> tuple[list[Any], list[Any], list[Any]]:
-    def not_installed(definitions: Iterable[Any]) -> list[Any]:
-        return [definition for definition in definitions if definition not in registry._from_entry_points]
-
-    extensions = [extension for group in registry._extensions.values() for extension in group]
-    return (
-        not_installed(registry._dialects.values()),
-        not_installed(registry._passes.values()),
-        not_installed(extensions),
-    )
+def _contents(registry: DialectRegistry) -> list[Any]:
+    return [definition for definition in registry._all() if definition not in registry._from_entry_points]
 
 
 def _package(definition: object) -> str:
@@ -115,9 +105,11 @@ class Sender:
         self.context, self.by_value = context, by_value
         self._recipe, self._additions = context_recipe(context), _Additions.of(context, with_process=by_value)
         self.copied_classes: dict[type, None] = {}
-        extensions = [extension for _, _, extensions in self._additions.registries for extension in extensions]
-        declared = [*context._dialects.values(), *[op for item in extensions for op in item._operations.values()]]
-        packages = {"dialecta", *map(_package, declared)} - {"__main__"} | (set() if by_value else {"__main__"})
+        added = [definition for definitions in self._additions.registries for definition in definitions]
+        packages = {"dialecta", *map(_package, context._dialects.values())}
+        for extension in [definition for definition in added if isinstance(definition, Extension)]:
+            packages.update(map(_package, extension._operations.values()), [extension.module.partition(".")[0]])
+        packages = packages - {"__main__"} if by_value else packages | {"__main__"}
         self.homes = {
             id(value): (module_name, name)
             for module_name, module in list(sys.modules.items())
