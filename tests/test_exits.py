@@ -85,8 +85,7 @@ def test_a_signal_leaves_no_traceback_and_no_file(number, pipeline, tmp_path):
 @pytest.mark.parametrize("pipeline", ["any(wait)", "start-thread,any(wait)"], ids=["forked", "spawned"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_workers_end_with_the_command(number, pipeline, tmp_path):
-    errors = ended_by(number, pipeline, tmp_path, whole_group=number == signal.SIGINT)
-    assert errors == "" or (number == signal.SIGKILL and "Traceback" not in errors)
+    assert ended_by(number, pipeline, tmp_path, whole_group=number == signal.SIGINT) == ""
 
 
 def test_a_signal_waits_until_a_file_that_is_written_in_place_is_complete(command, tmp_path):

@@ -58,6 +58,8 @@ def new_pool(jobs: int) -> Iterator[Executor]:
             pool: Any = ProcessPoolExecutor(jobs, forking, _start_worker, (workers_end, parents_end))
             abandon = functools.partial(pool.shutdown, wait=False)
         else:  # unlike the standard library's new interpreters, loky's do not run the script again
+            if is_own_process():  # after a signal, loky's tracker removes the pool's semaphores, and need not say so
+                sys.warnoptions.append("ignore:resource_tracker")
             pool = import_module("loky").ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(workers_end,))
             abandon = functools.partial(pool.shutdown, kill_workers=True)
             if os.name == "posix":

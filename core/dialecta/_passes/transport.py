@@ -59,7 +59,7 @@ class _Additions(NamedTuple):
             for pattern in getattr(owner, "_canonicalizations", ())
             if _package(pattern.function) != _package(owner)
         ]
-        casters = [table.casters for table in _CASTER_TABLES]
+        casters = [dict(table.casters) for table in _CASTER_TABLES]
         return _Additions([_contents(registry) for registry in registries], patterns, casters, [*REGISTERED.items()])
 
     def apply(self, context: Context, cleanup: contextlib.ExitStack) -> None:
