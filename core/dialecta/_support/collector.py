@@ -67,7 +67,7 @@ def restore_full_collections() -> None:
 
 
 def _restore_after_fork() -> None:
-    """A forked child would never restore the settings: it lacks the other threads, and a pool's worker never unwinds."""
+    """A forked child would keep our settings: it lacks the other threads, and a pool's worker never unwinds."""
     _Settings.lock = threading.RLock()
     if _Settings.pauses and _Settings.was_enabled:
         gc.enable()
