@@ -1,5 +1,7 @@
 """What the plugin adds to other dialects and passes, and to the way to machine code."""
 
+from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
 TO_SCF = Stage("affine", Phase.LOOPS + 500, "lower-affine")
+VALUE_BOUNDS = Extension(["affine", "ValueBoundsOpInterface"], module="dialect_affine.value_bounds")

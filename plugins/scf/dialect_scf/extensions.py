@@ -1,5 +1,7 @@
 """What the plugin adds to other dialects and passes, and to the way to machine code."""
 
+from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
 TO_BRANCHES = Stage("scf", Phase.BRANCHES, "convert-scf-to-cf")
+VALUE_BOUNDS = Extension(["scf", "ValueBoundsOpInterface"], module="dialect_scf.value_bounds")

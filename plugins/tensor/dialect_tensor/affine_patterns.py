@@ -1,25 +1,19 @@
 """The canonicalization that builds affine ops, and so is active only where that dialect is installed."""
 
-from importlib import import_module, util
-
+from dialect_affine import folded_apply
 from dialect_shaping import fold_indices
+from dialect_tensor.extensions import AFFINE_PATTERNS
 from dialect_tensor.growth_ops import PadOp
 from dialect_tensor.patterns.growth import repad
-from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, pattern
 from dialecta.ir import AffineExpr, Value
-from dialecta.plugins import DialectRegistry, hookimpl
-
-# Requiring the affine dialect would load it with every use of tensors, for one rare pattern.
-extension = ext.Extension("tensor")
 
 
 def _sums(first: list[Index], second: list[Index], total: AffineExpr) -> list[Index]:
-    folded_apply = import_module("dialect_affine").folded_apply
     return [folded_apply(total, pair) for pair in zip(first, second, strict=True)]
 
 
-@pattern(group=extension, benefit=1)
+@pattern(group=AFFINE_PATTERNS, benefit=1)
 def pad_of_pad(op: PadOp, source: PadOp) -> Value | None:
     """pad(pad(x, a), b) → pad(x, a + b), where both pad with one value"""
     value = op.uniform_value
@@ -34,9 +28,3 @@ def pad_of_pad(op: PadOp, source: PadOp) -> Value | None:
     high = _sums(op.mixed_high, source.mixed_high, total)
     low = _sums(op.mixed_low, source.mixed_low, total)
     return repad(op, op.result.type, source.source, low, high)
-
-
-@hookimpl
-def dialecta_register_extensions(registry: DialectRegistry) -> None:
-    if util.find_spec("dialect_affine") is not None:
-        registry.add_extension(extension)

@@ -1,0 +1,88 @@
+"""Ops that read or replace a part of a tensor, such as slices and vector transfers."""
+
+from collections.abc import Sequence
+
+from dialect_shaping.slices import Slice
+from dialect_shaping.value_bounds import Facts, are_equal
+from dialecta.dialects import ext
+from dialecta.ir import Value
+
+
+class SubsetOpInterface(ext.OpInterface):
+    """The op works on a part of the tensor that is one of its operands."""
+
+    @property
+    def container_position(self) -> int:
+        """The number of that operand."""
+        raise NotImplementedError
+
+    @property
+    def subset(self) -> Slice | None:
+        """A block that holds all the elements that it touches. None if that is unknown."""
+        raise NotImplementedError
+
+    @property
+    def container(self) -> Value:
+        return self.this_op.operands[self.container_position]
+
+    def has_same_subset(self, other: "SubsetOpInterface") -> bool:
+        """Whether both are known to touch exactly the same elements, if their containers are the same."""
+        own, theirs = self.subset, other.subset
+        return own is not None and theirs is not None and are_same_slices(own, theirs)
+
+    def is_disjoint_from(self, other: "SubsetOpInterface") -> bool:
+        """Whether they are known to touch no element in common, if their containers are the same."""
+        own, theirs = self.subset, other.subset
+        return own is not None and theirs is not None and are_disjoint_slices(own, theirs)
+
+
+class SubsetExtractionOpInterface(SubsetOpInterface):
+    """The op's one result is the part of the container."""
+
+
+class SubsetInsertionOpInterface(SubsetOpInterface):
+    """The op gives the container with the part replaced by another operand."""
+
+    @property
+    def inserted_position(self) -> int:
+        """The number of that operand."""
+        return 0
+
+    @property
+    def inserted(self) -> Value:
+        return self.this_op.operands[self.inserted_position]
+
+    def build_extraction(self) -> Value:
+        """Builds the tensor that the part holds before it is replaced."""
+        raise NotImplementedError
+
+    def extraction_inputs(self) -> Sequence[Value]:
+        """The values that `build_extraction` uses."""
+        return [value for position, value in enumerate(self.this_op.operands) if position != self.inserted_position]
+
+
+def are_same_slices(first: Slice, second: Slice) -> bool:
+    """Whether all offsets, sizes and strides are known to be equal."""
+    return len(first.sizes) == len(second.sizes) and all(
+        own is theirs or are_equal(own, theirs)
+        for lists in zip(first, second, strict=True)
+        for own, theirs in zip(*lists, strict=True)
+    )
+
+
+def _ends_before(first: Slice, second: Slice, dimension: int) -> bool:
+    strides = [ext.constant_index(part.strides[dimension]) or 0 for part in (first, second)]
+    if min(strides) <= 0:
+        return False
+    facts = Facts()
+    last = facts.of(first.offsets[dimension]) + (facts.of(first.sizes[dimension]) - 1) * strides[0]
+    least_gap = facts.constant_range(facts.of(second.offsets[dimension]) - last)[0]
+    return least_gap is not None and least_gap > 0
+
+
+def are_disjoint_slices(first: Slice, second: Slice) -> bool:
+    """Whether, in some dimension, one is known to end before the other begins."""
+    return len(first.sizes) == len(second.sizes) and any(
+        _ends_before(first, second, dimension) or _ends_before(second, first, dimension)
+        for dimension in range(len(first.sizes))
+    )

@@ -1,0 +1,10 @@
+"""What the plugin adds to other dialects and passes."""
+
+from dialecta.dialects.ext import Extension
+
+# Requiring affine for the dialect itself would load it with every use of tensors.
+AFFINE_PATTERNS = Extension(
+    ["tensor", "canonicalization"], requires=["affine"], module="dialect_tensor.affine_patterns"
+)
+SUBSETS = Extension(["tensor", "SubsetOpInterface"], module="dialect_tensor.models")
+VALUE_BOUNDS = Extension(["tensor", "ValueBoundsOpInterface"], module="dialect_tensor.models")
