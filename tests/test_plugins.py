@@ -1,6 +1,7 @@
 """Discovery, with distributions that the tests write into a folder on the import path."""
 
 import json
+import os
 import textwrap
 
 import pytest
@@ -23,13 +24,18 @@ def dialecta_register_dialects(registry):
 
 @pytest.fixture
 def install(tmp_path):
-    def install(distribution, name, source=None, group="dialects", extra=""):
-        module, metadata = distribution.replace("-", "_"), tmp_path / f"{distribution.replace('-', '_')}-1.2.dist-info"
-        metadata.mkdir()
-        (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {distribution}\nVersion: 1.2\n")
-        (metadata / "entry_points.txt").write_text(f"[dialecta.{group}]\n{name} = {module}\n")
+    def install(
+        distribution, name, source=None, group="dialects", extra="", attribute="", requires=(), folder=tmp_path
+    ):
+        module = distribution.replace("-", "_")
+        metadata = folder / f"{module}-1.2.dist-info"
+        metadata.mkdir(parents=True)
+        fields = ["Metadata-Version: 2.1", f"Name: {distribution}", "Version: 1.2"]
+        (metadata / "METADATA").write_text("\n".join(fields + [f"Requires-Dist: {each}" for each in requires]))
+        (metadata / "entry_points.txt").write_text(f"[dialecta.{group}]\n{name} = {module}{attribute}\n")
         source = PLUGIN.format(name=name, op="nothing") if source is None else source
-        (tmp_path / f"{module}.py").write_text(textwrap.dedent(source) + textwrap.dedent(extra))
+        (folder / f"{module}.py").write_text(textwrap.dedent(source) + textwrap.dedent(extra))
+        return metadata
 
     return install
 
@@ -242,3 +248,118 @@ def test_a_second_attempt_at_a_broken_plugin_names_the_same_cause(install, fresh
 def test_doctor_names_the_mistake(install, command, extra, problem):
     install("dialect-own", "own", extra=extra)
     assert problem in command("dialecta", "doctor").stdout
+
+
+BARE = """
+from dialecta.dialects import ext
+from dialecta.passmanager import Pass
+
+class Bare(ext.Dialect, name="bare"): ...
+class NothingOp(Bare.Operation, name="nothing", format="attr-dict"): ...
+
+class Greet(Pass, name="greet"):
+    def run(self, op):
+        print("hello")
+"""
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_an_entry_point_needs_no_hook(install, opt, is_named):
+    install("dialect-bare", "bare", BARE, attribute=":Bare" * is_named)
+    install("greeter", "greet", BARE, "passes", attribute=":Greet" * is_named)
+    assert opt("--greet", input="bare.nothing").stdout == "hello\nmodule {\n  bare.nothing\n}\n\n"
+
+
+def test_only_the_first_copy_of_a_distribution_counts(install, opt, command, tmp_path):
+    install("toy-x", "both", PLUGIN.format(name="both", op="new"))
+    older = install("toy_x", "both", PLUGIN.format(name="both", op="old"), folder=tmp_path / "later")
+    (older / "entry_points.txt").write_text("[dialecta.dialects]\nboth = toy_x\ndropped = toy_x\n")
+    environment = {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(tmp_path / "later")])}
+    assert opt(input="both.new", env=environment).returncode == 0
+    names = [record["name"] for record in json.loads(command("dialecta", "list", "--json", env=environment).stdout)]
+    assert (names.count("both"), names.count("dropped")) == (1, 0)
+
+
+def test_a_hook_may_have_another_name(install, opt):
+    hooks = """
+        @hookimpl(specname="dialecta_setup_context")
+        def prepare(context): print("prepared")
+
+        @hookimpl(specname="dialecta_instrumentations")
+        def watch(manager):
+            print("watching")
+            return []
+    """
+    install("dialect-renamed", "renamed", extra=hooks)
+    assert opt(input="renamed.nothing").stdout.startswith("prepared\nwatching\n")
+
+
+def test_an_author_s_mistakes_are_located(install, opt, tmp_path):
+    install("dialect-forgot", "forgot", PLUGIN.format(name="forgot", op="a").replace("@hookimpl\n", ""))
+    assert f"{tmp_path}/dialect_forgot.py:11 lacks the decorator @hookimpl" in opt(input="forgot.a").stderr
+    metadata = install("dialect-mine", "mine", "import json\n\n1 / 0")
+    (metadata / "direct_url.json").write_text(json.dumps({"url": "file:///mine", "dir_info": {"editable": True}}))
+    errors = opt(input="mine.a").stderr
+    assert f"ZeroDivisionError: division by zero (at {tmp_path}/dialect_mine.py:3). Mend dialect-mine" in errors
+
+
+def test_doctor_accepts_what_lacks_only_an_extra(install, command, opt):
+    extra = ['dialect-absent; extra == "more"']
+    install("lowerer", "lower-it", "import dialect_absent", "passes", requires=extra)
+    install("needer", "greet", BARE, "passes", "Greet.dependent_dialects = ['absent']", requires=extra)
+    waiting = "from dialecta.dialects import ext\nOPS = ext.Extension('absent.ops', module='dialect_absent')"
+    install("extender", "absent.ops", waiting, "extensions", requires=extra)
+    assert command("dialecta", "doctor").returncode == 0
+    assert "it needs dialect_absent. Install lowerer[more]" in opt("--lower-it").stderr
+
+
+def test_choosing_between_extensions_that_add_one_op(install, opt, command):
+    install("dialect-host", "host")
+    guest = """
+        from dialect_host import Own, ext
+        VISITS = ext.Extension("host")
+        class VisitOp(Own.Operation, name="visit", extension=VISITS, format="`{side}` attr-dict"): ...
+    """
+    for side in ("left", "right"):
+        install(f"guest-{side}", "host", guest.format(side=side), "extensions")
+    assert "DIALECTA_PREFER=guest-left" in opt(input="host.nothing").stderr
+    records = json.loads(command("dialecta", "doctor", "--json").stdout)
+    assert {record["distribution"] for record in records if record["problem"]} == {"guest-left", "guest-right"}
+    for side in ("left", "right"):
+        assert (
+            f"host.visit {side}"
+            in opt(input='"host.visit"() : () -> ()', env={"DIALECTA_PREFER": f"guest_{side}"}).stdout
+        )
+
+
+def test_a_failing_instrumentation_fails_only_the_runs_that_use_its_plugin(install, fresh_python):
+    install(
+        "dialect-hooked", "hooked", extra="@hookimpl\ndef dialecta_instrumentations(manager): raise KeyError('boom')"
+    )
+    fresh_python("""
+        import pytest
+        from dialecta.plugins import PluginError
+        from dialecta.testing import run_passes
+        with pytest.raises(PluginError, match="boom"):
+            run_passes("hooked.nothing", "cse")
+        assert "module" in run_passes("", "cse")
+    """)
+
+
+def test_an_extension_imports_its_module_once_all_that_it_extends_is_needed(install, fresh_python, tmp_path):
+    source = (
+        "from dialecta.dialects import ext\nBOTH = ext.Extension(['ub', 'math'], requires=['cf'], module='spanning')"
+    )
+    install("spanner", "ub", source, "extensions")
+    (tmp_path / "spanning.py").write_text(
+        "from spanner import BOTH\nBOTH.on_load(lambda context: print(*context.loaded_dialects))"
+    )
+    printed = fresh_python("""
+        import sys
+        from dialecta.ir import Context
+        context = Context()
+        context.dialects["ub"]
+        assert "spanning" not in sys.modules and context.loaded_dialects == ["ub"]
+        context.dialects["math"]
+    """)
+    assert printed == "arith cf math ub\n"

@@ -96,3 +96,12 @@ def test_other_faults_of_a_site_are_named(package, fresh_python, source, message
     package("faulty", source)
     code = "from dialecta.plugins import *\ntry: __import__('faulty').site.Context()\nexcept PluginError as error: print(error)"
     assert message in fresh_python(code)
+
+
+def test_a_plugin_brings_the_dialects_that_it_needs(package, fresh_python):
+    package("algebra", "def register_dialects(registry): registry.add_plugin('dialect_linalg', 'dialect_func')")
+    output = fresh_python(
+        "import algebra; algebra.site.main()",
+        input="func.func @f(%a: memref<2xf32>) { linalg.exp ins(%a : memref<2xf32>) outs(%a : memref<2xf32>) return }",
+    )
+    assert "linalg.exp" in output
