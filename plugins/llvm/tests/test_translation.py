@@ -51,10 +51,34 @@ def without(text, *fragments):
     ],
 )
 def test_same_as_mlir_translate(name, unlike):
-    source = without((HERE / f"{name}.mlir").read_text(), "ssa.copy", "coro.end", "dereferenceable<")
+    source = without((HERE / f"{name}.mlir").read_text(), "ssa.copy", "coro.end")
     reference = run("mlir-translate-22", source, "--mlir-to-llvmir").decode()
     ours, theirs = ("\n".join(as_llvm_reads_it(text)) for text in (translate(source), reference))
     assert without(ours, *unlike) == without(theirs, *unlike)
+
+
+def with_metadata_spelled_out(text):
+    """Each use of a node is replaced by its contents. Distinct nodes are numbered as they are met."""
+    text = run("opt-22", text, "-S").decode()
+    nodes, numbers = dict(re.findall(r"^(!\d+) = (.*)", text, re.MULTILINE)), {}
+
+    def spell(match):
+        if match[0] in numbers:
+            return f"<{numbers[match[0]]}>"
+        if nodes[match[0]].startswith("distinct"):
+            numbers[match[0]] = len(numbers)
+        return re.sub(r"!\d+", spell, nodes[match[0]])
+
+    lines = [line for line in text.splitlines() if re.match(r"(?!!\d).*!\d", line)]
+    return [re.sub(r"!\d+", spell, re.sub(r"%\w+", "%", line)) for line in lines]
+
+
+def test_metadata_is_what_mlir_translate_gives():
+    source = (HERE / "attachments.mlir").read_text()
+    reference = run("mlir-translate-22", source, "--mlir-to-llvmir").decode()
+    ours, theirs = map(with_metadata_spelled_out, (translate(source), reference))
+    assert len(ours) == 12
+    assert ours == [line.replace(', !{i32 2, !"Debug Info Version", i32 3}', "") for line in theirs]
 
 
 def test_edges_to_one_block_keep_their_values():

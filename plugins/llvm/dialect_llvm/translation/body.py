@@ -5,6 +5,7 @@ import dialect_llvm.translation.calls
 from dialect_llvm.branches import Branch
 from dialect_llvm.translation.constants import block_labels
 from dialect_llvm.translation.instructions import instruction
+from dialect_llvm.translation.metadata import instruction_metadata
 from dialect_llvm.translation.scope import Scope, blaming, untranslatable
 from dialecta.ir import Block, Operation
 
@@ -61,6 +62,7 @@ class Body:
                 if op is block.last_op and isinstance(op, Branch):
                     detours = self._connect(op)
                 text, results = instruction(op, scope), op.operation.results
+                text += instruction_metadata(op, scope) if text else ""
             except ValueError as error:
                 raise untranslatable(op, error) from None
             if results and results[0].has_uses:

@@ -13,6 +13,7 @@ from dialect_llvm.intrinsics.numeric import ConstrainedCast
 from dialect_llvm.intrinsics.storage import Lifetime
 from dialect_llvm.translation.attributes import calling_convention, function_attributes, parameter_attributes
 from dialect_llvm.translation.instructions import copy_of, fastmath, instruction, weights
+from dialect_llvm.translation.metadata import node_of
 from dialect_llvm.translation.scope import Scope
 from dialect_llvm.translation.text import address_space, alignment, identifier, quoted, words
 from dialecta.ir import Attribute, DictAttr, Operation, TypeAttr, Value
@@ -172,5 +173,10 @@ def _(op: llvm.SSACopyOp, scope: Scope) -> str:
 
 
 @instruction.register
-def _(op: llvm.DbgDeclareOp | llvm.DbgValueOp | llvm.DbgLabelOp | llvm.NoAliasScopeDeclOp, scope: Scope) -> str:
+def _(op: llvm.NoAliasScopeDeclOp, scope: Scope) -> str:
+    return _call_intrinsic(op, [f"metadata {scope.node(node_of(op.scope, scope))}"], scope)
+
+
+@instruction.register
+def _(op: llvm.DbgDeclareOp | llvm.DbgValueOp | llvm.DbgLabelOp, scope: Scope) -> str:
     return ""

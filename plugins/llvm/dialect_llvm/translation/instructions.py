@@ -146,12 +146,7 @@ def _ordered(op: Access | llvm.FenceOp, *orderings: IntegerAttr) -> str:
 def _(op: Transfer, scope: Scope) -> str:
     loaded = f"{scope.types[op.res.type]}, " if isinstance(op, llvm.LoadOp) else ""
     text = words(_opcode(op), op.ordering.value and "atomic", "volatile" * op.volatile_, loaded + scope.all_typed(op))
-    text += _ordered(op, op.ordering) + _aligned(op.alignment)
-    if op.nontemporal:
-        text += f", !nontemporal {scope.node('i32 1')}"
-    if isinstance(op, llvm.LoadOp) and op.invariant:
-        text += f", !invariant.load {scope.node()}"
-    return text
+    return text + _ordered(op, op.ordering) + _aligned(op.alignment)
 
 
 @instruction.register

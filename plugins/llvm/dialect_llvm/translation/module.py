@@ -18,6 +18,7 @@ from dialect_llvm.translation.body import Body
 from dialect_llvm.translation.checking import complaint_about, refusal
 from dialect_llvm.translation.constants import ZERO, Constant
 from dialect_llvm.translation.data_layout import layout_string
+from dialect_llvm.translation.metadata import function_metadata, module_flag
 from dialect_llvm.translation.scope import Scope, blaming
 from dialect_llvm.translation.text import address_space, alignment, identifier, quoted, words
 from dialecta.dialects import ext
@@ -39,7 +40,6 @@ from dialecta.rewrite import Nesting
 
 _LOCAL = (llvm.Linkage.Private, llvm.Linkage.Internal)
 _MAX_EXPRESSION_DEPTH = 2048
-_KERNEL_SIZES = ("work_group_size_hint", "reqd_work_group_size")
 
 
 def translate_to_llvm_ir(module_op: Operation | Module, *, check: bool = True) -> str:
@@ -178,14 +178,6 @@ def _(op: llvm.IFuncOp, scope: Scope) -> str:
     return words(identifier("@", op.sym_name.value), "=", _prefix(op), op.unnamed_addr_kind, target)
 
 
-def _function_metadata(op: llvm.LLVMFuncOp, scope: Scope) -> Iterator[str]:
-    for name in _KERNEL_SIZES:
-        if (sizes := getattr(op, name)) is not None:
-            yield f"!{name} {scope.node(*[f'i32 {size}' for size in sizes.values])}"
-    if op.intel_reqd_sub_group_size is not None:
-        yield f"!intel_reqd_sub_group_size {scope.node(f'i32 {op.intel_reqd_sub_group_size.value}')}"
-
-
 @_definition.register
 def _(op: llvm.LLVMFuncOp, scope: Scope) -> str:
     types, body = scope.types, None if op.is_declaration else Body(op, scope)
@@ -205,12 +197,12 @@ def _(op: llvm.LLVMFuncOp, scope: Scope) -> str:
         op.garbageCollector is not None and f"gc {quoted(op.garbageCollector.value)}",
     )
     if body is None:
-        return words("declare", *_function_metadata(op, scope), head)
+        return words("declare", *function_metadata(op, scope), head)
     if op.personality is not None:
         if not isinstance(SymbolTable.lookup_nearest(op, op.personality), GlobalValue):
             raise ValueError(f"its personality {op.personality} is not defined")
         head += f" personality ptr {identifier('@', op.personality.value)}"
-    return "\n".join([words("define", head, *_function_metadata(op, scope), "{"), *body.lines(), "}"])
+    return "\n".join([words("define", head, *function_metadata(op, scope), "{"), *body.lines(), "}"])
 
 
 @_definition.register
@@ -231,14 +223,9 @@ def _(op: llvm.LinkerOptionsOp, scope: Scope) -> str:
 
 @_definition.register
 def _(op: llvm.ModuleFlagsOp, scope: Scope) -> str:
-    """Flags that hold a profile are left out, and so is the version of the debug information, as that itself is."""
-    nodes = []
-    for flag in map(llvm.ModuleFlagAttr, op.flags):
-        if isinstance(value := flag.value, IntegerAttr | StringAttr) and flag.key.value != "Debug Info Version":
-            text = (
-                "!" + quoted(value.value) if isinstance(value, StringAttr) else f"i32 {ext.to_signed(value.value, 32)}"
-            )
-            nodes.append(scope.node(f"i32 {flag.behavior.value}", "!" + quoted(flag.key.value), text))
+    """The version of the debug information is left out, as that itself is."""
+    flags = map(llvm.ModuleFlagAttr, op.flags)
+    nodes = [module_flag(flag, scope) for flag in flags if flag.key.value != "Debug Info Version"]
     return f"!llvm.module.flags = !{{{', '.join(nodes)}}}"
 
 

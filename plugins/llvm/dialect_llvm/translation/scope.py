@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dialect_llvm.translation.constants import Constants
 from dialect_llvm.translation.text import TypeTexts
-from dialecta.ir import Operation, Value
+from dialecta.ir import Attribute, Operation, Value
 from dialecta.rewrite import Nesting
 
 MARK = "op"
@@ -34,6 +34,8 @@ class Scope:
         """Where the terminator that is being written jumps, as `label %name`."""
         self.comdats: set[str] = set()
         self.metadata: list[str] = []
+        self.attribute_nodes: dict[Attribute, str] = {}
+        self.nesting = nesting
         self._numbers: dict[str, str] = {}
         self._marked = marked
 
@@ -57,3 +59,9 @@ class Scope:
             self._numbers[body] = f"!{len(self.metadata)}"
             self.metadata.append(f"{self._numbers[body]} = {body}")
         return self._numbers[body]
+
+    def distinct_node(self, *items: str | None) -> str:
+        """The name of a node that equals no other. None stands for the node itself."""
+        name = f"!{len(self.metadata)}"
+        self.metadata.append(f"{name} = distinct !{{{', '.join([item or name for item in items])}}}")
+        return name
