@@ -108,6 +108,7 @@ from dialecta._declare.interfaces.memory_slots import (
     PromotableAllocationOpInterface,
     PromotableMemOpInterface,
 )
+from dialecta._declare.interfaces.runtime_checks import RuntimeChecks, RuntimeVerifiableOpInterface
 from dialecta._declare.operations import Folded, Operation
 from dialecta._declare.parameters import SelfType
 from dialecta._declare.parametric import Attribute, Type
@@ -252,6 +253,8 @@ __all__ = [
     "Results",
     "ReturnLike",
     "Rewritten",
+    "RuntimeChecks",
+    "RuntimeVerifiableOpInterface",
     "Same",
     "SameOperandsAndResultElementType",
     "SameOperandsAndResultShape",

@@ -1,6 +1,7 @@
 """What the dialects of tensors, memrefs and vectors share."""
 
 from dialect_shaping.chains import LOOK_BACK, producers, recent_producers
+from dialect_shaping.conditions import require_equal
 from dialect_shaping.copies import moved_copy
 from dialect_shaping.indices import fold_index, fold_indices, index_value, same_indices, static_indices
 from dialect_shaping.interfaces import (
@@ -82,6 +83,7 @@ __all__ = [
     "rank_reduction_mask",
     "rank_reduction_mismatch",
     "reassociation_of",
+    "require_equal",
     "same_indices",
     "static_indices",
     "static_product",

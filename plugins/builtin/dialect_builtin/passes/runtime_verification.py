@@ -1,0 +1,31 @@
+"""`--generate-runtime-verification`"""
+
+from typing import Literal
+
+from dialecta.dialects.ext import RuntimeChecks, RuntimeVerifiableOpInterface
+from dialecta.ir import InsertionPoint, Operation, StringAttr
+from dialecta.passmanager import Pass, option
+from dialecta.plugins import DialectRegistry, hookimpl
+
+
+class GenerateRuntimeVerification(Pass, name="generate-runtime-verification"):
+    """Assert, in front of each op, what it requires and its types cannot show"""
+
+    checks: Literal["all", "shapes"] = option(default="all", help="With `shapes`, only that sizes fit together")
+    verbose_level: int = option(default=1, help="With 0, a message does not repeat the op's location")
+
+    def run(self, op: Operation) -> None:
+        checks = RuntimeChecks(self.checks)
+        found = [RuntimeVerifiableOpInterface.of(inner) for inner in op.walk() if inner != op]
+        for verifiable in [each for each in found if each is not None]:
+            checked = verifiable.this_op
+            with InsertionPoint(checked), checked.location:
+                for condition, problem in verifiable.runtime_conditions(checks):
+                    place = f" at {checked.location}" if self.verbose_level else ""
+                    message = StringAttr.get(f"'{checked.OPERATION_NAME}' op {problem}{place}")
+                    Operation.create("cf.assert", [], [condition], {"msg": message})
+
+
+@hookimpl
+def dialecta_register_passes(registry: DialectRegistry) -> None:
+    registry.add_pass(GenerateRuntimeVerification)
