@@ -3,17 +3,14 @@
 import ctypes
 import math
 import struct
-import weakref
 from collections.abc import Sequence
 from typing import Any
 
 import numpy
 from numpy.typing import NDArray
 
-from dialect_execution_engine import support
 from dialect_execution_engine.descriptors import array_at, dtype_named, element_strides
-from dialect_execution_engine.scalars import Call
-from dialect_to_llvm import GLOBAL_ALLOCATION
+from dialect_execution_engine.ownership import Call
 from dialecta.ir import DYNAMIC, BaseMemRefType, MemRefType
 
 _WORD = 8
@@ -30,13 +27,6 @@ _DTYPES = {
 
 def _words(numbers: Sequence[int]) -> list[bytes]:
     return [struct.pack("q", number) for number in numbers]
-
-
-class _Allocation:
-    """A buffer from `malloc`, which is freed when the last array that views it is gone."""
-
-    def __init__(self, address: int) -> None:
-        weakref.finalize(self, support.free, address).atexit = False
 
 
 class ArrayCodec:
@@ -82,31 +72,27 @@ class ArrayCodec:
     def encode(self, value: Any, call: Call) -> list[bytes]:
         self._check(value)
         strides, offset = self._strides_and_offset(value)
-        fields = _words([0, value.ctypes.data - offset * value.itemsize, offset, *value.shape, *strides])
-        call.arrays.append(value)
+        aligned = value.ctypes.data - offset * value.itemsize
+        fields = _words([0, aligned, offset, *value.shape, *strides])
+        call.lend(value, aligned)
         if self._shape is not None:
             return fields
-        call.descriptors.append(ctypes.create_string_buffer(b"".join(fields)))
-        return _words([value.ndim, ctypes.addressof(call.descriptors[-1])])
+        descriptor = (ctypes.c_char * (_WORD * len(fields))).from_buffer_copy(b"".join(fields))
+        call.lend(memoryview(descriptor), ctypes.addressof(descriptor))
+        return _words([value.ndim, ctypes.addressof(descriptor)])
 
     def decode(self, data: bytes, call: Call) -> NDArray[Any]:
         if self._shape is None:
             rank, ranked = struct.unpack("2q", data)
             data = ctypes.string_at(ranked, _WORD * (3 + 2 * rank))
-            support.free(ranked)
+            call.owner_of(ranked, ranked)
         allocated, aligned, offset, *extents = struct.unpack(f"{len(data) // _WORD}q", data)
-        owner: object = call.arrays
-        # A global may be constant, and is unloaded with the code.
-        is_borrowed = allocated == GLOBAL_ALLOCATION or (allocated and call.keeps_buffers)
-        if allocated and not is_borrowed:
-            if allocated not in call.allocations:
-                call.allocations[allocated] = _Allocation(allocated)
-            owner = call.allocations[allocated]
         shape, strides = extents[: len(extents) // 2], extents[len(extents) // 2 :]
         if not aligned and 0 not in shape:
             raise MemoryError(f"the compiled code could not allocate a memref of the shape {tuple(shape)}")
+        owner = call.owner_of(allocated, aligned)
         array = array_at(aligned + offset * self._dtype.itemsize, self._dtype, shape, strides, owner)
-        return array.copy() if is_borrowed else array
+        return array.copy() if owner is None else array
 
 
 def array_codec(type: BaseMemRefType) -> ArrayCodec | None:

@@ -18,7 +18,10 @@ def _host() -> tuple[Any, str, str]:
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    features = llvm.get_host_cpu_features()
+    # With these, LLVM rounds to bf16 by an instruction that takes subnormal numbers for 0. The last mention counts.
+    unwanted = [f"-{name}" for name in ("avx512bf16", "avxneconvert") if name in features]
+    return target, llvm.get_host_cpu_name(), ",".join([features.flatten(), *unwanted])
 
 
 def _machine(opt_level: int) -> Any:
@@ -58,7 +61,8 @@ def compile_to_object(module: Any, opt_level: int) -> bytes:
     manager = builder.getModulePassManager()
     manager.add_strip_dead_prototype_pass()
     manager.run(module, builder)
-    # llvmlite never frees a pass manager, because another base class hides this method.
+    # llvmlite never frees a pass manager, because another base class hides this method. It is private,
+    # so pyproject.toml bounds the version.
     llvm.NewPassManager._dispose(manager)
     manager.detach()
     return bytes(machine.emit_object(module))

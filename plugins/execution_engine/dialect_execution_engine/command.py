@@ -1,8 +1,11 @@
 """`dialecta run`"""
 
 import argparse
+import contextlib
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from dialecta.ir import Context, MLIRError, Module
@@ -15,6 +18,36 @@ def _number(text: str) -> complex:
         except ValueError:
             continue
     raise argparse.ArgumentTypeError(f"'{text}' is not a number")
+
+
+def _shielded(argument: str) -> str:
+    """argparse takes `-1e-3` or `-inf` for an option, but nothing with a space in it."""
+    try:
+        _number(argument)
+    except argparse.ArgumentTypeError:
+        return argument
+    return f"{argument} " if argument.startswith("-") else argument
+
+
+@contextlib.contextmanager
+def _ended_by_interrupt() -> Iterator[None]:
+    """Python's handler of Ctrl-C would wait until the native code returns."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _text(result: object) -> str:
+    if isinstance(result, int | float | complex):
+        return str(result).lower()
+    with import_module("numpy").printoptions(threshold=sys.maxsize, floatmode="unique"):
+        return str(result)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,11 +65,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def run(arguments: Sequence[str]) -> int:
-    options = _parser().parse_intermixed_args(arguments)
+    options = _parser().parse_intermixed_args([_shielded(argument) for argument in arguments])
     # Loading LLVM takes a while, and `--help` and `dialecta doctor` do without it.
     compiled, support = (import_module(f"dialect_execution_engine.{name}") for name in ("compiled", "support"))
     try:
-        with Context():
+        with Context(), _ended_by_interrupt():
             is_piped = options.file == "-"
             module = Module.parse(sys.stdin.buffer.read()) if is_piped else Module.parseFile(options.file)
             libraries = [path for path in options.shared_libs.split(",") if path]
@@ -51,5 +84,5 @@ def run(arguments: Sequence[str]) -> int:
         return 1
     support.flush_c_streams()
     for result in returned if isinstance(returned, tuple) else () if returned is None else (returned,):
-        print(str(result).lower() if isinstance(result, bool) else result)
+        print(_text(result))
     return 0

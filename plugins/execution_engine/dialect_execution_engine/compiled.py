@@ -7,12 +7,13 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from dialect_execution_engine import support
-from dialect_execution_engine.assertions import RaisingEngine
-from dialect_execution_engine.engine import ExecutionEngine, Paths
+from dialect_execution_engine.engine import Paths
+from dialect_execution_engine.escapes import Escapes
+from dialect_execution_engine.guarded import GuardedEngine
 from dialect_execution_engine.lowering import lower_to_llvm
-from dialect_execution_engine.scalars import Call, Codec, scalar_codec
+from dialect_execution_engine.scalars import Codec, scalar_codec
 from dialecta.dialects.ext import FunctionOpInterface
-from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, Type, TypeAttr
+from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, Type
 
 
 class _Definition(NamedTuple):
@@ -35,7 +36,7 @@ def _codec(name: str, type: Type) -> Codec:
 class CompiledFunction:
     """Checks all its arguments before any native code runs. Returns None, a result, or a tuple of several."""
 
-    def __init__(self, engine: ExecutionEngine, name: str, definition: _Definition, keeps_buffers: bool) -> None:
+    def __init__(self, engine: GuardedEngine, name: str, definition: _Definition) -> None:
         self.name, self.argument_types, self.result_types = name, definition.argument_types, definition.result_types
         self._parameters = [_codec(name, type) for type in self.argument_types]
         self._results: list[tuple[Codec, slice]] = []
@@ -46,12 +47,12 @@ class CompiledFunction:
             self._results.append((codec, slice(start, self._result_size)))
         if not (address := engine.raw_lookup(definition.symbol)):
             raise TypeError(f"'{name}' cannot be called from Python: it is variadic, or '_mlir_{name}' is taken")
-        self._engine, self._address, self._keeps_buffers = engine, address, keeps_buffers
+        self._engine, self._address, self._begin_call = engine, address, engine.call_factory(definition.symbol)
 
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) != len(self._parameters):
             raise TypeError(f"'{self.name}' takes {len(self._parameters)} arguments, but {len(arguments)} were given")
-        call, parameters = Call(self._keeps_buffers), []
+        call, parameters = self._begin_call(), []
         for position, (codec, argument) in enumerate(zip(self._parameters, arguments, strict=True)):
             try:
                 parameters += codec.encode(argument, call)
@@ -62,9 +63,11 @@ class CompiledFunction:
         given = b"".join(parameters)
         frame = ctypes.create_string_buffer(given, len(given) + self._result_size + 16)
         addresses = itertools.accumulate(map(len, parameters), initial=ctypes.addressof(frame))
-        self._engine.call_packed(self._address, (ctypes.c_void_p * (len(parameters) + 1))(*addresses))
-        returned = frame.raw[len(given) :]
-        results = [codec.decode(returned[span], call) for codec, span in self._results]
+        pointers = (ctypes.c_void_p * (len(parameters) + 1))(*addresses)
+        with call:
+            self._engine.run(self._address, pointers, call)
+            returned = frame.raw[len(given) :]
+            results = [codec.decode(returned[span], call) for codec, span in self._results]
         return tuple(results) if len(results) > 1 else next(iter(results), None)
 
     def __repr__(self) -> str:
@@ -75,8 +78,8 @@ class CompiledFunction:
 class CompiledModule:
     """The functions that a module defines: `compiled["name"]`, or `compiled.name`."""
 
-    def __init__(self, engine: ExecutionEngine, definitions: Mapping[str, _Definition], keeps_buffers: bool) -> None:
-        self._engine, self._definitions, self._keeps_buffers = engine, definitions, keeps_buffers
+    def __init__(self, engine: GuardedEngine, definitions: Mapping[str, _Definition]) -> None:
+        self._engine, self._definitions = engine, definitions
         self._functions: dict[str, CompiledFunction] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -86,7 +89,7 @@ class CompiledModule:
         if name not in self._functions:
             if name not in self._definitions:
                 raise KeyError(f"the module defines no function '{name}'")
-            self._functions[name] = CompiledFunction(self._engine, name, self._definitions[name], self._keeps_buffers)
+            self._functions[name] = CompiledFunction(self._engine, name, self._definitions[name])
         return self._functions[name]
 
     def __getattr__(self, name: str) -> CompiledFunction:
@@ -128,14 +131,6 @@ def _prepare_symbols(root: Operation) -> dict[str, _Definition]:
     return definitions
 
 
-def _may_keep_buffers(root: Operation) -> bool:
-    """Whether a global can hold a memref, so that the code may still use a buffer that it has returned."""
-    types = [
-        TypeAttr(op.attributes["type"]).value for op in root.regions[0].entry if op.OPERATION_NAME == "memref.global"
-    ]
-    return any(isinstance(BaseMemRefType(type).element_type, BaseMemRefType) for type in types)
-
-
 def compile_module(module: Module | Operation | str, *, opt_level: int = 3, shared_libs: Paths = ()) -> CompiledModule:
     """Lowers a copy of a module, or its text, and compiles and links it."""
     if isinstance(module, str):
@@ -147,10 +142,11 @@ def compile_module(module: Module | Operation | str, *, opt_level: int = 3, shar
         root = module.operation.clone(False)
     else:
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
-    definitions, keeps_buffers = _prepare_symbols(root), _may_keep_buffers(root)
+    definitions = _prepare_symbols(root)
+    escapes = Escapes(root)
     lower_to_llvm(root)
-    engine = RaisingEngine(root, opt_level, shared_libs)
+    engine = GuardedEngine(root, escapes, opt_level, shared_libs)
     for definition in definitions.values():
         engine.raw_lookup(definition.symbol)  # an unresolved symbol is reported now, not at the first call
     engine.initialize()
-    return CompiledModule(engine, definitions, keeps_buffers)
+    return CompiledModule(engine, definitions)

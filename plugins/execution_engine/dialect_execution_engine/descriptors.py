@@ -39,11 +39,16 @@ _STRUCTURES = {"complex128": C128, "complex64": C64, "float16": F16, "bfloat16":
 
 
 def dtype_named(name: str) -> numpy.dtype[Any]:
-    return numpy.dtype(name if hasattr(numpy, name) else getattr(import_module("ml_dtypes"), name))
+    is_extra = name.startswith(("bfloat", "float8"))
+    return numpy.dtype(getattr(import_module("ml_dtypes"), name) if is_extra else name)
 
 
 def as_ctype(dtp: DTypeLike) -> Any:
     dtype: Any = numpy.dtype(dtp)
+    if not dtype.isnative:
+        raise TypeError(
+            f"compiled code cannot read the byte order of the dtype '{dtype.str}'; use astype('{dtype.name}')"
+        )
     return _STRUCTURES.get(dtype.name) or numpy.ctypeslib.as_ctypes_type(dtype)
 
 

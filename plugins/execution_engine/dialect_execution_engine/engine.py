@@ -13,6 +13,7 @@ from typing import Any
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from dialect_execution_engine import codegen, limits, support
+from dialect_execution_engine.halves import CONVERSIONS
 from dialect_execution_engine.wrappers import PACKED_PREFIX, wrap_functions
 from dialect_llvm.module_ops import Structors
 from dialect_llvm.translation import translate_to_llvm_ir
@@ -69,7 +70,8 @@ class ExecutionEngine:
             raise ValueError(f"opt_level must be 0, 1, 2 or 3, not {opt_level!r}")
         if isinstance(shared_libs, str):
             raise TypeError("shared_libs takes a list of paths")
-        self._opt_level, self._libraries = opt_level, [_load_library(path) for path in shared_libs]
+        self._opt_level, self._process = opt_level, support.process()
+        self._libraries = [_load_library(path) for path in shared_libs]
         self._registered: dict[str, int] = {}
         self._callbacks: list[object] = []
         self._lock, self._is_initialized = threading.RLock(), False
@@ -111,7 +113,11 @@ class ExecutionEngine:
             return self._registered[name]
         if name == "abort":
             return ctypes.cast(support.abort_after_flushing, ctypes.c_void_p).value
-        return support.address_in([*self._libraries, support.C_LIBRARY], name)
+        if name in CONVERSIONS:  # ours, so that a result does not depend on the age of the C runtime
+            return None
+        # A look-up in a library also finds the C library's allocator, even if the process has replaced that.
+        libraries = [] if name in support.ALLOCATION_FUNCTIONS else self._libraries
+        return support.address_in([*libraries, self._process], name)
 
     def _link(self) -> Any:
         builder = llvm.JITLibraryBuilder().add_object_img(self._object).add_current_process()
@@ -121,7 +127,7 @@ class ExecutionEngine:
         for name in {*self._imports_are_weak, *fallbacks}:
             if (address := self._resolve(name)) is not None:
                 builder.import_symbol(name, address)
-            elif name in fallbacks:
+            elif name in support.FALLBACKS:
                 builder.add_object_img(support.fallback_object(name))
             elif not self._imports_are_weak[name]:
                 missing.append(f"'{name}'")

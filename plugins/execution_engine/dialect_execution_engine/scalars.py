@@ -6,18 +6,8 @@ import operator
 import sys
 from typing import Any, Protocol
 
+from dialect_execution_engine.ownership import Call
 from dialecta.ir import BF16Type, ComplexType, F16Type, F32Type, F64Type, FloatType, IndexType, IntegerType, Type
-
-
-class Call:
-    """What one call must keep alive, and the buffers that it has returned."""
-
-    def __init__(self, keeps_buffers: bool) -> None:
-        self.keeps_buffers = keeps_buffers
-        """Whether the code may go on using what it returns."""
-        self.arrays: list[Any] = []
-        self.descriptors: list[Any] = []
-        self.allocations: dict[int, object] = {}
 
 
 class Codec(Protocol):

@@ -4,23 +4,35 @@ import contextlib
 import ctypes
 import functools
 import os
+import sys
 from collections.abc import Iterable
 
 from dialect_execution_engine import codegen
+from dialect_execution_engine.halves import CONVERSIONS
 
-C_LIBRARY = ctypes.CDLL(None)
-"""All that this process has loaded for everyone to see."""
+ALLOCATION_FUNCTIONS = frozenset(
+    "aligned_alloc calloc free malloc malloc_usable_size memalign posix_memalign realloc reallocarray valloc".split()
+)
 
-# LLVM itself emits calls to these libraries, for `frem` or a wide division.
-for _name in ("libm.so.6", "libgcc_s.so.1"):
-    with contextlib.suppress(OSError):
-        ctypes.CDLL(_name, ctypes.RTLD_GLOBAL)
 
-free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", C_LIBRARY))
+@functools.cache
+def process() -> ctypes.CDLL:
+    """All that this process has loaded for everyone to see, with the C library."""
+    if sys.platform == "win32":
+        raise RuntimeError("compiled code cannot be run on Windows; use Linux, or WSL")
+    # LLVM itself emits calls to these libraries, for `frem` or a wide division.
+    for name in ("libm.so.6", "libgcc_s.so.1"):
+        with contextlib.suppress(OSError):
+            ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
+    return ctypes.CDLL(None)
+
+
+def free(address: int) -> None:
+    process().free(ctypes.c_void_p(address))
 
 
 def flush_c_streams() -> None:
-    C_LIBRARY.fflush(None)
+    process().fflush(None)
 
 
 @ctypes.CFUNCTYPE(None)  # type: ignore[untyped-decorator]
@@ -108,60 +120,12 @@ done:
 }
 """
 
-_ROUND_TO_BFLOAT = """
-define private bfloat @narrow(float %x) {
-  %bits = bitcast float %x to i32
-  %high = lshr i32 %bits, 16
-  %odd = and i32 %high, 1
-  %bias = add i32 %odd, 32767
-  %biased = add i32 %bits, %bias
-  %nearest = lshr i32 %biased, 16
-  %quiet = or i32 %high, 64
-  %is.nan = fcmp uno float %x, %x
-  %chosen = select i1 %is.nan, i32 %quiet, i32 %nearest
-  %narrow = trunc i32 %chosen to i16
-  %result = bitcast i16 %narrow to bfloat
-  ret bfloat %result
-}
-"""
-
-_FLOAT_TO_BFLOAT = """
-define bfloat @__truncsfbf2(float %x) {
-  %result = call bfloat @narrow(float %x)
-  ret bfloat %result
-}
-"""
-
-# An inexact float is made odd, so that rounding twice gives what rounding once would.
-_DOUBLE_TO_BFLOAT = """
-define bfloat @__truncdfbf2(double %x) {
-  %near = fptrunc double %x to float
-  %back = fpext float %near to double
-  %size = call double @llvm.fabs.f64(double %x)
-  %back.size = call double @llvm.fabs.f64(double %back)
-  %has.grown = fcmp ogt double %back.size, %size
-  %is.inexact = fcmp one double %back, %x
-  %step = zext i1 %has.grown to i32
-  %sticky = zext i1 %is.inexact to i32
-  %bits = bitcast float %near to i32
-  %truncated = sub i32 %bits, %step
-  %odd.bits = or i32 %truncated, %sticky
-  %odd = bitcast i32 %odd.bits to float
-  %result = call bfloat @narrow(float %odd)
-  ret bfloat %result
-}
-"""
-
-FALLBACKS = {
-    "memrefCopy": _COPY,
-    "__truncsfbf2": _ROUND_TO_BFLOAT + _FLOAT_TO_BFLOAT,
-    "__truncdfbf2": _ROUND_TO_BFLOAT + _DOUBLE_TO_BFLOAT,
-}
+FALLBACKS = {"memrefCopy": _COPY, **CONVERSIONS}
 """Functions that lowered code calls and that a machine without LLVM lacks, as LLVM IR."""
 
 
 def defines(name: str) -> bool:
-    return name in FALLBACKS or address_in([C_LIBRARY], name) is not None
+    return name in FALLBACKS or address_in([process()], name) is not None
 
 
 @functools.cache

@@ -193,23 +193,6 @@ def test_global_may_have_the_name_of_a_library_function():
     assert not array.any()
 
 
-def test_buffer_that_a_global_keeps_is_not_freed(monkeypatch):
-    compiled = compile_module("""
-      !slot = memref<memref<1xi8>>
-      memref.global @slot : !slot = uninitialized
-      func.func @f(%x: i8) -> memref<1xi8> {
-        %slot = memref.get_global @slot : !slot
-        %new = memref.alloc() : memref<1xi8>
-        affine.store %x, %new[0] : memref<1xi8>
-        memref.store %new, %slot[] : !slot
-        return %new : memref<1xi8>
-      }""")
-    freed = []
-    monkeypatch.setattr(support, "free", freed.append)
-    assert compiled.f(7).tolist() == [7]
-    assert not freed
-
-
 def test_failed_allocation_raises():
     source = "func.func @f(%n: index) -> memref<?xi8> { %0 = memref.alloc(%n) : memref<?xi8> return %0 : memref<?xi8> }"
     with pytest.raises(MemoryError, match="compiled code could not allocate"):

@@ -135,6 +135,8 @@ func.func @pair(%x: f64, %c: i1) -> (f64, i1) { cf.assert %c, "it is false" retu
         (PROGRAM, [], 0, "-42\n"),
         (PROGRAM, ["-O0", "-e", "pair", "-2.5", "1"], 0, "-2.5\ntrue\n"),
         ("llvm.func @main() -> i8 { %0 = llvm.mlir.constant(7 : i8) : i8 llvm.return %0 : i8 }", [], 0, "7\n"),
+        (PROGRAM, ["-e", "pair", "-1e-3", "1"], 0, "-0.001\ntrue\n"),
+        (PROGRAM, ["-e", "pair", "-inf", "1", "-O1"], 0, "-inf\ntrue\n"),
         (PROGRAM, ["-e", "other"], 1, "error: the module defines no function 'other'\n"),
         (PROGRAM, ["-e", "pair"], 1, "takes 2 arguments"),
         (PROGRAM, ["-e", "pair", "0", "0"], 1, 'program.mlir":3:49): it is false\n'),
