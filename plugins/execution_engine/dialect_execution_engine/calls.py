@@ -296,6 +296,7 @@ runtime = functools.cache(Runtime)
 class Ledger(ctypes.Structure):
     """The buffers that compiled code has allocated and not freed."""
 
+    entries: int
     _fields_ = tuple((name, ctypes.c_uint64) for name in ("entries", "capacity", "used", "live", "lock"))
 
     def buffers(self) -> dict[int, int]:

@@ -5,7 +5,6 @@ from typing import Literal
 from dialecta.dialects.ext import RuntimeChecks, RuntimeVerifiableOpInterface
 from dialecta.ir import InsertionPoint, Operation, StringAttr
 from dialecta.passmanager import Pass, option
-from dialecta.plugins import DialectRegistry, hookimpl
 
 
 class GenerateRuntimeVerification(Pass, name="generate-runtime-verification"):
@@ -24,8 +23,3 @@ class GenerateRuntimeVerification(Pass, name="generate-runtime-verification"):
                     place = f" at {checked.location}" if self.verbose_level else ""
                     message = StringAttr.get(f"'{checked.OPERATION_NAME}' op {problem}{place}")
                     Operation.create("cf.assert", [], [condition], {"msg": message})
-
-
-@hookimpl
-def dialecta_register_passes(registry: DialectRegistry) -> None:
-    registry.add_pass(GenerateRuntimeVerification)
