@@ -152,7 +152,9 @@ class PowFOp(FloatBinaryOp, name="powf"):
     """A float to the power of a float."""
 
     def compute(self, format: FloatFormat, a: int, b: int) -> int | None:
-        return evaluate("pow", format, a, b)
+        # C's answer may depend on whether a NaN signals, and the call would make it quiet.
+        is_signalling = any(format.is_nan(bits) and format.quiet(bits) != bits for bits in (a, b))
+        return None if is_signalling else evaluate("pow", format, a, b)
 
 
 class FPowIOp(

@@ -33,6 +33,7 @@ def test_domain_and_range_errors():
     assert math.isnan(folded("acos", "f32", 2.0))
     assert folded("sinh", "f64", -1000.0) == -math.inf
     assert folded("powf", "f64", -0.0, -3.0) == -math.inf
+    assert folded("powf", "f32", 1.0, "0x7F800001") is None
 
 
 def test_without_the_c_library(monkeypatch):
