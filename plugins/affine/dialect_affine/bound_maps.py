@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from dialect_affine.overflow import may_overflow_sooner
 from dialect_affine.scopes import is_only_dim, is_valid_symbol
 from dialect_shaping import LOOK_BACK
 from dialecta.dialects import ext
@@ -142,7 +143,7 @@ class BoundMap(NamedTuple):
     def simplified(self) -> BoundMap:
         def simplify(expr: AffineExpr) -> AffineExpr:
             simpler = expr.simplify_affine_expr(expr, self.map.n_dims, self.map.n_symbols) if is_small(expr) else expr
-            return simpler if is_small(simpler) else expr
+            return expr if simpler is expr or not is_small(simpler) or may_overflow_sooner(simpler, expr) else simpler
 
         return self.with_results([simplify(expr) for expr in self.map.results])
 

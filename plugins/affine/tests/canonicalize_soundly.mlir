@@ -49,3 +49,19 @@ module @cycles {
   %2 = affine.min affine_map<(d0) -> (d0, 1)>(%2)
   "test.use"(%1, %2) : (index, index) -> ()
 }
+
+// CHECK-LABEL: func @multiple_of_a_remainder
+// CHECK-NEXT: affine_map<()[s0] -> (((s0 mod 10) * 3) floordiv 2)>
+func.func @multiple_of_a_remainder(%hash: index) -> index {
+  %0 = affine.apply affine_map<(d0) -> (((d0 mod 10) * 3) floordiv 2)>(%hash)
+  return %0 : index
+}
+
+// CHECK-LABEL: func @bound_of_the_linearization_alone
+// CHECK-NEXT: affine.delinearize_index %arg0 into (2)
+// CHECK-NEXT: affine.delinearize_index %0#0 into (4)
+func.func @bound_of_the_linearization_alone(%x: index) -> (index, index) {
+  %0:3 = affine.delinearize_index %x into (4, 2) : index, index, index
+  %1 = affine.linearize_index [%0#0, %0#1] by (1, 4) : index
+  return %0#0, %1 : index, index
+}

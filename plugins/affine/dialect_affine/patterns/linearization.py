@@ -122,16 +122,16 @@ def _merge(op: AffineLinearizeIndexOp, run: _Run) -> tuple[Value, Index | None, 
     """One index for a run, its size, and what replaces the delinearization, if anything must."""
     digits, first, sizes = run.digits, run.first, op.padded_basis[run.span]
     basis, stop = digits.padded_basis, first + len(sizes)
-    is_whole = len(sizes) == len(basis)
-    # The first size may be one that only the linearization has, and then it need not be defined before the digits.
-    is_late = isinstance(sizes[0], Value) and sizes[0] is not basis[first] and sizes[0].constant is None
-    with InsertionPoint(op if is_late else digits):
+    # The first size may be one that only the linearization has. That says nothing of the digits, which others use too.
+    own_sizes = sizes if sizes[0] is None else basis[first:stop]
+    with InsertionPoint(digits if own_sizes == sizes else op):
         size = _product(sizes, op.context)
-    if is_whole:
+    if len(sizes) == len(basis):
         return digits.linear_index, size, []
     with InsertionPoint(digits), digits.location:
-        coarse = _delinearize(digits.linear_index, [*basis[:first], None if is_late else size, *basis[stop:]]).results
-        fine = _delinearize(coarse[first], [None, *sizes[1:]] if is_late else sizes).results
+        own_size = size if own_sizes == sizes else _product(own_sizes, op.context)
+        coarse = _delinearize(digits.linear_index, [*basis[:first], own_size, *basis[stop:]]).results
+        fine = _delinearize(coarse[first], own_sizes).results
     return coarse[first], size, [*coarse[:first], *fine, *coarse[first + 1 :]]
 
 
