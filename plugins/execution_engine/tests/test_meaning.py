@@ -364,3 +364,17 @@ def test_stack_is_released_on_each_trip(loop, allocation):
     seen = np.zeros(2, np.int64)
     compile_module(source, opt_level=0).f(5, seen)
     assert seen[0] == seen[1] != 0
+
+
+def test_unranked_memrefs_in_a_loop_do_not_fill_the_stack():
+    source = """func.func @f(%m: memref<4xf32>) -> index {
+      %zero = arith.constant 0 : index
+      %total = affine.for %i = 0 to 10000000 iter_args(%sum = %zero) -> index {
+        %any = memref.cast %m : memref<4xf32> to memref<*xf32>
+        %size = memref.dim %any, %zero : memref<*xf32>
+        %next = arith.addi %sum, %size : index
+        affine.yield %next : index
+      }
+      return %total : index
+    }"""
+    assert compile_module(source, opt_level=0).f(np.zeros(4, np.float32)) == 40000000

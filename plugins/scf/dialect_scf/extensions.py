@@ -3,5 +3,5 @@
 from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
-TO_BRANCHES = Stage("scf", Phase.BRANCHES, "convert-scf-to-cf")
+TO_BRANCHES = Stage("scf", Phase.BRANCHES, "convert-scf-to-cf{release-descriptors}")
 VALUE_BOUNDS = Extension(["scf", "ValueBoundsOpInterface"], module="dialect_scf.value_bounds")

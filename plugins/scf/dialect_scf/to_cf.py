@@ -146,6 +146,7 @@ class ConvertSCFToCF(Pass, name="convert-scf-to-cf"):
 
     dependent_dialects = ("arith", "cf", "scf")
     allow_pattern_rollback: bool = option(default=True, help="Accepted for upstream's pipelines; it has no effect")
+    release_descriptors: bool = option(default=False, help="Treat the making of an unranked memref as an alloca")
 
     def run(self, op: Operation) -> None:
         by_block: dict[Block, list[Operation]] = {}
@@ -161,4 +162,6 @@ class ConvertSCFToCF(Pass, name="convert-scf-to-cf"):
         for ops in by_block.values():
             for found in reversed(ops):
                 with InsertionPoint(found), found.location:
+                    if self.release_descriptors and isinstance(found, ForOp | ForallOp | ParallelOp):
+                        release_stack_at_end(found.body, counts_descriptors=True)
                     _LOWERINGS[type(found)](found)
