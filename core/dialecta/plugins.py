@@ -1,11 +1,9 @@
 """What a plugin's entry module uses, and control over which plugins are found."""
 
-from dialecta._cli.site import Site
-from dialecta._ir.registry import DialectRegistry
-from dialecta._plugins.flags import FileFlag
-from dialecta._plugins.hooks import hookimpl
-from dialecta._plugins.installed import refresh
-from dialecta._plugins.loading import API_VERSION, PluginRegistry
-from dialecta._support.diagnostics import PluginError
-
-__all__ = ["API_VERSION", "DialectRegistry", "FileFlag", "PluginError", "PluginRegistry", "Site", "hookimpl", "refresh"]
+from dialecta._cli.site import Site as Site
+from dialecta._ir.registry import DialectRegistry as DialectRegistry
+from dialecta._plugins.flags import FileFlag as FileFlag
+from dialecta._plugins.hooks import hookimpl as hookimpl
+from dialecta._plugins.installed import refresh as refresh
+from dialecta._plugins.loading import API_VERSION as API_VERSION, PluginRegistry as PluginRegistry
+from dialecta._support.diagnostics import PluginError as PluginError

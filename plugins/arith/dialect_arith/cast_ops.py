@@ -24,8 +24,8 @@ from dialecta.ir import (
     shapes_are_compatible,
 )
 
-Int = Annotated[Type, ext.signless_fixed_width_int_like]
-Float = Annotated[Type, ext.float_like]
+_Int = Annotated[Type, ext.signless_fixed_width_int_like]
+_Float = Annotated[Type, ext.float_like]
 _number = ext.signless_int | ext.any_float
 IntOrIndex = Annotated[
     Type,
@@ -85,8 +85,8 @@ class CastOp(ext.Operation, ext.CastOpInterface, dialect=Arith, traits=[ext.Pure
 
 
 class IntResizeOp(CastOp, traits=_KEEPS_SHAPE):
-    out: Result[Int]
-    in_: Operand[Int]
+    out: Result[_Int]
+    in_: Operand[_Int]
 
     def fold(self) -> Folded:
         """f(f(x)) → f(x)"""
@@ -146,8 +146,8 @@ class TruncIOp(IntResizeOp, name="trunci", format=f"$in (`overflow` `` $overflow
 
 
 class FloatResizeOp(CastOp):
-    out: Result[Float]
-    in_: Operand[Float]
+    out: Result[_Float]
+    in_: Operand[_Float]
 
     def _converted(self, constant: FloatAttr) -> int | None:
         """Only a conversion that loses nothing folds."""
@@ -210,7 +210,7 @@ class TruncFOp(
 
 
 class ScalingOp(FloatResizeOp, traits=[ext.Elementwise]):
-    scale: Operand[Float]
+    scale: Operand[_Float]
 
     def fold(self) -> Folded:
         return None
@@ -239,8 +239,8 @@ class ScalingTruncFOp(
 
 
 class IntToFloatOp(CastOp, traits=_KEEPS_SHAPE):
-    out: Result[Float]
-    in_: Operand[Int]
+    out: Result[_Float]
+    in_: Operand[_Int]
 
     is_signed: ClassVar[bool]
 
@@ -261,8 +261,8 @@ class SIToFPOp(IntToFloatOp, name="sitofp"):
 
 
 class FloatToIntOp(CastOp, traits=_KEEPS_SHAPE):
-    out: Result[Int]
-    in_: Operand[Float]
+    out: Result[_Int]
+    in_: Operand[_Float]
 
     is_signed: ClassVar[bool]
 

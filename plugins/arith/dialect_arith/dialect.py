@@ -135,6 +135,4 @@ class ConstantOp(
             )
 
 
-def constant(type: Type, value: float) -> ir.Value:
-    """Builds a scalar or splat constant."""
-    return ConstantOp(None, scalar_or_splat(type, value)).result
+constant = ext.value_builder(ConstantOp)

@@ -1,19 +1,7 @@
 """The bufferization dialect."""
 
 from dialect_bufferization import patterns
-from dialect_bufferization.buffer_ops import CloneOp, DeallocOp
-from dialect_bufferization.conversions import ToBufferOp, ToTensorOp
-from dialect_bufferization.dialect import Bufferization
-from dialect_bufferization.tensor_ops import AllocTensorOp, DeallocTensorOp, MaterializeInDestinationOp
-
-__all__ = [
-    "AllocTensorOp",
-    "Bufferization",
-    "CloneOp",
-    "DeallocOp",
-    "DeallocTensorOp",
-    "MaterializeInDestinationOp",
-    "ToBufferOp",
-    "ToTensorOp",
-    "patterns",
-]
+from dialect_bufferization.buffer_ops import *
+from dialect_bufferization.conversions import *
+from dialect_bufferization.dialect import *
+from dialect_bufferization.tensor_ops import *

@@ -1,5 +1,3 @@
 """The builtin dialect."""
 
-from dialect_builtin.ops import Builtin, ModuleOp, UnrealizedConversionCastOp
-
-__all__ = ["Builtin", "ModuleOp", "UnrealizedConversionCastOp"]
+from dialect_builtin.ops import *

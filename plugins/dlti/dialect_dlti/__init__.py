@@ -1,23 +1,3 @@
 """The dlti dialect."""
 
-from dialect_dlti.attributes import (
-    DLTI,
-    DataLayoutEntryAttr,
-    DataLayoutSpecAttr,
-    FunctionPointerAlignmentAttr,
-    MapAttr,
-    TargetDeviceSpecAttr,
-    TargetSystemSpecAttr,
-    query,
-)
-
-__all__ = [
-    "DLTI",
-    "DataLayoutEntryAttr",
-    "DataLayoutSpecAttr",
-    "FunctionPointerAlignmentAttr",
-    "MapAttr",
-    "TargetDeviceSpecAttr",
-    "TargetSystemSpecAttr",
-    "query",
-]
+from dialect_dlti.attributes import *

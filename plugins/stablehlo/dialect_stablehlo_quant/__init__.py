@@ -3,7 +3,5 @@
 The package is not named `dialect_quant`, because an import of `QuantOps.td` has that name, and pip would mix the two.
 """
 
-from dialect_stablehlo_quant.casts import DequantizeCastOp, QuantizeCastOp, StorageCastOp
-from dialect_stablehlo_quant.types import Quant, UniformQuantizedType
-
-__all__ = ["DequantizeCastOp", "Quant", "QuantizeCastOp", "StorageCastOp", "UniformQuantizedType"]
+from dialect_stablehlo_quant.casts import *
+from dialect_stablehlo_quant.types import *

@@ -156,7 +156,7 @@ class Catalog:
             return self.class_names[own]
         name = cpp_name.removeprefix("::").removeprefix("mlir::")
         name = _RENAMED_BUILTINS.get(name, name)
-        found = vars(ir).get(name) if name in ir.__all__ else None
+        found = vars(ir).get(name)
         return f"ir.{name}" if isinstance(found, type) and issubclass(found, ir.Type | ir.Attribute) else None
 
     def foreign_name(self, cpp_name: str) -> str | None:

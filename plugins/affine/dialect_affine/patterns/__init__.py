@@ -1,5 +1,3 @@
 """The canonicalizations. Importing a module registers its patterns."""
 
 from dialect_affine.patterns import conditions, linearization, maps
-
-__all__ = ["conditions", "linearization", "maps"]

@@ -3,84 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from dialect_affine import (
-    Affine,
-    AffineApplyOp,
-    AffineDelinearizeIndexOp,
-    AffineDmaStartOp,
-    AffineDmaWaitOp,
-    AffineForOp,
-    AffineIfOp,
-    AffineLinearizeIndexOp,
-    AffineLoadOp,
-    AffineMaxOp,
-    AffineMinOp,
-    AffineParallelOp,
-    AffinePrefetchOp,
-    AffineStoreOp,
-    AffineVectorLoadOp,
-    AffineVectorStoreOp,
-    AffineYieldOp,
-    BoundMap,
-    composed,
-    composed_apply,
-    expand_expr,
-    expand_map,
-    folded_applies,
-    folded_apply,
-    folded_max,
-    folded_min,
-    is_valid_dim,
-    is_valid_symbol,
-)
+from dialect_affine import *
 from dialect_affine.loops import Bound
-from dialecta.dialects.ext import ValueLike, Where, function_builder, op_builder, value_builder
+from dialecta.dialects.ext import ValueLike, Where, export, function_builder, op_builder, value_builder
 from dialecta.ir import Attribute, InsertionPoint, Location
-
-__all__ = [
-    "Affine",
-    "AffineApplyOp",
-    "AffineDelinearizeIndexOp",
-    "AffineDmaStartOp",
-    "AffineDmaWaitOp",
-    "AffineForOp",
-    "AffineIfOp",
-    "AffineLinearizeIndexOp",
-    "AffineLoadOp",
-    "AffineMaxOp",
-    "AffineMinOp",
-    "AffineParallelOp",
-    "AffinePrefetchOp",
-    "AffineStoreOp",
-    "AffineVectorLoadOp",
-    "AffineVectorStoreOp",
-    "AffineYieldOp",
-    "BoundMap",
-    "apply",
-    "composed",
-    "composed_apply",
-    "delinearize_index",
-    "expand_expr",
-    "expand_map",
-    "folded_applies",
-    "folded_apply",
-    "folded_max",
-    "folded_min",
-    "for_",
-    "if_",
-    "is_valid_dim",
-    "is_valid_symbol",
-    "linearize_index",
-    "load",
-    "max",
-    "min",
-    "parallel",
-    "prefetch",
-    "store",
-    "vector_load",
-    "vector_store",
-    "yield_",
-]
 
 _Dialect = Affine
 
@@ -116,3 +42,22 @@ def for_(
     counter, carried = loop.induction_variable, tuple(loop.inner_iter_args)
     with InsertionPoint(loop.body):
         yield (counter, carried[0] if len(carried) == 1 else carried) if carried else counter
+
+
+export(
+    __name__,
+    "dialect_affine",
+    [
+        "BoundMap",
+        "composed",
+        "composed_apply",
+        "expand_expr",
+        "expand_map",
+        "folded_applies",
+        "folded_apply",
+        "folded_max",
+        "folded_min",
+        "is_valid_dim",
+        "is_valid_symbol",
+    ],
+)

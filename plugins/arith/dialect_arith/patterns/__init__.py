@@ -1,5 +1,3 @@
 """The canonicalizations, which importing registers."""
 
 from dialect_arith.patterns import arithmetic, casts, float_comparisons, logic
-
-__all__ = ["arithmetic", "casts", "float_comparisons", "logic"]

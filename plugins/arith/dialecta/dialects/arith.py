@@ -1,68 +1,7 @@
 """The arith dialect. Importing this registers its casters."""
 
-from dialect_arith import (
-    AddFOp as AddFOp,
-    AddIOp as AddIOp,
-    AddUIExtendedOp as AddUIExtendedOp,
-    AndIOp as AndIOp,
-    Arith as Arith,
-    AtomicRMWKind as AtomicRMWKind,
-    BitcastOp as BitcastOp,
-    CeilDivSIOp as CeilDivSIOp,
-    CeilDivUIOp as CeilDivUIOp,
-    CmpFOp as CmpFOp,
-    CmpFPredicate as CmpFPredicate,
-    CmpIOp as CmpIOp,
-    CmpIPredicate as CmpIPredicate,
-    ConstantOp as ConstantOp,
-    DivFOp as DivFOp,
-    DivSIOp as DivSIOp,
-    DivUIOp as DivUIOp,
-    ExtFOp as ExtFOp,
-    ExtSIOp as ExtSIOp,
-    ExtUIOp as ExtUIOp,
-    FastMathFlags as FastMathFlags,
-    FastMathFlagsAttr as FastMathFlagsAttr,
-    FloorDivSIOp as FloorDivSIOp,
-    FPToSIOp as FPToSIOp,
-    FPToUIOp as FPToUIOp,
-    IndexCastOp as IndexCastOp,
-    IndexCastUIOp as IndexCastUIOp,
-    IntegerOverflowFlags as IntegerOverflowFlags,
-    IntegerOverflowFlagsAttr as IntegerOverflowFlagsAttr,
-    MaximumFOp as MaximumFOp,
-    MaxNumFOp as MaxNumFOp,
-    MaxSIOp as MaxSIOp,
-    MaxUIOp as MaxUIOp,
-    MinimumFOp as MinimumFOp,
-    MinNumFOp as MinNumFOp,
-    MinSIOp as MinSIOp,
-    MinUIOp as MinUIOp,
-    MulFOp as MulFOp,
-    MulIOp as MulIOp,
-    MulSIExtendedOp as MulSIExtendedOp,
-    MulUIExtendedOp as MulUIExtendedOp,
-    NegFOp as NegFOp,
-    OrIOp as OrIOp,
-    RemFOp as RemFOp,
-    RemSIOp as RemSIOp,
-    RemUIOp as RemUIOp,
-    RoundingMode as RoundingMode,
-    ScalingExtFOp as ScalingExtFOp,
-    ScalingTruncFOp as ScalingTruncFOp,
-    SelectOp as SelectOp,
-    ShLIOp as ShLIOp,
-    ShRSIOp as ShRSIOp,
-    ShRUIOp as ShRUIOp,
-    SIToFPOp as SIToFPOp,
-    SubFOp as SubFOp,
-    SubIOp as SubIOp,
-    TruncFOp as TruncFOp,
-    TruncIOp as TruncIOp,
-    UIToFPOp as UIToFPOp,
-    XOrIOp as XOrIOp,
-)
-from dialecta.dialects.ext import function_builder, value_builder
+from dialect_arith import *
+from dialecta.dialects.ext import export, function_builder, value_builder
 
 _Dialect = Arith
 Arith.register_casters()
@@ -76,7 +15,6 @@ ceildivsi = value_builder(CeilDivSIOp)
 ceildivui = value_builder(CeilDivUIOp)
 cmpf = value_builder(CmpFOp)
 cmpi = value_builder(CmpIOp)
-constant = value_builder(ConstantOp)
 divf = value_builder(DivFOp)
 divsi = value_builder(DivSIOp)
 divui = value_builder(DivUIOp)
@@ -118,3 +56,5 @@ truncf = value_builder(TruncFOp)
 trunci = value_builder(TruncIOp)
 uitofp = value_builder(UIToFPOp)
 xori = value_builder(XOrIOp)
+
+export(__name__, "dialect_arith", ["constant"])

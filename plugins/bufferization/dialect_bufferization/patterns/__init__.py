@@ -1,5 +1,3 @@
 """The canonicalizations."""
 
 from dialect_bufferization.patterns import ownership, tensors
-
-__all__ = ["ownership", "tensors"]

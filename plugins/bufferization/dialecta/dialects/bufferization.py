@@ -1,16 +1,7 @@
 """The bufferization dialect."""
 
-from dialect_bufferization import (
-    AllocTensorOp as AllocTensorOp,
-    Bufferization as Bufferization,
-    CloneOp as CloneOp,
-    DeallocOp as DeallocOp,
-    DeallocTensorOp as DeallocTensorOp,
-    MaterializeInDestinationOp as MaterializeInDestinationOp,
-    ToBufferOp as ToBufferOp,
-    ToTensorOp as ToTensorOp,
-)
-from dialecta.dialects.ext import function_builder, op_builder, value_builder
+from dialect_bufferization import *
+from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 _Dialect = Bufferization
 
@@ -21,3 +12,5 @@ dealloc_tensor = op_builder(DeallocTensorOp)
 materialize_in_destination = function_builder(MaterializeInDestinationOp)
 to_buffer = value_builder(ToBufferOp)
 to_tensor = value_builder(ToTensorOp)
+
+export(__name__, "dialect_bufferization")

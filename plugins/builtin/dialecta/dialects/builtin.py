@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from dialect_builtin import Builtin, ModuleOp, UnrealizedConversionCastOp
-from dialecta.dialects.ext import function_builder
+from dialect_builtin import *
+from dialecta.dialects.ext import export, function_builder
 from dialecta.ir import InsertionPoint
-
-__all__ = ["Builtin", "ModuleOp", "UnrealizedConversionCastOp", "module", "unrealized_conversion_cast"]
 
 _Dialect = Builtin
 unrealized_conversion_cast = function_builder(UnrealizedConversionCastOp)
@@ -25,3 +23,6 @@ def module(body: Callable[[], object] | None = None, /, *, attrs: dict[str, Any]
         return op
 
     return build if body is None else build(body)
+
+
+export(__name__, "dialect_builtin")

@@ -1,9 +1,7 @@
 """The cf dialect."""
 
-from dialect_cf import CF, AssertOp, BranchOp, CondBranchOp, SwitchOp
-from dialecta.dialects.ext import op_builder
-
-__all__ = ["CF", "AssertOp", "BranchOp", "CondBranchOp", "SwitchOp", "assert_", "br", "cond_br", "switch"]
+from dialect_cf import *
+from dialecta.dialects.ext import export, op_builder
 
 _Dialect = CF
 
@@ -11,3 +9,5 @@ assert_ = op_builder(AssertOp)
 br = op_builder(BranchOp)
 cond_br = op_builder(CondBranchOp)
 switch = op_builder(SwitchOp)
+
+export(__name__, "dialect_cf")

@@ -1,39 +1,7 @@
 """The complex dialect. Importing this registers its casters."""
 
-from dialect_complex import (
-    AbsOp as AbsOp,
-    AddOp as AddOp,
-    AngleOp as AngleOp,
-    Atan2Op as Atan2Op,
-    BitcastOp as BitcastOp,
-    Complex as Complex,
-    ConjOp as ConjOp,
-    ConstantOp as ConstantOp,
-    CosOp as CosOp,
-    CreateOp as CreateOp,
-    DivOp as DivOp,
-    EqualOp as EqualOp,
-    Expm1Op as Expm1Op,
-    ExpOp as ExpOp,
-    ImOp as ImOp,
-    Log1pOp as Log1pOp,
-    LogOp as LogOp,
-    MulOp as MulOp,
-    NegOp as NegOp,
-    NotEqualOp as NotEqualOp,
-    NumberAttr as NumberAttr,
-    PowiOp as PowiOp,
-    PowOp as PowOp,
-    ReOp as ReOp,
-    RsqrtOp as RsqrtOp,
-    SignOp as SignOp,
-    SinOp as SinOp,
-    SqrtOp as SqrtOp,
-    SubOp as SubOp,
-    TanhOp as TanhOp,
-    TanOp as TanOp,
-)
-from dialecta.dialects.ext import value_builder
+from dialect_complex import *
+from dialecta.dialects.ext import export, value_builder
 
 _Dialect = Complex
 Complex.register_casters()
@@ -67,3 +35,5 @@ sqrt = value_builder(SqrtOp)
 sub = value_builder(SubOp)
 tan = value_builder(TanOp)
 tanh = value_builder(TanhOp)
+
+export(__name__, "dialect_complex")

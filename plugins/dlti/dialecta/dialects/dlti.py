@@ -1,26 +1,9 @@
 """The dlti dialect. Importing this registers its casters."""
 
-from dialect_dlti import (
-    DLTI,
-    DataLayoutEntryAttr,
-    DataLayoutSpecAttr,
-    FunctionPointerAlignmentAttr,
-    MapAttr,
-    TargetDeviceSpecAttr,
-    TargetSystemSpecAttr,
-    query,
-)
-
-__all__ = [
-    "DLTI",
-    "DataLayoutEntryAttr",
-    "DataLayoutSpecAttr",
-    "FunctionPointerAlignmentAttr",
-    "MapAttr",
-    "TargetDeviceSpecAttr",
-    "TargetSystemSpecAttr",
-    "query",
-]
+from dialect_dlti import *
+from dialecta.dialects.ext import export
 
 _Dialect = DLTI
 DLTI.register_casters()
+
+export(__name__, "dialect_dlti", ["query"])

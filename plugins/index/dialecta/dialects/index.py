@@ -1,37 +1,7 @@
 """The index dialect. Importing this registers its casters."""
 
-from dialect_index import (
-    AddOp as AddOp,
-    AndOp as AndOp,
-    BoolConstantOp as BoolConstantOp,
-    CastSOp as CastSOp,
-    CastUOp as CastUOp,
-    CeilDivSOp as CeilDivSOp,
-    CeilDivUOp as CeilDivUOp,
-    CmpOp as CmpOp,
-    ConstantOp as ConstantOp,
-    DivSOp as DivSOp,
-    DivUOp as DivUOp,
-    FloorDivSOp as FloorDivSOp,
-    Index as Index,
-    IndexCmpPredicate as IndexCmpPredicate,
-    IndexCmpPredicateAttr as IndexCmpPredicateAttr,
-    MaxSOp as MaxSOp,
-    MaxUOp as MaxUOp,
-    MinSOp as MinSOp,
-    MinUOp as MinUOp,
-    MulOp as MulOp,
-    OrOp as OrOp,
-    RemSOp as RemSOp,
-    RemUOp as RemUOp,
-    ShlOp as ShlOp,
-    ShrSOp as ShrSOp,
-    ShrUOp as ShrUOp,
-    SizeOfOp as SizeOfOp,
-    SubOp as SubOp,
-    XOrOp as XOrOp,
-)
-from dialecta.dialects.ext import value_builder
+from dialect_index import *
+from dialecta.dialects.ext import export, value_builder
 
 _Dialect = Index
 Index.register_casters()
@@ -62,3 +32,5 @@ shru = value_builder(ShrUOp)
 sizeof = value_builder(SizeOfOp)
 sub = value_builder(SubOp)
 xor = value_builder(XOrOp)
+
+export(__name__, "dialect_index")

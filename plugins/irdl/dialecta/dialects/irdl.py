@@ -1,80 +1,10 @@
 """The irdl dialect. Importing this registers its casters."""
 
-from dialect_irdl import (
-    IRDL,
-    AllOfOp,
-    AnyOfOp,
-    AnyOp,
-    AttributeOp,
-    AttributesOp,
-    AttributeType,
-    BaseOp,
-    CPredOp,
-    DialectOp,
-    IsOp,
-    OperandsOp,
-    OperationOp,
-    ParametersOp,
-    ParametricOp,
-    RegionOp,
-    RegionsOp,
-    RegionType,
-    ResultsOp,
-    TypeOp,
-    Variadicity,
-    VariadicityArrayAttr,
-    VariadicityAttr,
-    loading,
-)
-from dialect_irdl.dynamic import DynamicAttr, DynamicType
-from dialecta.dialects.ext import op_builder, value_builder
+from dialect_irdl import *
+from dialect_irdl.dynamic import DynamicAttr as DynamicAttr, DynamicType as DynamicType
+from dialect_irdl.loading import load as _load
+from dialecta.dialects.ext import export, op_builder, value_builder
 from dialecta.ir import Module, Operation
-
-__all__ = [
-    "AllOfOp",
-    "AnyOfOp",
-    "AnyOp",
-    "AttributeOp",
-    "AttributeType",
-    "AttributesOp",
-    "BaseOp",
-    "CPredOp",
-    "DialectOp",
-    "DynamicAttr",
-    "DynamicType",
-    "IRDL",
-    "IsOp",
-    "OperandsOp",
-    "OperationOp",
-    "ParametersOp",
-    "ParametricOp",
-    "RegionOp",
-    "RegionType",
-    "RegionsOp",
-    "ResultsOp",
-    "TypeOp",
-    "Variadicity",
-    "VariadicityArrayAttr",
-    "VariadicityAttr",
-    "all_of",
-    "any",
-    "any_of",
-    "attribute",
-    "attributes_",
-    "base",
-    "c_pred",
-    "dialect",
-    "is_",
-    "load_dialects",
-    "operands_",
-    "operation_",
-    "parameters",
-    "parametric",
-    "region",
-    "regions_",
-    "results_",
-    "type_",
-]
 
 _Dialect = IRDL
 IRDL.register_casters()
@@ -85,7 +15,7 @@ def load_dialects(module: Module | Operation) -> None:
     op = module.operation
     op.verify()
     with op.context.running_definitions("failed to load IRDL dialects"):
-        loading.load(op.opview)
+        _load(op.opview)
 
 
 all_of = value_builder(AllOfOp)
@@ -105,3 +35,5 @@ region = value_builder(RegionOp)
 regions_ = op_builder(RegionsOp)
 results_ = op_builder(ResultsOp)
 type_ = op_builder(TypeOp)
+
+export(__name__, "dialect_irdl", ["DynamicAttr", "DynamicType"])

@@ -1,5 +1,3 @@
 """The canonicalizations. Importing a module declares its patterns."""
 
 from dialect_linalg.patterns import fill, rearrangements, relayout, structured
-
-__all__ = ["fill", "rearrangements", "relayout", "structured"]

@@ -3,111 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dialect_linalg import (
-    TABLE_OPS,
-    BatchMatmulOp,
-    BatchReduceMatmulOp,
-    BinaryFn,
-    BinaryFnAttr,
-    BroadcastOp,
-    ContractOp,
-    CopyOp,
-    ElementwiseKind,
-    ElementwiseKindAttr,
-    ElementwiseOp,
-    FillOp,
-    GenericOp,
-    IndexOp,
-    IteratorType,
-    IteratorTypeAttr,
-    Linalg,
-    MapOp,
-    MatmulOp,
-    NamedOp,
-    PackOp,
-    ReduceOp,
-    SoftmaxOp,
-    StructuredOp,
-    TernaryFn,
-    TernaryFnAttr,
-    TransposeOp,
-    TypeFn,
-    TypeFnAttr,
-    UnaryFn,
-    UnaryFnAttr,
-    UnPackOp,
-    WinogradConv2DFmr,
-    WinogradFilterTransformOp,
-    WinogradInputTransformOp,
-    WinogradOutputTransformOp,
-    YieldOp,
-)
+from dialect_linalg import *
 from dialect_linalg.indexing import element_of, maps_attribute
 from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
-from dialecta.dialects.ext import ValueLike, Where, function_builder, op_builder, value_builder
+from dialecta.dialects.ext import ValueLike, Where, export, function_builder, op_builder, value_builder
 from dialecta.ir import ArrayAttr, InsertionPoint, Location, Operation, Type
-
-__all__ = [
-    "BatchMatmulOp",
-    "BatchReduceMatmulOp",
-    "BinaryFn",
-    "BinaryFnAttr",
-    "BroadcastOp",
-    "ContractOp",
-    "CopyOp",
-    "ElementwiseKind",
-    "ElementwiseKindAttr",
-    "ElementwiseOp",
-    "FillOp",
-    "GenericOp",
-    "IndexOp",
-    "IteratorType",
-    "IteratorTypeAttr",
-    "Linalg",
-    "MapOp",
-    "MatmulOp",
-    "NamedOp",
-    "PackOp",
-    "ReduceOp",
-    "SoftmaxOp",
-    "StructuredOp",
-    "TernaryFn",
-    "TernaryFnAttr",
-    "TransposeOp",
-    "TypeFn",
-    "TypeFnAttr",
-    "UnPackOp",
-    "UnaryFn",
-    "UnaryFnAttr",
-    "WinogradConv2DFmr",
-    "WinogradFilterTransformOp",
-    "WinogradInputTransformOp",
-    "WinogradOutputTransformOp",
-    "YieldOp",
-    "batch_matmul",
-    "batch_reduce_matmul",
-    "broadcast",
-    "contract",
-    "copy",
-    "elementwise",
-    "fill",
-    "fill_builtin_region",
-    "generic",
-    "get_indexing_maps",
-    "index",
-    "map",
-    "matmul",
-    "pack",
-    "reduce",
-    "softmax",
-    "transpose",
-    "unpack",
-    "winograd_filter_transform",
-    "winograd_input_transform",
-    "winograd_output_transform",
-    "yield_",
-]
 
 _Dialect = Linalg
 Linalg.register_casters()
@@ -227,9 +128,11 @@ def reduce(
 
 
 _from_table = {**TABLE_OPS, **{op.OPERATION_NAME.partition(".")[2]: _named_builder(op) for op in TABLE_OPS.values()}}
-__all__ += _from_table
 globals().update(_from_table)
 
 if TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any: ...
+
+
+export(__name__, "dialect_linalg", ["NamedOp", "StructuredOp"])

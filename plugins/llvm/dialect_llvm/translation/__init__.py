@@ -1,5 +1,3 @@
 """Translation to the text of LLVM IR."""
 
-from dialect_llvm.translation.module import translate_to_llvm_ir
-
-__all__ = ["translate_to_llvm_ir"]
+from dialect_llvm.translation.module import *

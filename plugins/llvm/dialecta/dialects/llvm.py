@@ -1,13 +1,11 @@
 """The llvm dialect. Importing this registers its casters."""
 
-# ruff: noqa: F403, F405
-
 from collections.abc import Callable
 from typing import Any
 
 from dialect_llvm import *
-from dialect_llvm.translation import translate_to_llvm_ir
-from dialecta.dialects.ext import Where, function_builder, op_builder, results_or_op, value_builder
+from dialect_llvm.translation import translate_to_llvm_ir as translate_to_llvm_ir
+from dialecta.dialects.ext import Where, export, function_builder, op_builder, results_or_op, value_builder
 from dialecta.ir import Attribute, Location, Operation, OpResult, Value
 
 _Dialect = LLVM
@@ -310,3 +308,5 @@ urem = value_builder(URemOp)
 va_arg = value_builder(VaArgOp)
 xor = value_builder(XOrOp)
 zext = value_builder(ZExtOp)
+
+export(__name__, "dialect_llvm", ["DYNAMIC_INDEX", "is_compatible_type", "translate_to_llvm_ir", "type_at"])

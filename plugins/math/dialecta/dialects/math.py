@@ -1,55 +1,7 @@
 """The math dialect."""
 
-from dialect_math import (
-    AbsFOp as AbsFOp,
-    AbsIOp as AbsIOp,
-    AcoshOp as AcoshOp,
-    AcosOp as AcosOp,
-    AsinhOp as AsinhOp,
-    AsinOp as AsinOp,
-    Atan2Op as Atan2Op,
-    AtanhOp as AtanhOp,
-    AtanOp as AtanOp,
-    CbrtOp as CbrtOp,
-    CeilOp as CeilOp,
-    ClampFOp as ClampFOp,
-    CopySignOp as CopySignOp,
-    CoshOp as CoshOp,
-    CosOp as CosOp,
-    CountLeadingZerosOp as CountLeadingZerosOp,
-    CountTrailingZerosOp as CountTrailingZerosOp,
-    CtPopOp as CtPopOp,
-    ErfcOp as ErfcOp,
-    ErfOp as ErfOp,
-    Exp2Op as Exp2Op,
-    ExpM1Op as ExpM1Op,
-    ExpOp as ExpOp,
-    FloorOp as FloorOp,
-    FmaOp as FmaOp,
-    FPowIOp as FPowIOp,
-    IPowIOp as IPowIOp,
-    IsFiniteOp as IsFiniteOp,
-    IsInfOp as IsInfOp,
-    IsNaNOp as IsNaNOp,
-    IsNormalOp as IsNormalOp,
-    Log1pOp as Log1pOp,
-    Log2Op as Log2Op,
-    Log10Op as Log10Op,
-    LogOp as LogOp,
-    Math as Math,
-    PowFOp as PowFOp,
-    RoundEvenOp as RoundEvenOp,
-    RoundOp as RoundOp,
-    RsqrtOp as RsqrtOp,
-    SincosOp as SincosOp,
-    SinhOp as SinhOp,
-    SinOp as SinOp,
-    SqrtOp as SqrtOp,
-    TanhOp as TanhOp,
-    TanOp as TanOp,
-    TruncOp as TruncOp,
-)
-from dialecta.dialects.ext import function_builder, value_builder
+from dialect_math import *
+from dialecta.dialects.ext import export, function_builder, value_builder
 
 _Dialect = Math
 
@@ -99,3 +51,5 @@ sqrt = value_builder(SqrtOp)
 tan = value_builder(TanOp)
 tanh = value_builder(TanhOp)
 trunc = value_builder(TruncOp)
+
+export(__name__, "dialect_math")

@@ -3,45 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from dialect_memref import (
-    AllocaOp as AllocaOp,
-    AllocaScopeOp as AllocaScopeOp,
-    AllocaScopeReturnOp as AllocaScopeReturnOp,
-    AllocOp as AllocOp,
-    AssumeAlignmentOp as AssumeAlignmentOp,
-    AtomicRMWOp as AtomicRMWOp,
-    AtomicYieldOp as AtomicYieldOp,
-    CastOp as CastOp,
-    CollapseShapeOp as CollapseShapeOp,
-    CopyOp as CopyOp,
-    DeallocOp as DeallocOp,
-    DimOp as DimOp,
-    DistinctObjectsOp as DistinctObjectsOp,
-    DmaStartOp as DmaStartOp,
-    DmaWaitOp as DmaWaitOp,
-    ExpandShapeOp as ExpandShapeOp,
-    ExtractAlignedPointerAsIndexOp as ExtractAlignedPointerAsIndexOp,
-    ExtractStridedMetadataOp as ExtractStridedMetadataOp,
-    GenericAtomicRMWOp as GenericAtomicRMWOp,
-    GetGlobalOp as GetGlobalOp,
-    GlobalOp as GlobalOp,
-    LoadOp as LoadOp,
-    MemorySpaceCastOp as MemorySpaceCastOp,
-    MemRef as MemRef,
-    PrefetchOp as PrefetchOp,
-    RankOp as RankOp,
-    ReallocOp as ReallocOp,
-    ReinterpretCastOp as ReinterpretCastOp,
-    ReshapeOp as ReshapeOp,
-    StoreOp as StoreOp,
-    SubViewOp as SubViewOp,
-    TransposeOp as TransposeOp,
-    ViewOp as ViewOp,
-    strided_layout,
-    subview_type,
-)
+from dialect_memref import *
 from dialect_shaping import Slice
-from dialecta.dialects.ext import ValueLike, Where, as_value, function_builder, op_builder, value_builder
+from dialecta.dialects.ext import ValueLike, Where, as_value, export, function_builder, op_builder, value_builder
 from dialecta.ir import Location, MemRefType
 
 _Dialect = MemRef
@@ -106,3 +70,6 @@ def _inferred_type(source: MemRefType, slice: Slice) -> MemRefType:
     type = subview_type(source, slice)
     plain = MemRefType.get(type.shape, type.element_type, None, type.memory_space)
     return plain if type.has_static_shape and strided_layout(plain) == strided_layout(type) else type
+
+
+export(__name__, "dialect_memref")

@@ -3,82 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dialect_pdl import (
-    PDL,
-    ApplyNativeConstraintOp,
-    ApplyNativeRewriteOp,
-    AttributeOp,
-    AttributeType,
-    EraseOp,
-    OperandOp,
-    OperandsOp,
-    OperationOp,
-    OperationType,
-    PatternOp,
-    PDLModule,
-    PDLResultList,
-    PDLType,
-    RangeOp,
-    RangeType,
-    ReplaceOp,
-    ResultOp,
-    ResultsOp,
-    RewriteOp,
-    TypeOp,
-    TypesOp,
-    TypeType,
-    ValueType,
-)
-from dialecta.dialects.ext import ValueLike, function_builder, op_builder, results_or_op, value_builder
+from dialect_pdl import *
+from dialecta.dialects.ext import ValueLike, export, function_builder, op_builder, results_or_op, value_builder
 from dialecta.ir import InsertionPoint
-
-__all__ = [
-    "ApplyNativeConstraintOp",
-    "ApplyNativeRewriteOp",
-    "AttributeOp",
-    "AttributeType",
-    "EraseOp",
-    "OperandOp",
-    "OperandsOp",
-    "OperationOp",
-    "OperationType",
-    "OperationTypeT",
-    "PDL",
-    "PDLModule",
-    "PDLResultList",
-    "PDLType",
-    "PatternOp",
-    "RangeOp",
-    "RangeType",
-    "ReplaceOp",
-    "ResultOp",
-    "ResultsOp",
-    "RewriteOp",
-    "TypeOp",
-    "TypeType",
-    "TypesOp",
-    "ValueType",
-    "apply_native_constraint",
-    "apply_native_rewrite",
-    "attribute",
-    "erase",
-    "op_t",
-    "operand",
-    "operands",
-    "operands_",
-    "operation",
-    "operation_",
-    "pattern",
-    "range",
-    "replace",
-    "result",
-    "results",
-    "results_",
-    "rewrite",
-    "type",
-    "type_",
-    "types",
-]
 
 _Dialect = PDL
 PDL.register_casters()
@@ -138,3 +65,6 @@ def rewrite(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]]
         return op
 
     return build
+
+
+export(__name__, "dialect_pdl", ["PDLModule", "PDLResultList", "PDLType"])

@@ -4,60 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dialect_arith import ConstantOp
-from dialect_scf import (
-    SCF,
-    ConditionOp,
-    ExecuteRegionOp,
-    ForallOp,
-    ForOp,
-    IfOp,
-    IndexSwitchOp,
-    InParallelOp,
-    LoopNest,
-    ParallelOp,
-    ReduceOp,
-    ReduceReturnOp,
-    WhileOp,
-    YieldOp,
-    build_loop_nest,
-    build_parallel,
+from dialect_scf import *
+from dialect_scf.unrolling import UnrolledLoops as UnrolledLoops, unroll_by_factor as unroll_by_factor
+from dialecta.dialects.ext import (
+    ValueLike,
+    Where,
+    as_value,
+    as_values,
+    export,
+    function_builder,
+    merge_indices,
+    op_builder,
 )
-from dialect_scf.unrolling import UnrolledLoops, unroll_by_factor
-from dialecta.dialects.ext import ValueLike, Where, as_value, as_values, function_builder, merge_indices, op_builder
 from dialecta.ir import Attribute, IndexType, InsertionPoint, Location, Type
-
-__all__ = [
-    "SCF",
-    "ConditionOp",
-    "ExecuteRegionOp",
-    "ForOp",
-    "ForallOp",
-    "IfOp",
-    "InParallelOp",
-    "IndexSwitchOp",
-    "LoopNest",
-    "ParallelOp",
-    "ReduceOp",
-    "ReduceReturnOp",
-    "UnrolledLoops",
-    "WhileOp",
-    "YieldOp",
-    "build_loop_nest",
-    "build_parallel",
-    "condition",
-    "execute_region",
-    "for_",
-    "forall",
-    "forall_in_parallel",
-    "if_",
-    "index_switch",
-    "parallel",
-    "reduce",
-    "reduce_return",
-    "unroll_by_factor",
-    "while_",
-    "yield_",
-]
 
 _Dialect = SCF
 
@@ -130,3 +89,6 @@ def forall(
     upper = merge_indices(static_upper_bound, as_values(dynamic_upper_bound))
     steps = merge_indices(static_step, as_values(dynamic_step))
     return function_builder(ForallOp)(lower, upper, steps, shared, mapping=mapping, loc=loc, ip=ip)
+
+
+export(__name__, "dialect_scf", ["LoopNest", "UnrolledLoops", "build_loop_nest", "build_parallel", "unroll_by_factor"])

@@ -1,8 +1,7 @@
 """The StableHLO dialect. Importing this registers its casters."""
 
-# ruff: noqa: F403, F405
 from dialect_stablehlo import *
-from dialecta.dialects.ext import function_builder, op_builder, value_builder
+from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 from dialecta.ir import Context
 
 _Dialect = StableHLO
@@ -132,3 +131,5 @@ uniform_dequantize = value_builder(UniformDequantizeOp)
 uniform_quantize = value_builder(UniformQuantizeOp)
 while_ = function_builder(WhileOp)
 xor = value_builder(XorOp)
+
+export(__name__, "dialect_stablehlo", ["BinaryOp", "ElementwiseOp", "UnaryOp"])

@@ -1,18 +1,7 @@
 """The quant dialect. Importing this registers its casters."""
 
-from dialect_stablehlo_quant import DequantizeCastOp, Quant, QuantizeCastOp, StorageCastOp, UniformQuantizedType
-from dialecta.dialects.ext import value_builder
-
-__all__ = [
-    "DequantizeCastOp",
-    "Quant",
-    "QuantizeCastOp",
-    "StorageCastOp",
-    "UniformQuantizedType",
-    "dcast",
-    "qcast",
-    "scast",
-]
+from dialect_stablehlo_quant import *
+from dialecta.dialects.ext import export, value_builder
 
 _Dialect = Quant
 Quant.register_casters()
@@ -20,3 +9,5 @@ Quant.register_casters()
 dcast = value_builder(DequantizeCastOp)
 qcast = value_builder(QuantizeCastOp)
 scast = value_builder(StorageCastOp)
+
+export(__name__, "dialect_stablehlo_quant")

@@ -1,5 +1,3 @@
 """Canonicalizations. Importing a module here declares its patterns."""
 
 from dialect_tensor.patterns import casts, elements, growth, reshapes, slices
-
-__all__ = ["casts", "elements", "growth", "reshapes", "slices"]

@@ -1,30 +1,7 @@
 """The tensor dialect. Importing this registers its casters."""
 
-from dialect_tensor import (
-    BitcastOp as BitcastOp,
-    CastOp as CastOp,
-    CollapseShapeOp as CollapseShapeOp,
-    ConcatOp as ConcatOp,
-    DimOp as DimOp,
-    EmptyOp as EmptyOp,
-    ExpandShapeOp as ExpandShapeOp,
-    ExtractOp as ExtractOp,
-    ExtractSliceOp as ExtractSliceOp,
-    FromElementsOp as FromElementsOp,
-    GatherOp as GatherOp,
-    GenerateOp as GenerateOp,
-    InsertOp as InsertOp,
-    InsertSliceOp as InsertSliceOp,
-    PadOp as PadOp,
-    ParallelInsertSliceOp as ParallelInsertSliceOp,
-    RankOp as RankOp,
-    ReshapeOp as ReshapeOp,
-    ScatterOp as ScatterOp,
-    SplatOp as SplatOp,
-    Tensor as Tensor,
-    YieldOp as YieldOp,
-)
-from dialecta.dialects.ext import op_builder, value_builder
+from dialect_tensor import *
+from dialecta.dialects.ext import export, op_builder, value_builder
 from dialecta.extras.meta import region_op
 
 _Dialect = Tensor
@@ -54,3 +31,5 @@ reshape = value_builder(ReshapeOp)
 scatter = value_builder(ScatterOp)
 splat = value_builder(SplatOp)
 yield_ = op_builder(YieldOp)
+
+export(__name__, "dialect_tensor")

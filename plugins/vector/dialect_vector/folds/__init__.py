@@ -1,5 +1,3 @@
 """The folds of the ops that look through one another. Importing a module here declares its rules."""
 
 from dialect_vector.folds import elements, extract, layout, memory, slices
-
-__all__ = ["elements", "extract", "layout", "memory", "slices"]

@@ -1,56 +1,7 @@
 """The vector dialect. Importing this registers its casters."""
 
-from dialect_vector import (
-    BitCastOp as BitCastOp,
-    BroadcastOp as BroadcastOp,
-    CombiningKind as CombiningKind,
-    CombiningKindAttr as CombiningKindAttr,
-    CompressStoreOp as CompressStoreOp,
-    ConstantMaskOp as ConstantMaskOp,
-    ContractionOp as ContractionOp,
-    CreateMaskOp as CreateMaskOp,
-    DeinterleaveOp as DeinterleaveOp,
-    ExpandLoadOp as ExpandLoadOp,
-    ExtractOp as ExtractOp,
-    ExtractStridedSliceOp as ExtractStridedSliceOp,
-    FMAOp as FMAOp,
-    FromElementsOp as FromElementsOp,
-    GatherOp as GatherOp,
-    InsertOp as InsertOp,
-    InsertStridedSliceOp as InsertStridedSliceOp,
-    InterleaveOp as InterleaveOp,
-    IteratorType as IteratorType,
-    IteratorTypeAttr as IteratorTypeAttr,
-    LoadOp as LoadOp,
-    MaskableOpInterface as MaskableOpInterface,
-    MaskedLoadOp as MaskedLoadOp,
-    MaskedStoreOp as MaskedStoreOp,
-    MaskingOpInterface as MaskingOpInterface,
-    MaskOp as MaskOp,
-    MultiDimReductionOp as MultiDimReductionOp,
-    OuterProductOp as OuterProductOp,
-    PrintOp as PrintOp,
-    PrintPunctuation as PrintPunctuation,
-    PrintPunctuationAttr as PrintPunctuationAttr,
-    ReductionOp as ReductionOp,
-    ScalableExtractOp as ScalableExtractOp,
-    ScalableInsertOp as ScalableInsertOp,
-    ScanOp as ScanOp,
-    ScatterOp as ScatterOp,
-    ShapeCastOp as ShapeCastOp,
-    ShuffleOp as ShuffleOp,
-    StepOp as StepOp,
-    StoreOp as StoreOp,
-    ToElementsOp as ToElementsOp,
-    TransferReadOp as TransferReadOp,
-    TransferWriteOp as TransferWriteOp,
-    TransposeOp as TransposeOp,
-    TypeCastOp as TypeCastOp,
-    Vector as Vector,
-    VectorScaleOp as VectorScaleOp,
-    YieldOp as YieldOp,
-)
-from dialecta.dialects.ext import function_builder, op_builder, value_builder
+from dialect_vector import *
+from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 _Dialect = Vector
 Vector.register_casters()
@@ -94,3 +45,5 @@ transpose = value_builder(TransposeOp)
 type_cast = value_builder(TypeCastOp)
 vscale = value_builder(VectorScaleOp)
 yield_ = op_builder(YieldOp)
+
+export(__name__, "dialect_vector", ["MaskableOpInterface", "MaskingOpInterface"])

@@ -1,8 +1,8 @@
 """The `transform.loop` ops."""
 
-from dialect_scf.transform_ops.loop import LoopUnrollOp
-from dialecta.dialects.ext import op_builder
-
-__all__ = ["LoopUnrollOp", "loop_unroll"]
+from dialect_scf.transform_ops.loop import *
+from dialecta.dialects.ext import export, op_builder
 
 loop_unroll = op_builder(LoopUnrollOp)
+
+export(__name__, "dialect_scf.transform_ops.loop")

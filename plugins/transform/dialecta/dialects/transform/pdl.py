@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from dialect_transform import PDLMatchOp, WithPDLPatternsOp
-from dialecta.dialects.ext import ValueLike, as_value, results_or_op
+from dialect_transform.pdl_matching import *
+from dialecta.dialects.ext import ValueLike, as_value, export, results_or_op
 from dialecta.ir import Operation, SymbolRefAttr, Type
-
-__all__ = ["PDLMatchOp", "WithPDLPatternsOp", "pdl_match", "with_pdl_patterns"]
 
 
 def pdl_match(matched: Type, root: ValueLike, pattern_name: str | SymbolRefAttr, **placement: Any) -> Any:
@@ -17,3 +15,6 @@ def with_pdl_patterns(*, root: ValueLike | None = None, **placement: Any) -> Ope
     """Unlike `WithPDLPatternsOp(target)`, this leaves the region without a block, as upstream's does."""
     operands = [] if root is None else [as_value(root)]
     return Operation.create(WithPDLPatternsOp.OPERATION_NAME, [], operands, regions=1, **placement)
+
+
+export(__name__, "dialect_transform.pdl_matching")
