@@ -30,17 +30,15 @@ def _shielded(argument: str) -> str:
 
 
 @contextlib.contextmanager
-def _ended_by_interrupt() -> Iterator[None]:
-    """Python's handler of Ctrl-C would wait until the native code returns."""
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+def _ended_by_signals() -> Iterator[None]:
+    """A handler in Python would wait until the native code returns."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if is_main and hasattr(signal, name)]
+    with contextlib.ExitStack() as restoring:
+        for number in numbers:
+            if callable(signal.getsignal(number)):
+                restoring.callback(signal.signal, number, signal.signal(number, signal.SIG_DFL))
         yield
-        return
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _text(result: object) -> str:
@@ -69,7 +67,7 @@ def run(arguments: Sequence[str]) -> int:
     # Loading LLVM takes a while, and `--help` and `dialecta doctor` do without it.
     compiled, support = (import_module(f"dialect_execution_engine.{name}") for name in ("compiled", "support"))
     try:
-        with Context(), _ended_by_interrupt():
+        with Context(), _ended_by_signals():
             is_piped = options.file == "-"
             module = Module.parse(sys.stdin.buffer.read()) if is_piped else Module.parseFile(options.file)
             libraries = [path for path in options.shared_libs.split(",") if path]

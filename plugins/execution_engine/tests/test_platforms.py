@@ -96,7 +96,8 @@ def test_run_prints_every_element_in_full(tmp_path, capsys):
     assert capsys.readouterr().out.count("0.30000000000000004") == 1600
 
 
-def test_interrupt_ends_a_run(tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_a_run(tmp_path, number):
     (tmp_path / "f.mlir").write_text("""
       func.func private @raise(i32) -> i32
       func.func @main(%signal: i32) {
@@ -108,9 +109,9 @@ def test_interrupt_ends_a_run(tmp_path):
     script = """
 import signal, sys
 from dialect_execution_engine.command import run
-signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(int(sys.argv[2]), signal.default_int_handler)
 run(sys.argv[1:])
 """
-    command = [sys.executable, "-c", script, tmp_path / "f.mlir", str(int(signal.SIGINT))]
+    command = [sys.executable, "-c", script, tmp_path / "f.mlir", str(int(number))]
     finished = subprocess.run(command, capture_output=True, timeout=60)
-    assert (finished.returncode, finished.stderr) == (-signal.SIGINT, b"")
+    assert (finished.returncode, finished.stderr) == (-number, b"")
