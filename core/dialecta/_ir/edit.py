@@ -215,13 +215,13 @@ def destroy(op: Operation) -> None:
             unlink(op)
         else:  # `unlink`, inline for most ops
             previous._next, following._prev = following, previous
-    op._block = op._prev = op._next = None
     for result in op._results:
         result._owner = None
         result.__class__ = ErasedResult
     op._operands.__class__ = ErasedOperands
+    op.__class__ = Erased.operation  # before the stores, which are fast where the class never varies
+    op._block = op._prev = op._next = None
     del op._operands
-    op.__class__ = Erased.operation
 
 
 def notify_inserted(new_ops: Sequence[Operation]) -> None:

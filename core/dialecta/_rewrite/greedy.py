@@ -82,9 +82,9 @@ class _Driver(Worklist):
         if not self._config.use_top_down_traversal:
             for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
                 for inner in () if type(top)._is_erased else post_order(top):
-                    kept = representative(inner) if representative and inner._is_constant else inner
-                    if kept is not inner:
-                        self.replace(inner, kept._results[0])
+                    same = representative(inner) if representative and inner._is_constant else inner
+                    if same is not inner:
+                        self.replace(inner, same._results[0])
                     else:
                         self._push(inner)
             return regions.contents(self._active)[0]
@@ -169,11 +169,16 @@ class _Driver(Worklist):
         return DiagnosticError(self._scope._owner_op()._location(), message)
 
     def _replace_with_fold(self, op: Operation, folded: Any) -> bool:
-        if len(op._results) == 1 and isinstance(folded, (Value, Attribute)) and folded is not op._results[0]:
-            value = folded if isinstance(folded, Value) else self._constant_for(op, folded._raw)
-            if value is not None:
-                self.replace(op, value)
-            return value is not None
+        results = op._results
+        if len(results) == 1:  # the usual outcomes, which need no lists
+            if isinstance(folded, Attribute):
+                constant = self._constant_for(op, folded._raw)
+                if constant is not None:
+                    self.replace(op, constant)
+                return constant is not None
+            if isinstance(folded, Value) and folded is not results[0]:
+                self.replace(op, folded)
+                return True
         items = fold_results(op, folded)
         if not items:
             if items is not None:

@@ -90,11 +90,12 @@ class Worklist(Applicator):
         block, queued = op._block, self._queued
         region = None if block is None else block._region
         enclosing = self._enclosing[region] if region in self._enclosing else self._note_edit_in(region)
+        is_outermost = enclosing is not None and not enclosing
         # What is left with one user or none may be dead, or may match a pattern that asks for a single use.
         for operand in op._operands:
             if len(operand._uses) <= 2 and type(operand) is OpResult:
                 definer = operand._owner
-                if enclosing == () and definer._block is block:  # `_push`, inline for most ops
+                if is_outermost and definer._block is block:  # `_push`, inline for most ops
                     queued[definer] = None
                 else:
                     self._push(definer)
