@@ -37,6 +37,21 @@ CASES = [
     ("affine.delinearize_index %n into (%n, {}) : index, index", "%c4", "%n"),
     ("arith.remsi %x, {} : i32", "%two", "%x"),
     ("math.ipowi %x, {} : i32", "%two", "%x"),
+    (
+        "tensor.expand_shape {}",
+        "%fixed [[0, 1]] output_shape [2, 2] : tensor<4xi32> into tensor<2x2xi32>",
+        "%open [[0, 1]] output_shape [2, %n] : tensor<?xi32> into tensor<2x?xi32>",
+    ),
+    (
+        "%shape = arith.constant dense<4> : tensor<1xi32> tensor.reshape {}, tensor<1xi32>) -> tensor<4xi32>",
+        "%fixed(%shape) : (tensor<4xi32>",
+        "%open(%shape) : (tensor<?xi32>",
+    ),
+    (
+        "%to = tensor.empty() : tensor<2x2xi32> linalg.pack {} -> tensor<2x2xi32>",
+        "%fixed padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %to : tensor<4xi32>",
+        "%open padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %to : tensor<?xi32>",
+    ),
     (LANES, "add", "sdiv"),
     ("tensor.dim %open, {} : tensor<?xi32>", "%c0", "%n"),
     ("tensor.extract %fixed[{}] : tensor<4xi32>", "%c3", "%c4"),

@@ -99,7 +99,7 @@ class ExpandShapeOp(ExpandShapeBase, dialect=Tensor, name="expand_shape"):
         return ["expanded"]
 
     def is_speculatable(self) -> bool:
-        return self.has_static_shapes()
+        return self.src.type.has_static_shape and self.result.type.has_static_shape
 
     def verify_signature(self) -> None:
         sizes, rank = self.static_output_shape.values, self.result.type.rank

@@ -1,6 +1,7 @@
 """A callee's stack allocations end when it returns. Inlined into a loop, they would pile up."""
 
 from dialect_builtin.passes.call_graph import strong_components
+from dialecta.dialects import ext
 from dialecta.dialects.ext import AutomaticAllocationScope, EffectKind, LoopLikeOpInterface, RegionBranchOpInterface
 from dialecta.ir import Block, Region
 
@@ -10,7 +11,8 @@ def allocates_on_stack(body: Region) -> bool:
     pending = list(body)
     while pending:
         for op in pending.pop():
-            for kind, _, resource in op.effects() or ():
+            own_effects = op.effects() if isinstance(op, ext.Operation) else None
+            for kind, _, resource in own_effects or ():
                 if kind is EffectKind.ALLOCATE and resource == AutomaticAllocationScope.RESOURCE:
                     return True
             if op.regions and not op.has_trait(AutomaticAllocationScope):
