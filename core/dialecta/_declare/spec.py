@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from dialecta._declare import inference
@@ -35,8 +35,9 @@ from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DeclarationError
 
 
-def _are_none(values: tuple[Any, ...]) -> bool:
-    return not values or all(value is None for value in values)
+@cache
+def _have_few_cases(kinds: tuple[type, ...]) -> bool:
+    return all(issubclass(kind, enum.Enum | bool | None) for kind in kinds)
 
 
 class OpSpec:
@@ -116,9 +117,9 @@ class OpSpec:
     def attributes_for_builder(self, context: Context, names: Sequence[str], values: tuple[Any, ...]) -> AttributeSet:
         """The defaults, and what a builder was given for the attributes in `names`."""
         caches, key = context._caches, None
-        if values and isinstance(values[0], enum.Enum) and not REGISTERED and _are_none(values[1:]):
-            # Such as a predicate: it has few cases, and converting one takes as long as building the op.
-            if (known := caches.get(key := (self, type(values[0]), values))) is not None:
+        if not REGISTERED and _have_few_cases(kinds := tuple(map(type, values))):
+            # Such as a predicate or flags: converting them takes as long as building the op.
+            if (known := caches.get(key := (self, kinds, values))) is not None:
                 return known  # type: ignore[no-any-return]
         if self not in caches:
             context._load_for_builder(self.owner._dialect)

@@ -333,6 +333,23 @@ class Block:
             moving = following
         return tail
 
+    def split_head(self, op: Operation) -> Block:
+        """Moves all that precedes `op`, the arguments and the predecessors to a new block before this one.
+
+        The ops from `op` on are not touched, so splitting a long block at each op in turn takes linear time.
+        """
+        if op._block is not self:
+            raise ValueError("the op is not in this block")
+        head, first_to_stay = self.create_before(), op._raw
+        head._arguments, self._arguments = self._arguments, []
+        for argument in head._arguments:
+            argument._owner = head
+        for branch in list(self._uses):  # oldest first, which keeps their order
+            set_successors(branch, [head if block is self else block for block in branch._successors])
+        while self._first is not None and self._first is not first_to_stay:
+            edit.move(self._first, head, None)
+        return head
+
     def inline_before(self, op: Operation, arguments: Sequence[Value] = ()) -> None:
         """Moves the ops of this block before `op`, with `arguments` for its own, and erases it."""
         self._inline(op._attached_block(), op._raw, arguments)

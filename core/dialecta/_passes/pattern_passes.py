@@ -62,6 +62,9 @@ class ConversionPass(Pass):
         converter.add_conversion(lambda type: type)
         return converter
 
+    def configure(self, config: ConversionConfig) -> None:
+        """Changes the driver's settings."""
+
     def initialize(self, context: Context) -> None:
         converter, target, patterns = self.type_converter(context), ConversionTarget(), RewritePatternSet(context)
         for item in self.legal:
@@ -78,6 +81,7 @@ class ConversionPass(Pass):
     def run(self, op: Operation) -> None:
         config = ConversionConfig()
         config.restore_on_failure, config.folding_mode = False, self.folding_mode
+        self.configure(config)
         convert(op, self._target, self._frozen, config, is_full=self.is_full)
 
 

@@ -15,14 +15,14 @@ from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.creation import with_operands
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
-from dialecta._ir.uses import replace_uses
+from dialecta._ir.uses import move_uses, replace_uses
 from dialecta._ir.values import Value, as_values
 from dialecta._ir.walk import pre_order
 from dialecta._rewrite.applicator import Applicator
 from dialecta._rewrite.conversion_casts import Casts
 from dialecta._rewrite.conversion_rewriter import ConversionPatternRewriter
 from dialecta._rewrite.conversion_target import ConversionTarget, TypeConverter
-from dialecta._rewrite.folding import fold, materialize
+from dialecta._rewrite.folding import materialize, run_folds
 from dialecta._rewrite.patterns import ConversionPattern, FrozenRewritePatternSet, NoMatchError, Pattern
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError
@@ -73,10 +73,12 @@ class _Converter(Applicator):
             self.outer.inserted(op)
 
     def replacing(self, op: Operation, values: Sequence[Value]) -> None:
-        super().replacing(op, values)
+        if self.outer is not None:
+            self.outer.replacing(op, values)
         for old, new in zip(op._results, values, strict=True):
             if old._uses and new._type is not old._type:
-                replace_uses(old, self._casts.to_source([new], old, (op._attached_block(), op), self._converter))
+                cast = self._casts.to_source([new], old, (op._attached_block(), op), self._converter)
+                (move_uses if self.outer is None else replace_uses)(old, cast)
 
     def mismatched(self, pattern: Pattern, reason: NoMatchError) -> None:
         self._reasons.append((pattern, reason))
@@ -87,7 +89,7 @@ class _Converter(Applicator):
         def descend(op: Operation) -> bool:
             return not (op.OPERATION_NAME in target._recursive and target.legality(op))
 
-        ops = [op for op in pre_order(root, descend) if target._rules_for(op) != (True,)]
+        ops = target._doubtful(pre_order(root, descend if target._recursive else None))
         if self._config.folding_mode is DialectConversionFoldingMode.BEFORE_PATTERNS:
             self._fold_input(ops, root)
         if failure := self._legalize(ops, (), is_full):
@@ -121,10 +123,10 @@ class _Converter(Applicator):
             self._reasons.clear()
             step = self._rewrite(op, lineage) if len(lineage) < _LONGEST_LINEAGE and op._block is not None else None
             if step is not None:
-                lineage += ((name, step),)
-                fresh = [new for new in dict.fromkeys([*inserted[start:], op]) if new not in waiting]
-                pending += [(new, lineage) for new in reversed(fresh)]
-                waiting.update(fresh)
+                if touched := self._target._doubtful([*inserted[start:], op]):
+                    fresh = [new for new in dict.fromkeys(touched) if new not in waiting]
+                    pending += [(new, (*lineage, (name, step))) for new in reversed(fresh)]
+                    waiting.update(fresh)
             elif is_full or legality is False:
                 return op, lineage
         return None
@@ -167,11 +169,13 @@ class _Converter(Applicator):
 
         A fold counts only if its constants can be made legal. If not, all that was built for it is erased again.
         """
-        items, has_changed = None if op._is_constant else fold(op), False
+        items, has_changed = None if op._is_constant else run_folds(op), False
+        if items is None:
+            return None
         for _ in range(_MOST_FOLDS_IN_PLACE):
             if items is None or items:
                 break
-            items, has_changed = fold(op), True
+            items, has_changed = run_folds(op), True
         self._ip._before, self._ambient.location = op, op._loc
         start, values = len(self._inserted), materialize(op, items) if items else None
         if values is not None:
@@ -191,22 +195,26 @@ class _Converter(Applicator):
         if converter not in self._rewriters:
             self._rewriters[converter] = ConversionPatternRewriter(self._casts, converter)
         rewriter = self._rewriters[converter]
-        groups = [rewriter.converted(operand) for operand in op._operands]
-        if not pattern.is_one_to_many and any(len(group) != 1 for group in groups):
-            raise NoMatchError("an operand converts to several values or to none, and it is not one-to-many")
+        adaptor: Any
+        if pattern.is_one_to_many:
+            adaptor = [rewriter.converted(operand) for operand in op._operands]
+        else:
+            adaptor = with_operands(op, rewriter._converted_one_to_one(op._operands))
         self._ip._before, self._ambient.location = op, op._loc
-        adaptor = groups if pattern.is_one_to_many else with_operands(op, [group[0] for group in groups])
         result: Any = pattern.function(op, adaptor, rewriter)
         if result is None or result is False:
             return False
-        if result is not True:
-            items = [result] if isinstance(result, Value) else getattr(result, "_results", result)
-            if any(isinstance(item, Sequence) for item in items):
-                rewriter.replace_op_with_multiple(
-                    op, [item if isinstance(item, Sequence) else [item] for item in items]
-                )
-            else:
+        if isinstance(result, Value):
+            edit.replace(op, (result._raw,))
+        elif isinstance(result, Operation):
+            edit.replace(op, result._results)
+        elif result is not True:
+            items = getattr(result, "_results", result)
+            if all(isinstance(item, Value) or not isinstance(item, Sequence) for item in items):
                 edit.replace(op, as_values(items))
+            else:
+                groups = [item if isinstance(item, Sequence) else [item] for item in items]
+                rewriter.replace_op_with_multiple(op, groups)
         self.applied[pattern.name] += 1
         return True
 

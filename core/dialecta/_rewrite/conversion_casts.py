@@ -90,19 +90,23 @@ class Casts:
 
     def resolve(self, builds_materializations: bool) -> None:
         """Erases the casts that cancel or are unused, and turns the others into what the converters build."""
+        self._erase_unused()  # most are, which spares looking for their origins
         for cast in self._living():
             types = [result._type for result in cast._results]
             same = [values for values in self.origins(*cast._operands) if [value._type for value in values] == types]
             if same and same[-1] != list(cast._results):  # in a graph region, a cast may stem from itself
                 edit.replace(cast, same[-1])
+        self._erase_unused()
+        for cast in self._living() if builds_materializations else ():
+            self._materialize(cast, *self.made[cast])
+
+    def _erase_unused(self) -> None:
         pending = self._living()
         while pending:
             cast = pending.pop()
             if not type(cast)._is_erased and not cast.has_uses:
                 pending += [operand._owner for operand in cast._operands if operand._owner in self.made]
                 edit.erase(cast)
-        for cast in self._living() if builds_materializations else ():
-            self._materialize(cast, *self.made[cast])
 
     def _living(self) -> list[Operation]:
         return [cast for cast in self.made if not type(cast)._is_erased]

@@ -60,6 +60,22 @@ class ConversionPatternRewriter(PatternRewriter):
         """What stands for `value` in the new types."""
         return self._casts.to_target(value._raw, self._groups([value._type], self.converter)[0], self.converter)
 
+    def _converted_one_to_one(self, values: Sequence[Value]) -> list[Value]:
+        """Tuned: most values either keep their type, or are a cast of what replaced them."""
+        known, casts, found = self.converter._known, self._casts.made, []
+        for value in values:
+            owner = value._owner
+            origin = (
+                owner._operands[0] if owner in casts and len(owner._operands) == len(owner._results) == 1 else value
+            )
+            if origin._owner not in casts and known.get(value._type) == (origin._type,):
+                found.append(origin)
+            elif len(group := self.converted(value)) == 1:
+                found += group
+            else:
+                raise NoMatchError("an operand converts to several values or to none, and it is not one-to-many")
+        return found
+
     def replace_op_with_multiple(self, op: Operation, groups: Sequence[Sequence[Value]]) -> None:
         """Replaces each result with any number of values."""
         at = (op._attached_block(), op._raw)

@@ -103,6 +103,15 @@ class ConversionTarget(_Callbacks):
             self._by_class[kind] = tuple(given[:1] if given and isinstance(given[0], bool) else given)
         return self._by_class[kind]
 
+    def _doubtful(self, ops: Iterable[Operation]) -> list[Operation]:
+        """Without the erased ops, and those whose class is legal, as most that patterns build are."""
+        known = self._by_class.get
+        return [
+            op
+            for op in ops
+            if known(type(op)) != (True,) and not type(op)._is_erased and self._rules_for(op) != (True,)
+        ]
+
     def legality(self, op: Operation) -> bool | None:
         """None if nothing has been said of the op."""
         for rule in self._rules_for(op):
@@ -151,7 +160,7 @@ class TypeConverter(_Callbacks):
 
     def convert_type(self, type: Type) -> Type | None:
         """None unless it converts to exactly one type."""
-        types = self.convert_to_types(type)
+        types = self._known.get(type) or self.convert_to_types(type)
         return apply_casters(types[0]) if types is not None and len(types) == 1 else None
 
     def convert_types(self, types: Iterable[Type]) -> list[Type] | None:

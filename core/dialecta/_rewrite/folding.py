@@ -38,9 +38,14 @@ def fold(op: Operation) -> Sequence[Value | Attribute] | None:
     if op._is_constant:
         return [op._constant_of(op._attrs, op._results[0]._type)]
     with DefinitionScope(op._attrs.context):
-        for hook in () if op._spec is None else op._spec.folds:
-            if (folded := fold_results(op, hook(op))) is not None:
-                return folded
+        return run_folds(op)
+
+
+def run_folds(op: Operation) -> Sequence[Value | Attribute] | None:
+    """`fold` for a driver, which is in a `DefinitionScope` already and has a raw op that is no constant."""
+    for hook in () if op._spec is None else op._spec.folds:
+        if (folded := hook(op)) is not None and (items := fold_results(op, folded)) is not None:
+            return items
     return None
 
 

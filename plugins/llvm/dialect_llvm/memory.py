@@ -149,6 +149,12 @@ class GEPOp(
     elem_type: Attr[TypeAttr]
     noWrapFlags: EnumAttr[GEPNoWrapFlags] = ext.attribute(default=GEPNoWrapFlags.none)
 
+    @classmethod
+    def into(cls, base: Value, element: Type, *indices: int | Value, no_wrap: GEPNoWrapFlags | None = None) -> "GEPOp":
+        """Builds the op from indices that are numbers or values. It has the type of `base`."""
+        numbers = [index if isinstance(index, int) else DYNAMIC_INDEX for index in indices]
+        return cls(base.type, base, [index for index in indices if isinstance(index, Value)], numbers, element, no_wrap)
+
     @property
     def indices(self) -> list[int | Value]:
         dynamic = iter(self.dynamicIndices)

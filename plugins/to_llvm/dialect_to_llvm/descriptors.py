@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dialect_llvm import GEPNoWrapFlags, IntegerOverflowFlags
+import dialect_llvm as llvm
+from dialect_llvm import GEPNoWrapFlags, ICmpPredicate as ICmp, IntegerOverflowFlags
 from dialect_to_llvm import emit
 from dialect_to_llvm.indices import Index, IndexArithmetic
 from dialect_to_llvm.type_converter import LLVMTypeConverter
@@ -27,14 +28,15 @@ def descriptor_fields(converter: LLVMTypeConverter, type: BaseMemRefType) -> lis
 
 
 def pack(converter: LLVMTypeConverter, type: BaseMemRefType, fields: Sequence[Index]) -> Value:
-    indices, packed = IndexArithmetic(converter.index_type), emit.poison(converter.lowered(type))
+    indices = IndexArithmetic(converter.index_type)
+    packed: Value = llvm.PoisonOp(converter.lowered(type)).res
     for field, (_, position) in zip(fields, descriptor_fields(converter, type), strict=True):
         packed = emit.insert(packed, indices.value(field), *position)
     return packed
 
 
 def unpack(converter: LLVMTypeConverter, type: BaseMemRefType, descriptor: Value) -> list[Value]:
-    return [emit.extract(descriptor, field, *position) for field, position in descriptor_fields(converter, type)]
+    return [emit.extract(descriptor, *position) for _, position in descriptor_fields(converter, type)]
 
 
 class MemRefDescriptor:
@@ -60,13 +62,13 @@ class MemRefDescriptor:
         return cls(converter, type, pack(converter, type, [allocated, aligned, offset, *sizes, *strides]))
 
     def _field(self, known: int, *position: int) -> Index:
-        return emit.extract(self.value, self.indices.type, *position) if known == DYNAMIC else known
+        return emit.extract(self.value, *position) if known == DYNAMIC else known
 
     def allocated(self) -> Value:
-        return emit.extract(self.value, self.converter.pointer_type(self.type), _ALLOCATED)
+        return emit.extract(self.value, _ALLOCATED)
 
     def aligned(self) -> Value:
-        return emit.extract(self.value, self.converter.pointer_type(self.type), _ALIGNED)
+        return emit.extract(self.value, _ALIGNED)
 
     def offset(self) -> Index:
         return self._field(self._offset, _OFFSET)
@@ -84,13 +86,13 @@ class MemRefDescriptor:
         """For a dimension that is known only at run time. It uses no stack, since it may be in a loop."""
         size = self.indices.value(self.size(0))
         for other in range(1, self.type.rank):
-            is_chosen = emit.compare("eq", dimension, self.indices.value(other))
-            size = emit.select(is_chosen, self.indices.value(self.size(other)), size)
+            is_chosen = llvm.ICmpOp(ICmp.eq, dimension, self.indices.value(other)).res
+            size = llvm.SelectOp(is_chosen, self.indices.value(self.size(other)), size).res
         return size
 
     def first_element(self) -> Value:
         aligned, offset = self.aligned(), self.offset()
-        return aligned if offset == 0 else emit.element_pointer(aligned, self.element_type, self.indices.value(offset))
+        return aligned if offset == 0 else llvm.GEPOp.into(aligned, self.element_type, self.indices.value(offset)).res
 
     def element(self, indices: Sequence[Value]) -> Value:
         """The address of an element, which must be in bounds."""
@@ -102,10 +104,8 @@ class MemRefDescriptor:
         overflow, no_wrap = IntegerOverflowFlags.nsw, GEPNoWrapFlags.inbounds
         if is_forward:
             overflow, no_wrap = overflow | IntegerOverflowFlags.nuw, no_wrap | GEPNoWrapFlags.nuw
-        distance = self.indices.value(
-            self.indices.dot(indices, self.strides(), overflowFlags=emit.integer(overflow, 32))
-        )
-        return emit.element_pointer(first, self.element_type, distance, no_wrap=no_wrap)
+        distance = self.indices.value(self.indices.dot(indices, self.strides(), overflow))
+        return llvm.GEPOp.into(first, self.element_type, distance, no_wrap=no_wrap).res
 
     def unranked(self, type: BaseMemRefType) -> Value:
         """An unranked descriptor that points to a copy of this one on the stack."""
@@ -121,31 +121,31 @@ class UnrankedMemRefDescriptor:
         self._pointer = converter.pointer_type(type)
 
     def rank(self) -> Value:
-        return emit.extract(self.value, self.indices.type, 0)
+        return emit.extract(self.value, 0)
 
     def ranked(self) -> Value:
-        return emit.extract(self.value, self.converter.pointer_type(), 1)
+        return emit.extract(self.value, 1)
 
     def allocated(self) -> Value:
-        return emit.load(self.ranked(), self._pointer)
+        return llvm.LoadOp(self._pointer, self.ranked()).res
 
     def aligned(self) -> Value:
-        return emit.load(self.pointer_address(_ALIGNED), self._pointer)
+        return llvm.LoadOp(self._pointer, self.pointer_address(_ALIGNED)).res
 
     def pointer_address(self, position: int) -> Value:
-        return emit.element_pointer(self.ranked(), self._pointer, position)
+        return llvm.GEPOp.into(self.ranked(), self._pointer, position).res
 
     def index_address(self, position: Index) -> Value:
         """The address of an entry in the run of the offset, the sizes and the strides."""
-        return emit.element_pointer(self.pointer_address(_OFFSET), self.indices.type, position)
+        return llvm.GEPOp.into(self.pointer_address(_OFFSET), self.indices.type, position).res
 
     def size_at(self, dimension: Value) -> Value:
-        return emit.load(self.index_address(self.indices.add(1, dimension)), self.indices.type)
+        return llvm.LoadOp(self.indices.type, self.index_address(self.indices.add(1, dimension))).res
 
     def ranked_bytes(self, rank: Value) -> Value:
         """The size of a ranked descriptor of this type."""
         indices = self.indices
         entries = indices.add(indices.multiply(2, rank), 1)
         return indices.apply(
-            "add", indices.size_in_bytes(self._pointer, 2), indices.size_in_bytes(indices.type, entries)
+            llvm.AddOp, indices.size_in_bytes(self._pointer, 2), indices.size_in_bytes(indices.type, entries)
         )

@@ -1,6 +1,17 @@
 """What the plugin adds to other dialects and passes, and to the way to machine code."""
 
+from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
+
+ARITH = Extension(["convert-to-llvm", "arith"], module="dialect_to_llvm.lowerings.arith")
+CF = Extension(["convert-to-llvm", "cf"], module="dialect_to_llvm.lowerings.cf")
+COMPLEX = Extension(["convert-to-llvm", "complex"], module="dialect_to_llvm.lowerings.complex")
+FUNC = Extension(["convert-to-llvm", "func"], module="dialect_to_llvm.lowerings.func")
+INDEX = Extension(["convert-to-llvm", "index"], module="dialect_to_llvm.lowerings.index")
+MATH = Extension(["convert-to-llvm", "math"], module="dialect_to_llvm.lowerings.math")
+MEMREF = Extension(["convert-to-llvm", "memref"], module="dialect_to_llvm.lowerings.memref")
+UB = Extension(["convert-to-llvm", "ub"], module="dialect_to_llvm.lowerings.ub")
+LIBM = Extension(["convert-math-to-libm", "math"], module="dialect_to_llvm.lowerings.libm")
 
 # The one block of a scope has no room for branches, so it goes before the loops inside it become those.
 ALLOCA_SCOPES = Stage("memref.alloca_scope", Phase.BRANCHES - 100, "finalize-memref-to-llvm")

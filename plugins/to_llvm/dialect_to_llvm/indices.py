@@ -1,11 +1,12 @@
 """Arithmetic on sizes, strides and offsets, which builds no op for what is known."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from dialect_to_llvm import emit
-from dialecta.ir import Attribute, IndexType, IntegerAttr, Type, Value
+import dialect_llvm as llvm
+from dialecta.ir import IndexType, IntegerAttr, Operation, Type, Value
 
 Index = int | Value
+Overflow = llvm.IntegerOverflowFlags | None
 
 
 class IndexArithmetic:
@@ -15,20 +16,20 @@ class IndexArithmetic:
     def value(self, index: Index) -> Value:
         if isinstance(index, Value):
             return index
-        return emit.constant(self.type, IntegerAttr.get(IndexType.get(self.type.context), index))
+        return llvm.ConstantOp(self.type, IntegerAttr.get(IndexType.get(self.type.context), index)).res
 
-    def apply(self, name: str, lhs: Index, rhs: Index, **attributes: Attribute) -> Value:
-        return emit.binary(name, self.value(lhs), self.value(rhs), **attributes)
+    def apply(self, kind: Callable[..., Operation], lhs: Index, rhs: Index, *flags: Overflow) -> Value:
+        return kind(self.value(lhs), self.value(rhs), *flags).result
 
-    def add(self, lhs: Index, rhs: Index, **attributes: Attribute) -> Index:
+    def add(self, lhs: Index, rhs: Index, overflow: Overflow = None) -> Index:
         if isinstance(lhs, int) and isinstance(rhs, int):
             return lhs + rhs
-        return rhs if lhs == 0 else lhs if rhs == 0 else self.apply("add", lhs, rhs, **attributes)
+        return rhs if lhs == 0 else lhs if rhs == 0 else self.apply(llvm.AddOp, lhs, rhs, overflow)
 
-    def multiply(self, lhs: Index, rhs: Index, **attributes: Attribute) -> Index:
+    def multiply(self, lhs: Index, rhs: Index, overflow: Overflow = None) -> Index:
         if isinstance(lhs, int) and isinstance(rhs, int):
             return lhs * rhs
-        return rhs if lhs == 1 else lhs if rhs == 1 else self.apply("mul", lhs, rhs, **attributes)
+        return rhs if lhs == 1 else lhs if rhs == 1 else self.apply(llvm.MulOp, lhs, rhs, overflow)
 
     def product(self, factors: Iterable[Index]) -> Index:
         total: Index = 1
@@ -36,11 +37,11 @@ class IndexArithmetic:
             total = self.multiply(total, factor)
         return total
 
-    def dot(self, indices: Iterable[Index], strides: Iterable[Index], **attributes: Attribute) -> Index:
+    def dot(self, indices: Iterable[Index], strides: Iterable[Index], overflow: Overflow = None) -> Index:
         total: Index = 0
         for index, stride in zip(indices, strides, strict=True):
             if index != 0:
-                total = self.add(total, self.multiply(index, stride, **attributes), **attributes)
+                total = self.add(total, self.multiply(index, stride, overflow), overflow)
         return total
 
     def row_major_strides(self, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
@@ -51,9 +52,9 @@ class IndexArithmetic:
 
     def round_up(self, index: Index, multiple: Index) -> Value:
         bumped = self.add(index, self.add(multiple, -1))
-        return self.apply("sub", bumped, self.apply("urem", bumped, multiple))
+        return self.apply(llvm.SubOp, bumped, self.apply(llvm.URemOp, bumped, multiple))
 
     def size_in_bytes(self, element: Type, count: Index = 1) -> Value:
         """The address of element `count` of an array at address 0, which leaves the data layout to LLVM."""
-        null = emit.value("mlir.zero", emit.pointer_type(0, self.type.context))
-        return emit.value("ptrtoint", self.type, emit.element_pointer(null, element, self.value(count)))
+        null = llvm.ZeroOp(llvm.PointerType.get(0)).res
+        return llvm.PtrToIntOp(self.type, llvm.GEPOp.into(null, element, self.value(count)).res).res

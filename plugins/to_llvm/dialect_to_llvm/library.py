@@ -1,7 +1,8 @@
 """Calls to the C library, which is declared on first use."""
 
+import dialect_llvm as llvm
 from dialect_to_llvm import emit
-from dialecta.ir import InsertionPoint, Operation, SymbolTable, Type, TypeAttr, Value
+from dialecta.ir import InsertionPoint, Operation, SymbolTable, Type, Value
 
 
 def symbol_table_around(op: Operation) -> Operation:
@@ -21,8 +22,8 @@ def call_library(user: Operation, name: str, result: Type | None, *arguments: Va
     wanted, found = emit.function_type(result, types), SymbolTable.lookup(table, name)
     if found is None:
         with at_start_of(table):
-            emit.function(name, wanted)
-    elif found.OPERATION_NAME != "llvm.func" or found.attributes["function_type"] != TypeAttr.get(wanted):
+            llvm.LLVMFuncOp(name, wanted)
+    elif not isinstance(found, llvm.LLVMFuncOp) or found.function_type.value != wanted:
         error = user.error(f"is lowered to a call to '{name}' of type '{wanted}', but that name is taken")
         raise error.note("by this symbol", found.location)
-    return emit.call(name, result, arguments)
+    return list(llvm.CallOp(result, arguments, callee=name).results)

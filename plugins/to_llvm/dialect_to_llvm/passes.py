@@ -1,47 +1,39 @@
 """`--convert-to-llvm`, and the passes that lower one dialect each."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import ClassVar, Literal
 
-from dialect_to_llvm.registry import Populate, lowerings_of, populate_from
+from dialect_to_llvm.registry import Lowering, lowerings_of
 from dialect_to_llvm.type_converter import LLVMTypeConverter, LoweringOptions
-from dialecta.ir import Context, Operation
-from dialecta.passmanager import Pass, option
-from dialecta.rewrite import (
-    ConversionConfig,
-    ConversionTarget,
-    DialectConversionFoldingMode,
-    RewritePatternSet,
-    convert,
-)
+from dialecta.ir import Context
+from dialecta.passmanager import ConversionPass, option
+from dialecta.rewrite import ConversionConfig, DialectConversionFoldingMode, PatternGroup
+
+# The extension for the math dialect fills these.
+LIBRARY_CALLS = PatternGroup("math-to-libm")
+FMA_CALLS = PatternGroup("fma-to-libm")
 
 
-class LoweringPass(Pass):
+class LoweringPass(ConversionPass):
+    """Lowers the dialect `source`."""
+
     dependent_dialects: ClassVar[Sequence[str]] = ("llvm",)
+    legal: ClassVar[Sequence[str]] = ("llvm", "builtin.unrealized_conversion_cast")
     source: ClassVar[str]
 
-    def lowerings(self, context: Context) -> Iterable[Populate]:
-        return [partial(populate_from, self.source)] if self.source in context.loaded_dialects else []
+    def pattern_groups(self, context: Context) -> Iterable[Lowering]:
+        return [lowerings_of(context).get(self.source, ())]
 
     def lowering_options(self) -> LoweringOptions:
+        """What the pass's options ask of the type converter and the patterns."""
         return LoweringOptions()
 
-    def initialize(self, context: Context) -> None:
-        converter, patterns = LLVMTypeConverter(context, self.lowering_options()), RewritePatternSet(context)
-        self.target = ConversionTarget(context)
-        self.target.add_legal_dialect("llvm")
-        self.target.add_legal_op("builtin.unrealized_conversion_cast")
-        for populate in self.lowerings(context):
-            populate(converter, self.target, patterns)
-        self.patterns = patterns.freeze()
+    def type_converter(self, context: Context) -> LLVMTypeConverter:
+        return LLVMTypeConverter(context, self.lowering_options())
 
-    def run(self, op: Operation) -> None:
-        config = ConversionConfig()
-        config.restore_on_failure = False
-        # A fold would see operands that are lowered already, such as an i64 constant with an index attribute.
-        config.folding_mode = DialectConversionFoldingMode.NEVER
-        convert(op, self.target, self.patterns, config)
+    def configure(self, config: ConversionConfig) -> None:
+        if self.lowering_options().index_bitwidth != 64:  # folds compute an index with 64 bits
+            config.folding_mode = DialectConversionFoldingMode.NEVER
 
 
 class ConvertToLLVM(LoweringPass, name="convert-to-llvm"):
@@ -50,9 +42,11 @@ class ConvertToLLVM(LoweringPass, name="convert-to-llvm"):
     filter_dialects: list[str] = option(default=[], help="Lower only these dialects")
     allow_pattern_rollback: bool = option(default=True, help="Accepted for upstream's pipelines; it has no effect")
 
-    def lowerings(self, context: Context) -> Iterable[Populate]:
+    def pattern_groups(self, context: Context) -> Iterable[Lowering]:
         known = lowerings_of(context)
         for name in self.filter_dialects:
+            if name in context.available_dialects:
+                context.dialects[name]  # its lowering comes with it
             if name not in known:
                 raise ValueError(f"the dialect '{name}' has no lowering to the llvm dialect")
         wanted = self.filter_dialects or known
@@ -130,15 +124,11 @@ class ConvertMathToLibm(LoweringPass, name="convert-math-to-libm", anchor="built
     """Turn math ops into calls to the C library"""
 
     dependent_dialects = ("arith", "func", "llvm")
+    legal = ("arith", "func", "vector")
     keep_fma: bool = option(default=False, help="Leave math.fma, which LLVM makes one instruction")
 
-    def initialize(self, context: Context) -> None:
-        super().initialize(context)
-        if self.keep_fma:
-            self.target.add_legal_op("math.fma")
-
-    def lowerings(self, context: Context) -> Iterable[Populate]:
-        return [partial(populate_from, "libm")] if "math" in context.loaded_dialects else []
+    def pattern_groups(self, context: Context) -> Iterable[Lowering]:
+        return [LIBRARY_CALLS] if self.keep_fma else [LIBRARY_CALLS, FMA_CALLS]
 
 
 class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):

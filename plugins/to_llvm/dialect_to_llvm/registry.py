@@ -1,30 +1,30 @@
 """The lowerings that `--convert-to-llvm` knows in a context."""
 
-from collections.abc import Callable
-from functools import partial
-from importlib import import_module
+from collections.abc import Callable, Iterable
 
 from dialect_to_llvm.type_converter import LLVMTypeConverter
+from dialecta.dialects.ext import Extension
 from dialecta.ir import Context
-from dialecta.rewrite import ConversionTarget, RewritePatternSet
+from dialecta.rewrite import ConversionTarget, Pattern, RewritePatternSet
 
 Populate = Callable[[LLVMTypeConverter, ConversionTarget, RewritePatternSet], None]
 """Adds a dialect's type conversions and patterns, and says which of its ops must not remain."""
 
-_STANDARD_DIALECTS = ("arith", "cf", "complex", "func", "index", "math", "memref", "ub")
+Lowering = Iterable[Pattern] | Populate
 
 
-def populate_from(
-    module: str, converter: LLVMTypeConverter, target: ConversionTarget, patterns: RewritePatternSet
-) -> None:
-    """Adds the patterns of one of our lowerings, which is imported only now."""
-    patterns.extend(import_module(f"dialect_to_llvm.lowerings.{module}").PATTERNS, converter)
+def lowerings_of(context: Context) -> dict[str, Lowering]:
+    """Those of the dialects that the context has loaded, by dialect. It may have others too."""
+    context.load_extensions("convert-to-llvm")
+    return context.cached(lowerings_of, dict)
 
 
-def lowerings_of(context: Context) -> dict[str, Populate]:
-    return context.cached(lowerings_of, lambda: {name: partial(populate_from, name) for name in _STANDARD_DIALECTS})
+def add_lowering(where: Extension | Context, dialect: str, lowering: Lowering) -> None:
+    """Makes `--convert-to-llvm` lower a dialect: in a context, or wherever an extension of that pass applies.
 
-
-def add_lowering(context: Context, dialect: str, populate: Populate) -> None:
-    """Makes `--convert-to-llvm` lower a dialect. Call it when an `Extension("convert-to-llvm")` is loaded."""
-    lowerings_of(context)[dialect] = populate
+    `lowering` is a group of patterns, or a `Populate` function.
+    """
+    if isinstance(where, Extension):
+        where.on_load(lambda context: add_lowering(context, dialect, lowering))
+    else:
+        where.cached(lowerings_of, dict[str, Lowering])[dialect] = lowering

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from dialect_llvm import is_compatible_type
-from dialect_to_llvm import emit
+import dialect_llvm as llvm
 from dialecta.ir import (
     BaseMemRefType,
     ComplexType,
@@ -56,11 +55,13 @@ class LLVMTypeConverter(TypeConverter):
         super().__init__(leaves_casts=True)
         self.context, self.options = context, options
         self.index_type = IntegerType.get_signless(options.index_bitwidth, context)
+        self._pointer = llvm.PointerType.get(0, context=context)
         self.add_conversion(self._convert)
 
     def pointer_type(self, memref: BaseMemRefType | None = None) -> Type:
         """A pointer into the memory space of a memref, or into the default one."""
-        return emit.pointer_type(0 if memref is None else address_space(memref) or 0, self.context)
+        space = memref is not None and address_space(memref)
+        return llvm.PointerType.get(space, context=self.context) if space else self._pointer
 
     def lowered(self, type: Type) -> Type:
         """For a pattern, which does not match if the type has no conversion."""
@@ -68,6 +69,9 @@ class LLVMTypeConverter(TypeConverter):
         if converted is None:
             raise NoMatchError(f"the type '{type}' has no counterpart in the llvm dialect")
         return converted
+
+    def _struct(self, *members: Type) -> Type:
+        return llvm.StructType.get_literal(members, context=self.context)
 
     def _convert(self, type: Type) -> Type | None:
         match type:
@@ -77,14 +81,14 @@ class LLVMTypeConverter(TypeConverter):
                 return type if is_native_float(type) else IntegerType.get_signless(type.width, self.context)
             case ComplexType():
                 part = self.convert_type(type.element_type)
-                return None if part is None else emit.struct_type([part, part])
+                return None if part is None else self._struct(part, part)
             case FunctionType():
                 return self.pointer_type()
             case VectorType():
                 return self._convert_vector(type)
             case BaseMemRefType():
                 return self._convert_memref(type)
-        return type if is_compatible_type(type) else None
+        return type if llvm.is_compatible_type(type) else None
 
     def _convert_vector(self, type: VectorType) -> Type | None:
         """LLVM's vectors have one dimension, so the outer ones become arrays."""
@@ -95,7 +99,7 @@ class LLVMTypeConverter(TypeConverter):
             type.shape[-1:] or [1], element, scalable=scalable[-1:] or None, context=self.context
         )
         for size in reversed(type.shape[:-1]):
-            converted = emit.array_type(converted, size)
+            converted = llvm.ArrayType.get(converted, size, context=self.context)
         return converted
 
     def _convert_memref(self, type: BaseMemRefType) -> Type | None:
@@ -107,10 +111,10 @@ class LLVMTypeConverter(TypeConverter):
         if self.convert_type(element) is None:
             return None
         if not isinstance(type, MemRefType):
-            return emit.struct_type([self.index_type, self.pointer_type()])
+            return self._struct(self.index_type, self.pointer_type())
         pointer = self.pointer_type(type)
-        extents = [emit.array_type(self.index_type, type.rank)] * 2 if type.rank else []
-        return emit.struct_type([pointer, pointer, self.index_type, *extents])
+        extents = [llvm.ArrayType.get(self.index_type, type.rank, context=self.context)] * 2 if type.rank else []
+        return self._struct(pointer, pointer, self.index_type, *extents)
 
 
 def converter_of(rewriter: ConversionPatternRewriter) -> LLVMTypeConverter:

@@ -1,10 +1,14 @@
 """The lowering of the arith dialect."""
 
 import dialect_arith as arith
+import dialect_llvm as llvm
 from dialect_to_llvm import emit
+from dialect_to_llvm.extensions import ARITH
 from dialect_to_llvm.lowerings import integers, rounding
-from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, one_to_one, require_native_floats
+from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, one_to_one, require_native_floats
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of, is_native_float
+from dialecta.dialects import ext
 from dialecta.ir import (
     BaseMemRefType,
     DenseElementsAttr,
@@ -20,43 +24,44 @@ from dialecta.ir import (
 )
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("arith-to-llvm")
+add_lowering(ARITH, "arith", PATTERNS)
 
-_COUNTERPARTS: dict[type[Operation], str] = {
-    arith.AddFOp: "fadd",
-    arith.AddIOp: "add",
-    arith.AndIOp: "and",
-    arith.DivFOp: "fdiv",
-    arith.DivSIOp: "sdiv",
-    arith.DivUIOp: "udiv",
-    arith.ExtSIOp: "sext",
-    arith.ExtUIOp: "zext",
-    arith.FPToSIOp: "fptosi",
-    arith.FPToUIOp: "fptoui",
-    arith.MaximumFOp: "intr.maximum",
-    arith.MaxNumFOp: "intr.maxnum",
-    arith.MaxSIOp: "intr.smax",
-    arith.MaxUIOp: "intr.umax",
-    arith.MinimumFOp: "intr.minimum",
-    arith.MinNumFOp: "intr.minnum",
-    arith.MinSIOp: "intr.smin",
-    arith.MinUIOp: "intr.umin",
-    arith.MulFOp: "fmul",
-    arith.MulIOp: "mul",
-    arith.NegFOp: "fneg",
-    arith.OrIOp: "or",
-    arith.RemFOp: "frem",
-    arith.RemSIOp: "srem",
-    arith.RemUIOp: "urem",
-    arith.ShLIOp: "shl",
-    arith.ShRSIOp: "ashr",
-    arith.ShRUIOp: "lshr",
-    arith.SIToFPOp: "sitofp",
-    arith.SubFOp: "fsub",
-    arith.SubIOp: "sub",
-    arith.TruncIOp: "trunc",
-    arith.UIToFPOp: "uitofp",
-    arith.XOrIOp: "xor",
+_COUNTERPARTS: dict[type[Operation], type[ext.Operation]] = {
+    arith.AddFOp: llvm.FAddOp,
+    arith.AddIOp: llvm.AddOp,
+    arith.AndIOp: llvm.AndOp,
+    arith.DivFOp: llvm.FDivOp,
+    arith.DivSIOp: llvm.SDivOp,
+    arith.DivUIOp: llvm.UDivOp,
+    arith.ExtSIOp: llvm.SExtOp,
+    arith.ExtUIOp: llvm.ZExtOp,
+    arith.FPToSIOp: llvm.FPToSIOp,
+    arith.FPToUIOp: llvm.FPToUIOp,
+    arith.MaximumFOp: llvm.MaximumOp,
+    arith.MaxNumFOp: llvm.MaxNumOp,
+    arith.MaxSIOp: llvm.SMaxOp,
+    arith.MaxUIOp: llvm.UMaxOp,
+    arith.MinimumFOp: llvm.MinimumOp,
+    arith.MinNumFOp: llvm.MinNumOp,
+    arith.MinSIOp: llvm.SMinOp,
+    arith.MinUIOp: llvm.UMinOp,
+    arith.MulFOp: llvm.FMulOp,
+    arith.MulIOp: llvm.MulOp,
+    arith.NegFOp: llvm.FNegOp,
+    arith.OrIOp: llvm.OrOp,
+    arith.RemFOp: llvm.FRemOp,
+    arith.RemSIOp: llvm.SRemOp,
+    arith.RemUIOp: llvm.URemOp,
+    arith.ShLIOp: llvm.ShlOp,
+    arith.ShRSIOp: llvm.AShrOp,
+    arith.ShRUIOp: llvm.LShrOp,
+    arith.SIToFPOp: llvm.SIToFPOp,
+    arith.SubFOp: llvm.FSubOp,
+    arith.SubIOp: llvm.SubOp,
+    arith.TruncIOp: llvm.TruncOp,
+    arith.UIToFPOp: llvm.UIToFPOp,
+    arith.XOrIOp: llvm.XOrOp,
 }
 _ROUNDED_DIVISIONS = {
     arith.CeilDivSIOp: integers.ceil_divide_signed,
@@ -74,22 +79,21 @@ def lower_constant(op: arith.ConstantOp, adaptor: Operation, rewriter: Rewriter)
         value = IntegerAttr.get(type, value.bits)
     elif isinstance(value, DenseElementsAttr) and value.type.rank == 0:
         value = value.reshape(VectorType.get([1], value.type.element_type))
-    return emit.value("mlir.constant", type, **{**op.discardable_attributes, "value": value})
+    return emit.with_attributes(llvm.ConstantOp(type, value), op.discardable_attributes).res
 
 
 @conversion(PATTERNS)
 def lower_select(op: arith.SelectOp, adaptor: arith.SelectOp, rewriter: Rewriter) -> Value | list[Value]:
     if isinstance(op.condition.type, VectorType):
-        return one_to_one("select", op, adaptor, rewriter)
-    return emit.select(adaptor.condition, adaptor.true_value, adaptor.false_value)
+        return one_to_one(llvm.SelectOp, op, adaptor, rewriter)
+    return llvm.SelectOp(adaptor.condition, adaptor.true_value, adaptor.false_value).res
 
 
 @conversion(PATTERNS)
 def lower_comparison(op: arith.CmpIOp | arith.CmpFOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
     require_native_floats(op)
-    name = "icmp" if isinstance(op, arith.CmpIOp) else "fcmp"
-    attributes = {"predicate": op.attributes["predicate"], **flags_of(op)}  # the dialects number them alike
-    return elementwise(op, adaptor, rewriter, lambda type, *operands: emit.value(name, type, *operands, **attributes))
+    kind = llvm.ICmpOp if isinstance(op, arith.CmpIOp) else llvm.FCmpOp
+    return one_to_one(kind, op, adaptor, rewriter, predicate=op.attributes["predicate"])  # they are numbered alike
 
 
 @conversion(PATTERNS)
@@ -98,15 +102,14 @@ def lower_float_resize(op: arith.ExtFOp | arith.TruncFOp, adaptor: Operation, re
     if isinstance(op, arith.TruncFOp) and op.roundingmode is not None:
         mode = arith.RoundingMode(IntegerAttr(op.attributes["roundingmode"]).value)
         return elementwise(op, adaptor, rewriter, lambda type, operand: rounding.truncate(type, operand, mode))
-    name = "fpext" if isinstance(op, arith.ExtFOp) else "fptrunc"
-    return elementwise(op, adaptor, rewriter, lambda type, operand: emit.value(name, type, operand))
+    return elementwise(op, adaptor, rewriter, llvm.FPExtOp if isinstance(op, arith.ExtFOp) else llvm.FPTruncOp)
 
 
 @conversion(PATTERNS)
 def lower_bitcast(op: arith.BitcastOp, adaptor: arith.BitcastOp, rewriter: Rewriter) -> Value | list[Value]:
     if isinstance(op.out.type, BaseMemRefType):
         return adaptor.in_
-    return one_to_one("bitcast", op, adaptor, rewriter)
+    return one_to_one(llvm.BitcastOp, op, adaptor, rewriter)
 
 
 @conversion(PATTERNS)
@@ -133,8 +136,8 @@ def lower_rounded_division(
 def lower_extended_addition(op: arith.AddUIExtendedOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
     def build(type: Type, lhs: Value, rhs: Value) -> list[Value]:
         parts = [type, with_element_type(type, IntegerType.get_signless(1))]
-        pair = emit.value("intr.uadd.with.overflow", emit.struct_type(parts), lhs, rhs)
-        return [emit.extract(pair, part, position) for position, part in enumerate(parts)]
+        pair = llvm.UAddWithOverflowOp(llvm.StructType.get_literal(parts), lhs, rhs).res
+        return [emit.extract(pair, position) for position in (0, 1)]
 
     return elementwise(op, adaptor, rewriter, build)
 
@@ -146,8 +149,8 @@ def lower_extended_product(
     def build(type: Type, lhs: Value, rhs: Value) -> list[Value]:
         width, is_signed = integers.width_of(type), isinstance(op, arith.MulSIExtendedOp)
         wide = with_element_type(type, IntegerType.get_signless(2 * width))
-        product = emit.binary("mul", *[integers.resize(side, wide, is_signed=is_signed) for side in (lhs, rhs)])
-        low = emit.value("trunc", type, product)
-        return [low, emit.value("trunc", type, emit.binary("lshr", product, emit.number(wide, width)))]
+        product = llvm.MulOp(*[integers.resize(side, wide, is_signed=is_signed) for side in (lhs, rhs)]).res
+        low = llvm.TruncOp(type, product).res
+        return [low, llvm.TruncOp(type, llvm.LShrOp(product, emit.number(wide, width))).res]
 
     return elementwise(op, adaptor, rewriter, build)

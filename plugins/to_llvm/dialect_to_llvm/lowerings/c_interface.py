@@ -5,8 +5,8 @@ It takes each memref as a pointer to its descriptor, and stores a struct that it
 
 from collections.abc import Mapping
 
+import dialect_llvm as llvm
 from dialect_func import FuncOp
-from dialect_llvm import Linkage, LinkageAttr
 from dialect_to_llvm import emit
 from dialect_to_llvm.indices import IndexArithmetic
 from dialect_to_llvm.lowerings.calling_convention import CallingConvention
@@ -18,7 +18,9 @@ class CInterface:
         self._source, self._convention, self._converter = source, convention, convention.converter
         self._name = f"_mlir_ciface_{source.sym_name.value}"
         self._result = convention.result_type(source.result_types)
-        self._stored_result = self._result if self._result is not None and emit.is_struct(self._result) else None
+        self._stored_result = (
+            self._result if self._result is not None and llvm.StructType.isinstance(self._result) else None
+        )
         self._returned = self._result if self._stored_result is None else None
         self._pointer = self._converter.pointer_type()
         self._parameters: list[Type] = [self._pointer] * (self._stored_result is not None) + [
@@ -34,7 +36,9 @@ class CInterface:
         if self._source.arg_attrs_ is not None:
             leading = [DictAttr.get({})] * (self._stored_result is not None)
             attributes["arg_attrs"] = ArrayAttr.get([*leading, *self._source.arg_attrs_])
-        return emit.function(self._name, emit.function_type(self._returned, self._parameters), **attributes)
+        return emit.with_attributes(
+            llvm.LLVMFuncOp(self._name, emit.function_type(self._returned, self._parameters)), attributes
+        )
 
     def wrap(self, attributes: Mapping[str, Attribute]) -> None:
         """Defines the C form as a call to the lowered function."""
@@ -43,27 +47,29 @@ class CInterface:
         with InsertionPoint(entry):
             arguments = []
             for type, value in zip(self._source.argument_types, given, strict=True):
-                loaded = emit.load(value, self._converter.lowered(type)) if isinstance(type, BaseMemRefType) else value
+                loaded = (
+                    llvm.LoadOp(self._converter.lowered(type), value).res if isinstance(type, BaseMemRefType) else value
+                )
                 arguments += self._convention.pass_argument(type, loaded)
-            results = emit.call(self._source.sym_name.value, self._result, arguments)
+            results = list(llvm.CallOp(self._result, arguments, callee=self._source.sym_name.value).results)
             if self._stored_result is not None:
-                emit.store(results.pop(), entry.arguments[0])
-            emit.operation("return", [], results)
+                llvm.StoreOp(results.pop(), entry.arguments[0])
+            llvm.ReturnOp(*results)
 
     def forward(self, lowered: Operation, attributes: Mapping[str, Attribute]) -> None:
         """Declares the C form, and defines the lowered function as a call to it."""
         self._declare(attributes)
-        lowered.attributes["linkage"] = LinkageAttr.get(Linkage.Private)
+        lowered.attributes["linkage"] = llvm.LinkageAttr.get(llvm.Linkage.Private)
         entry, indices = lowered.regions[0].blocks.append(), IndexArithmetic(self._converter.index_type)
         with InsertionPoint(entry):
             arguments = []
             if self._stored_result is not None:
-                arguments.append(emit.alloca(self._pointer, self._stored_result, indices.value(1)))
+                arguments.append(llvm.AllocaOp(self._pointer, indices.value(1), self._stored_result).res)
             for type in self._source.argument_types:
                 parts = [entry.add_argument(part, lowered.location) for part in self._convention.parameter_types(type)]
                 value = self._convention.receive_argument(type, parts)
                 arguments.append(emit.spill(value, indices.value(1)) if isinstance(type, BaseMemRefType) else value)
-            results = emit.call(self._name, self._returned, arguments)
+            results = list(llvm.CallOp(self._returned, arguments, callee=self._name).results)
             if self._stored_result is not None:
-                results = [emit.load(arguments[0], self._stored_result)]
-            emit.operation("return", [], results)
+                results = [llvm.LoadOp(self._stored_result, arguments[0]).res]
+            llvm.ReturnOp(*results)

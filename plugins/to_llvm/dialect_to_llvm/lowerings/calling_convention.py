@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import dialect_llvm as llvm
 from dialect_llvm import FunctionType, VoidType
 from dialect_to_llvm import emit
 from dialect_to_llvm.descriptors import MemRefDescriptor, UnrankedMemRefDescriptor, descriptor_fields, pack, unpack
@@ -43,7 +44,7 @@ class CallingConvention:
     def result_type(self, types: Sequence[Type]) -> Type | None:
         passed = [self._passed_type(type) for type in types]
         try:
-            result = emit.struct_type(passed) if len(passed) > 1 else next(iter(passed), None)
+            result = llvm.StructType.get_literal(passed) if len(passed) > 1 else next(iter(passed), None)
             emit.function_type(result, [])
         except ValueError as error:
             raise NoMatchError(str(error)) from None
@@ -73,7 +74,7 @@ class CallingConvention:
     def receive_results(self, user: Operation, types: Sequence[Type], returned: Sequence[Value]) -> list[Value]:
         values = list(returned)
         if len(types) > 1:
-            values = [emit.extract(returned[0], self._passed_type(type), at) for at, type in enumerate(types)]
+            values = [emit.extract(returned[0], at) for at in range(len(types))]
         for position, type in enumerate(types):
             if isinstance(type, UnrankedMemRefType):
                 values[position] = self._move_descriptor(user, type, values[position], to_heap=False)
@@ -89,8 +90,8 @@ class CallingConvention:
         if to_heap:
             (copy,) = call_library(user, "malloc", pointer, size)
         else:
-            copy = emit.alloca(pointer, IntegerType.get_signless(8), size, alignment=8)
-        emit.copy_bytes(copy, source, size)
+            copy = llvm.AllocaOp(pointer, size, IntegerType.get_signless(8), alignment=8).res
+        llvm.MemcpyOp(copy, source, size, isVolatile=False)
         if not to_heap:
             call_library(user, "free", None, source)
         return pack(self.converter, type, [rank, copy])

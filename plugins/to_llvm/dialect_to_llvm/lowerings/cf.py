@@ -2,15 +2,20 @@
 
 import bisect
 
+import dialect_llvm as llvm
 from dialect_cf import AssertOp, BranchOp, CondBranchOp, SwitchOp
-from dialect_to_llvm import emit
 from dialect_to_llvm.blocks import split_before
+from dialect_to_llvm.extensions import CF
 from dialect_to_llvm.library import at_start_of, call_library, symbol_table_around
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of
 from dialecta.ir import DenseElementsAttr, InsertionPoint, IntegerType, Operation, RankedTensorType, SymbolTable, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("cf-to-llvm")
+add_lowering(CF, "cf", PATTERNS)
+
+_BRANCHES: dict[type, type[Operation]] = {BranchOp: llvm.BrOp, CondBranchOp: llvm.CondBrOp, SwitchOp: llvm.SwitchOp}
 
 
 @conversion(PATTERNS)
@@ -18,9 +23,8 @@ def lower_branch(op: BranchOp | CondBranchOp | SwitchOp, adaptor: Operation, rew
     """The two dialects lay out the operands and attributes of their branches alike."""
     for successor in op.successors:
         rewriter.convert_block_types(successor)
-    attributes = {name: op.attributes[name] for name in op.attributes}
-    name = op.OPERATION_NAME.removeprefix("cf.")
-    return emit.operation(name, [], list(adaptor.operands), attributes, successors=list(op.successors))
+    name, attributes = _BRANCHES[type(op)].OPERATION_NAME, dict(op.attributes.items())
+    return Operation.create(name, [], adaptor.operands, attributes, op.successors)
 
 
 def _unused_name(table: Operation, stem: str) -> str:
@@ -43,8 +47,8 @@ def _message(op: AssertOp, rewriter: Rewriter) -> Value:
     name = _unused_name(table, "assert_msg")
     data = DenseElementsAttr.from_words(RankedTensorType.get([len(text)], byte), list(text))
     with at_start_of(table):
-        emit.global_variable(name, emit.array_type(byte, len(text)), data, is_private=True, is_constant=True)
-    return emit.address_of(name, converter_of(rewriter).pointer_type())
+        llvm.GlobalOp(llvm.ArrayType.get(byte, len(text)), name, llvm.Linkage.Private, constant=True, value=data)
+    return llvm.AddressOfOp(converter_of(rewriter).pointer_type(), name).res
 
 
 @conversion(PATTERNS)
@@ -52,10 +56,10 @@ def lower_assert(op: AssertOp, adaptor: AssertOp, rewriter: Rewriter) -> bool:
     head, tail = split_before(op)
     failure = tail.region.blocks.append()
     with InsertionPoint(head):
-        emit.branch_if(rewriter.converted(op.arg)[0], tail, failure)
+        llvm.CondBrOp(rewriter.converted(op.arg)[0], [], [], tail, failure)
     with InsertionPoint(failure):
         call_library(op, "puts", None, _message(op, rewriter))
         call_library(op, "abort", None)
-        emit.operation("unreachable")
+        llvm.UnreachableOp()
     op.erase()
     return True

@@ -3,15 +3,20 @@
 from collections.abc import Callable
 
 import dialect_complex as complex
+import dialect_llvm as llvm
 from dialect_arith import FastMathFlags
+from dialect_llvm import FCmpPredicate as FCmp
 from dialect_to_llvm import emit
 from dialect_to_llvm.emit import FloatClass
+from dialect_to_llvm.extensions import COMPLEX
 from dialect_to_llvm.lowerings.elementwise import flags_of, has_flags
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of, is_native_float
 from dialecta.ir import ComplexType, FloatType, Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("complex-to-llvm")
+add_lowering(COMPLEX, "complex", PATTERNS)
 
 Parts = tuple[Value, Value]
 
@@ -24,13 +29,13 @@ class _Arithmetic:
         if not is_native_float(self.type):
             raise NoMatchError(f"LLVM cannot compute with '{self.type}'")
         self._flags = flags_of(op)
-        self.parts = [emit.extract(operand, self.type, part) for operand in adaptor.operands for part in (0, 1)]
+        self.parts = [emit.extract(operand, part) for operand in adaptor.operands for part in (0, 1)]
         self.add, self.subtract, self.multiply, self.divide, self.negate, self.absolute, self.root = map(
-            self._function, ("fadd", "fsub", "fmul", "fdiv", "fneg", "intr.fabs", "intr.sqrt")
+            self._function, (llvm.FAddOp, llvm.FSubOp, llvm.FMulOp, llvm.FDivOp, llvm.FNegOp, llvm.FAbsOp, llvm.SqrtOp)
         )
 
-    def _function(self, name: str) -> Callable[..., Value]:
-        return lambda *operands: emit.value(name, self.type, *operands, **self._flags)
+    def _function(self, kind: Callable[..., Operation]) -> Callable[..., Value]:
+        return lambda *operands: kind(*operands, **self._flags).result
 
     def norm(self, a: Value, b: Value) -> Value:
         return self.add(self.multiply(a, a), self.multiply(b, b))
@@ -56,11 +61,11 @@ class _Arithmetic:
 
 
 def _either(parts: Parts, classes: FloatClass) -> Value:
-    return emit.binary("or", *[emit.is_in_class(part, classes) for part in parts])
+    return llvm.OrOp(*[emit.is_in_class(part, classes) for part in parts]).res
 
 
 def _both(parts: Parts, classes: FloatClass) -> Value:
-    return emit.binary("and", *[emit.is_in_class(part, classes) for part in parts])
+    return llvm.AndOp(*[emit.is_in_class(part, classes) for part in parts]).res
 
 
 class _FullRangeArithmetic(_Arithmetic):
@@ -77,31 +82,33 @@ class _FullRangeArithmetic(_Arithmetic):
 
     def _by_size(self, a: Value, b: Value) -> Parts:
         a, b = self.absolute(a), self.absolute(b)
-        is_steep = emit.compare_floats("olt", a, b)
-        return emit.select(is_steep, a, b), emit.select(is_steep, b, a)
+        is_steep = llvm.FCmpOp(FCmp.olt, a, b).res
+        return llvm.SelectOp(is_steep, a, b).res, llvm.SelectOp(is_steep, b, a).res
 
     def size(self, a: Value, b: Value) -> Value:
         """large * sqrt(1 + (small / large)^2), where the ratio of equal parts is 1 even if they are 0."""
         small, large = self._by_size(a, b)
-        ratio = emit.select(emit.compare_floats("oeq", small, large), self._one, self.divide(small, large))
+        ratio = llvm.SelectOp(llvm.FCmpOp(FCmp.oeq, small, large), self._one, self.divide(small, large)).res
         size = self.multiply(large, self.root(self.add(self._one, self.multiply(ratio, ratio))))
-        return size if self._is_finite else emit.select(_either((a, b), FloatClass.INFINITE), self._infinity, size)
+        return (
+            size if self._is_finite else llvm.SelectOp(_either((a, b), FloatClass.INFINITE), self._infinity, size).res
+        )
 
     def _scale(self, a: Value, b: Value) -> Value:
         """A power of two that moves a number away from both ends of the range."""
         large, boost = self._by_size(a, b)[1], 2.0 ** FloatType(self.type).format.precision
         is_huge = emit.is_in_class(self.add(large, large), FloatClass.INFINITE)
         is_tiny = emit.is_in_class(large, FloatClass.SUBNORMAL)
-        return emit.select(is_huge, self._number(0.5), emit.select(is_tiny, self._number(boost), self._one))
+        return llvm.SelectOp(is_huge, self._number(0.5), llvm.SelectOp(is_tiny, self._number(boost), self._one)).res
 
     def quotient(self, a: Value, b: Value, c: Value, d: Value) -> Parts:
         """Smith's method: the conjugate that both sides are multiplied by is first divided by its larger part."""
         times, one = self.multiply, self._one
         above, below = self._scale(a, b), self._scale(c, d)
         a, b, c, d = times(a, above), times(b, above), times(c, below), times(d, below)
-        is_steep = emit.compare_floats("olt", self.absolute(c), self.absolute(d))
-        ratio = self.divide(emit.select(is_steep, c, d), emit.select(is_steep, d, c))
-        x, y = emit.select(is_steep, ratio, one), emit.select(is_steep, one, ratio)
+        is_steep = llvm.FCmpOp(FCmp.olt, self.absolute(c), self.absolute(d)).res
+        ratio = self.divide(llvm.SelectOp(is_steep, c, d).res, llvm.SelectOp(is_steep, d, c).res)
+        x, y = llvm.SelectOp(is_steep, ratio, one).res, llvm.SelectOp(is_steep, one, ratio).res
         real, imaginary = self._divide_by(a, b, x, y, self.add(times(c, x), times(d, y)))
         unscale = self.divide(below, above)
         parts = times(real, unscale), times(imaginary, unscale)
@@ -109,24 +116,24 @@ class _FullRangeArithmetic(_Arithmetic):
 
     def _direction(self, part: Value) -> Value:
         """±1 for an infinity, and ±0 for anything else."""
-        size = emit.select(emit.is_in_class(part, FloatClass.INFINITE), self._one, self._number(0))
-        return emit.binary("intr.copysign", size, part)
+        size = llvm.SelectOp(emit.is_in_class(part, FloatClass.INFINITE), self._one, self._number(0)).res
+        return llvm.CopySignOp(size, part).res
 
     def _recover(self, parts: Parts, top: Parts, bottom: Parts) -> Parts:
         """Where both parts came out as NaN: x / 0 and infinite / finite are infinite, and finite / infinite is 0."""
         (a, b), (c, d) = top, bottom
-        grows = emit.binary("and", _either(top, FloatClass.INFINITE), _both(bottom, FloatClass.FINITE))
-        vanishes = emit.binary("and", _both(top, FloatClass.FINITE), _either(bottom, FloatClass.INFINITE))
+        grows = llvm.AndOp(_either(top, FloatClass.INFINITE), _both(bottom, FloatClass.FINITE)).res
+        vanishes = llvm.AndOp(_both(top, FloatClass.FINITE), _either(bottom, FloatClass.INFINITE)).res
         cases = [
             (grows, self._infinity, self._times_conjugate(self._direction(a), self._direction(b), c, d)),
             (vanishes, self._number(0), self._times_conjugate(a, b, self._direction(c), self._direction(d))),
-            (_both(bottom, FloatClass.ZERO), emit.binary("intr.copysign", self._infinity, c), top),
+            (_both(bottom, FloatClass.ZERO), llvm.CopySignOp(self._infinity, c).res, top),
         ]
         is_lost, (real, imaginary) = _both(parts, FloatClass.NAN), parts
         for condition, factor, (x, y) in cases:
-            applies = emit.binary("and", is_lost, condition)
-            real = emit.select(applies, self.multiply(factor, x), real)
-            imaginary = emit.select(applies, self.multiply(factor, y), imaginary)
+            applies = llvm.AndOp(is_lost, condition).res
+            real = llvm.SelectOp(applies, self.multiply(factor, x), real).res
+            imaginary = llvm.SelectOp(applies, self.multiply(factor, y), imaginary).res
         return real, imaginary
 
 
@@ -136,7 +143,7 @@ def _arithmetic_in_range(op: Operation, adaptor: Operation, rewriter: Rewriter) 
 
 @conversion(PATTERNS)
 def lower_constant(op: complex.ConstantOp, adaptor: Operation, rewriter: Rewriter) -> Value:
-    return emit.constant(rewriter.convert_type(op.complex.type), op.value)
+    return llvm.ConstantOp(rewriter.convert_type(op.complex.type), op.value).res
 
 
 @conversion(PATTERNS)
@@ -146,7 +153,7 @@ def lower_create(op: complex.CreateOp, adaptor: Operation, rewriter: Rewriter) -
 
 @conversion(PATTERNS)
 def lower_part(op: complex.ReOp | complex.ImOp, adaptor: Operation, rewriter: Rewriter) -> Value:
-    return emit.extract(adaptor.operands[0], rewriter.convert_type(op.results[0].type), op.position)
+    return emit.extract(adaptor.operands[0], op.position)
 
 
 @conversion(PATTERNS)
@@ -166,8 +173,8 @@ def lower_sign_change(op: complex.NegOp | complex.ConjOp, adaptor: Operation, re
 @conversion(PATTERNS)
 def lower_comparison(op: complex.EqualOp | complex.NotEqualOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     a, b, c, d = _Arithmetic(op, adaptor).parts
-    predicate, joint = ("oeq", "and") if isinstance(op, complex.EqualOp) else ("une", "or")
-    return emit.binary(joint, emit.compare_floats(predicate, a, c), emit.compare_floats(predicate, b, d))
+    predicate, joint = (FCmp.oeq, llvm.AndOp) if isinstance(op, complex.EqualOp) else (FCmp.une, llvm.OrOp)
+    return joint(llvm.FCmpOp(predicate, a, c), llvm.FCmpOp(predicate, b, d)).res
 
 
 @conversion(PATTERNS)

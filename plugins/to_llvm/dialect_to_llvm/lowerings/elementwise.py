@@ -4,17 +4,31 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
+import dialect_llvm as llvm
 from dialect_arith import FastMathFlags, FastMathFlagsAttr, IntegerOverflowFlagsAttr
 from dialect_llvm import FastmathFlags, FastmathFlagsAttr
 from dialect_to_llvm import emit
 from dialect_to_llvm.type_converter import converter_of, is_native_float
-from dialecta.ir import Attribute, FloatType, Operation, Type, UnitAttr, Value, VectorType, element_type_or_self
+from dialecta.dialects import ext
+from dialecta.ir import (
+    Attribute,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    Operation,
+    Type,
+    UnitAttr,
+    Value,
+    VectorType,
+    element_type_or_self,
+)
 from dialecta.rewrite import ConversionPattern, ConversionPatternRewriter, NoMatchError, Pattern
 
 _MAX_ROWS = 1 << 14
 
-Build = Callable[..., Value | Sequence[Value]]
+Build = Callable[..., Operation | Value | Sequence[Value]]
 """Takes the type of the first result and then the operands, all scalars or vectors of one dimension."""
 
 
@@ -24,13 +38,15 @@ def _llvm_fastmath(flags: FastMathFlags) -> FastmathFlags:
     return FastmathFlags(sum([FastmathFlags[str(flag.name)] for flag in flags]))
 
 
-def flags_of(op: Operation) -> dict[str, Attribute]:
+def flags_of(op: Operation) -> dict[str, Any]:
     """The llvm dialect's form of the op's fast-math, overflow and exactness flags."""
     flags: dict[str, Attribute] = {}
     if (fastmath := getattr(op, "fastmath", None)) is not None:
         flags["fastmathFlags"] = FastmathFlagsAttr.get(_llvm_fastmath(FastMathFlagsAttr(fastmath).value))
     if (overflow := getattr(op, "overflowFlags", None)) is not None:
-        flags["overflowFlags"] = emit.integer(IntegerOverflowFlagsAttr(overflow).value, 32)
+        flags["overflowFlags"] = IntegerAttr.get(
+            IntegerType.get_signless(32), int(IntegerOverflowFlagsAttr(overflow).value)
+        )
     if getattr(op, "isExact", False):
         flags["isExact"] = UnitAttr.get()
     return flags
@@ -62,10 +78,10 @@ def elementwise(op: Operation, adaptor: Operation, rewriter: ConversionPatternRe
             VectorType.get(shaped.shape[-1:], element_type_or_self(type), scalable=shaped.scalable_dims[-1:])
         )
 
-    results = [emit.poison(type) for type in types]
+    results: list[Value] = [llvm.PoisonOp(type).res for type in types]
     for position in itertools.product(*map(range, shaped.shape[:-1])):
         rows = [
-            emit.extract(new, row_type(old.type), *position) if isinstance(old.type, VectorType) else new
+            emit.extract(new, *position) if isinstance(old.type, VectorType) else new
             for old, new in zip(op.operands, adaptor.operands, strict=True)
         ]
         built = _as_list(build(row_type(shaped), *rows))
@@ -73,21 +89,27 @@ def elementwise(op: Operation, adaptor: Operation, rewriter: ConversionPatternRe
     return results
 
 
-def _as_list(built: Value | Sequence[Value]) -> list[Value]:
-    return [built] if isinstance(built, Value) else list(built)
+def _as_list(built: Operation | Value | Sequence[Value]) -> list[Value]:
+    return [built] if isinstance(built, Value) else list(built.results if isinstance(built, Operation) else built)
 
 
-def one_to_one(name: str, op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter) -> list[Value]:
-    """Builds the llvm op of this name from the same operands, flags and discardable attributes."""
-    attributes = {**op.discardable_attributes, **flags_of(op)}
-    return elementwise(op, adaptor, rewriter, lambda type, *operands: emit.value(name, type, *operands, **attributes))
+def one_to_one(
+    kind: type[ext.Operation], op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter, **more: Attribute
+) -> list[Value]:
+    """Builds an llvm op of this class from the same operands, flags and discardable attributes."""
+    context = op.context
+    create = context.cached(
+        (kind, type(op), *op.attributes.items(), *more.items()),
+        lambda: kind.factory({**op.discardable_attributes, **flags_of(op), **more}, context),
+    )
+    return elementwise(op, adaptor, rewriter, lambda type, *operands: create([*operands], [type]))
 
 
-def counterparts(names: Mapping[type[Operation], str]) -> list[Pattern]:
+def counterparts(kinds: Mapping[type[Operation], type[ext.Operation]]) -> list[Pattern]:
     """Patterns for the ops that each become one llvm op."""
 
     def lower(op: Operation, adaptor: Operation, rewriter: ConversionPatternRewriter) -> list[Value]:
         require_native_floats(op)
-        return one_to_one(names[type(op)], op, adaptor, rewriter)
+        return one_to_one(kinds[type(op)], op, adaptor, rewriter)
 
-    return [ConversionPattern(f"lower_to_{name}", root, lower, 1, None, False) for root, name in names.items()]
+    return [ConversionPattern(f"lower to {kind.OPERATION_NAME}", root, lower) for root, kind in kinds.items()]

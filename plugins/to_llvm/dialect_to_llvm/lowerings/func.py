@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+import dialect_llvm as llvm
 from dialect_func import CallIndirectOp, CallOp, ConstantOp, FuncOp, ReturnOp
-from dialect_llvm import LinkageAttr
 from dialect_to_llvm import emit
+from dialect_to_llvm.extensions import FUNC
 from dialect_to_llvm.lowerings.c_interface import CInterface
 from dialect_to_llvm.lowerings.calling_convention import CallingConvention
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import LLVMTypeConverter, converter_of
 from dialecta.ir import (
     ArrayAttr,
@@ -26,7 +28,8 @@ from dialecta.ir import (
 )
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("func-to-llvm")
+add_lowering(FUNC, "func", PATTERNS)
 
 _TYPED_PARAMETER_ATTRIBUTES = ("llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca")
 _NO_MEMORY_EFFECTS = (
@@ -40,7 +43,7 @@ def _function_attributes(op: FuncOp) -> dict[str, Attribute]:
     attributes = op.discardable_attributes
     attributes.pop("func.varargs", None)
     if (linkage := attributes.pop("llvm.linkage", None)) is not None:
-        if not LinkageAttr.isinstance(linkage):
+        if not llvm.LinkageAttr.isinstance(linkage):
             raise op.error("has an 'llvm.linkage' that is not a linkage attribute")
         attributes["linkage"] = linkage
     if attributes.pop("llvm.readnone", None) is not None:
@@ -99,7 +102,7 @@ def lower_function(op: FuncOp, adaptor: Operation, rewriter: Rewriter) -> Operat
     if op.res_attrs is not None and len(op.result_types) == 1:
         attributes["res_attrs"] = op.res_attrs
 
-    lowered = emit.function(op.sym_name.value, type, **attributes)
+    lowered = emit.with_attributes(llvm.LLVMFuncOp(op.sym_name, type), attributes)
     if has_c_interface and op.is_declaration:
         CInterface(op, convention).forward(lowered, shared)
     elif has_c_interface:
@@ -116,32 +119,33 @@ def lower_function(op: FuncOp, adaptor: Operation, rewriter: Rewriter) -> Operat
 
 @conversion(PATTERNS)
 def lower_return(op: ReturnOp, adaptor: Operation, rewriter: Rewriter) -> Operation | None:
-    if op.parent is None or op.parent.OPERATION_NAME != "llvm.func":
+    if not isinstance(op.parent, llvm.LLVMFuncOp):
         return None
     convention = CallingConvention(converter_of(rewriter), op.parent)
     results = convention.pass_results(op, op.operands.types, list(adaptor.operands))
-    return emit.operation("return", [], results, op.discardable_attributes)
+    return emit.with_attributes(llvm.ReturnOp(*results), op.discardable_attributes)
 
 
 @conversion(PATTERNS)
 def lower_call(op: CallOp | CallIndirectOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
     function = SymbolTable.lookup_nearest(op, op.callee) if isinstance(op, CallOp) else None
     convention, values = CallingConvention(converter_of(rewriter), function), list(adaptor.operands)
-    callee = op.callee.value if isinstance(op, CallOp) else values.pop(0)
+    callee, pointers = (op.callee, []) if isinstance(op, CallOp) else (None, [values.pop(0)])
     types, result = [argument.type for argument in op.call_arguments], convention.result_type(op.results.types)
     parameters = [part for type in types for part in convention.parameter_types(type)]
     attributes = op.discardable_attributes
     if function is not None and _is_variadic(function):
         attributes["var_callee_type"] = TypeAttr.get(emit.function_type(result, parameters, is_variadic=True))
     arguments = [part for pair in zip(types, values, strict=True) for part in convention.pass_argument(*pair)]
-    return convention.receive_results(op, op.results.types, emit.call(callee, result, arguments, **attributes))
+    call = emit.with_attributes(llvm.CallOp(result, [*pointers, *arguments], callee=callee), attributes)
+    return convention.receive_results(op, op.results.types, call.results)
 
 
 def _is_variadic(function: Operation) -> bool:
     """Of a function that may be lowered already."""
     if isinstance(function, FuncOp):
         return function.discardable_attributes.get("func.varargs") is BoolAttr.get(True)
-    return emit.is_variadic(TypeAttr(function.attributes["function_type"]).value)
+    return isinstance(function, llvm.LLVMFuncOp) and llvm.FunctionType(function.function_type.value).is_var_arg
 
 
 @conversion(PATTERNS)
@@ -149,4 +153,4 @@ def lower_function_reference(op: ConstantOp, adaptor: Operation, rewriter: Rewri
     converter, signature = converter_of(rewriter), FunctionType(op.result.type)
     if converter.convert_types([*signature.inputs, *signature.results]) is None:
         raise NoMatchError("the function that it names cannot be lowered")
-    return emit.address_of(op.value.value, converter.pointer_type())
+    return llvm.AddressOfOp(converter.pointer_type(), op.value.value).res

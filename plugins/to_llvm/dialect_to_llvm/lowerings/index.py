@@ -3,33 +3,37 @@
 from collections.abc import Callable
 
 import dialect_index as index
+import dialect_llvm as llvm
 from dialect_index.binary_ops import BinaryOp
 from dialect_to_llvm import emit
+from dialect_to_llvm.extensions import INDEX
 from dialect_to_llvm.lowerings import integers
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of
 from dialecta.ir import Operation, Type, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("index-to-llvm")
+add_lowering(INDEX, "index", PATTERNS)
 
-_COUNTERPARTS: dict[type[Operation], str] = {
-    index.AddOp: "add",
-    index.AndOp: "and",
-    index.DivSOp: "sdiv",
-    index.DivUOp: "udiv",
-    index.MaxSOp: "intr.smax",
-    index.MaxUOp: "intr.umax",
-    index.MinSOp: "intr.smin",
-    index.MinUOp: "intr.umin",
-    index.MulOp: "mul",
-    index.OrOp: "or",
-    index.RemSOp: "srem",
-    index.RemUOp: "urem",
-    index.ShlOp: "shl",
-    index.ShrSOp: "ashr",
-    index.ShrUOp: "lshr",
-    index.SubOp: "sub",
-    index.XOrOp: "xor",
+_COUNTERPARTS: dict[type[Operation], Callable[[Value, Value], Operation]] = {
+    index.AddOp: llvm.AddOp,
+    index.AndOp: llvm.AndOp,
+    index.DivSOp: llvm.SDivOp,
+    index.DivUOp: llvm.UDivOp,
+    index.MaxSOp: llvm.SMaxOp,
+    index.MaxUOp: llvm.UMaxOp,
+    index.MinSOp: llvm.SMinOp,
+    index.MinUOp: llvm.UMinOp,
+    index.MulOp: llvm.MulOp,
+    index.OrOp: llvm.OrOp,
+    index.RemSOp: llvm.SRemOp,
+    index.RemUOp: llvm.URemOp,
+    index.ShlOp: llvm.ShlOp,
+    index.ShrSOp: llvm.AShrOp,
+    index.ShrUOp: llvm.LShrOp,
+    index.SubOp: llvm.SubOp,
+    index.XOrOp: llvm.XOrOp,
 }
 _ROUNDED_DIVISIONS: dict[type[Operation], Callable[[Type, Value, Value], Value]] = {
     index.CeilDivSOp: integers.ceil_divide_signed,
@@ -43,7 +47,7 @@ def lower_binary(op: BinaryOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     lhs, rhs = adaptor.operands
     if type(op) in _ROUNDED_DIVISIONS:
         return _ROUNDED_DIVISIONS[type(op)](lhs.type, lhs, rhs)
-    return emit.binary(_COUNTERPARTS[type(op)], lhs, rhs)
+    return _COUNTERPARTS[type(op)](lhs, rhs).result
 
 
 @conversion(PATTERNS)
@@ -53,7 +57,7 @@ def lower_cast(op: index.CastSOp | index.CastUOp, adaptor: Operation, rewriter: 
 
 @conversion(PATTERNS)
 def lower_comparison(op: index.CmpOp, adaptor: index.CmpOp, rewriter: Rewriter) -> Value:
-    return emit.compare(op.predicate.name.lower(), adaptor.lhs, adaptor.rhs)
+    return llvm.ICmpOp(llvm.ICmpPredicate[op.predicate.name.lower()], adaptor.lhs, adaptor.rhs).res
 
 
 @conversion(PATTERNS)

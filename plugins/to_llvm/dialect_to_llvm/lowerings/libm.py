@@ -1,16 +1,20 @@
 """Math ops on scalars as calls to the C library."""
 
+import dialect_math as math
 from dialect_arith import ExtFOp, TruncFOp
 from dialect_func import CallOp, FuncOp
 from dialect_to_llvm.library import at_start_of, symbol_table_around
+from dialect_to_llvm.passes import FMA_CALLS, LIBRARY_CALLS
 from dialecta.ir import BF16Type, F16Type, F32Type, F64Type, FunctionType, Operation, SymbolTable, UnitAttr, Value
 from dialecta.rewrite import Pattern
 
 # Each has the name of its function of doubles, except for those in `_RENAMED`.
-_OPS = """
-    absf acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor fma
-    log log10 log1p log2 powf round roundeven sin sinh sqrt tan tanh trunc
-""".split()
+_OPS = (
+    math.AbsFOp, math.AcosOp, math.AcoshOp, math.AsinOp, math.AsinhOp, math.AtanOp, math.Atan2Op, math.AtanhOp,
+    math.CbrtOp, math.CeilOp, math.CosOp, math.CoshOp, math.ErfOp, math.ErfcOp, math.ExpOp, math.Exp2Op, math.ExpM1Op,
+    math.FloorOp, math.LogOp, math.Log10Op, math.Log1pOp, math.Log2Op, math.PowFOp, math.RoundOp, math.RoundEvenOp,
+    math.SinOp, math.SinhOp, math.SqrtOp, math.TanOp, math.TanhOp, math.TruncOp,
+)  # fmt: skip
 _RENAMED = {"absf": "fabs", "powf": "pow"}
 
 
@@ -35,4 +39,5 @@ def call_libm(op: Operation) -> Value | None:
     return TruncFOp(type, CallOp([computed], name, [ExtFOp(computed, operand) for operand in op.operands])).out
 
 
-PATTERNS = [Pattern(call_libm.__name__, f"math.{name}", call_libm) for name in _OPS]
+LIBRARY_CALLS.extend([Pattern(call_libm.__name__, kind, call_libm) for kind in _OPS])
+FMA_CALLS.append(Pattern(call_libm.__name__, math.FmaOp, call_libm))

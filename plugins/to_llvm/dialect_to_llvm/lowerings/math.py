@@ -1,51 +1,66 @@
 """The lowering of the math ops that need no library."""
 
+import dialect_llvm as llvm
 import dialect_math as math
 from dialect_arith import FastMathFlags
+from dialect_llvm import FCmpPredicate as FCmp, ICmpPredicate as ICmp
 from dialect_to_llvm import emit
 from dialect_to_llvm.blocks import split_before
 from dialect_to_llvm.emit import FloatClass
-from dialect_to_llvm.lowerings.elementwise import counterparts, elementwise, flags_of, has_flags, require_native_floats
+from dialect_to_llvm.extensions import MATH
+from dialect_to_llvm.lowerings.elementwise import (
+    counterparts,
+    elementwise,
+    flags_of,
+    has_flags,
+    one_to_one,
+    require_native_floats,
+)
 from dialect_to_llvm.lowerings.integers import resize
+from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of
+from dialecta.dialects import ext
 from dialecta.ir import BoolAttr, InsertionPoint, IntegerType, Operation, Type, Value, VectorType
-from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, conversion
+from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = counterparts(
+PATTERNS = PatternGroup("math-to-llvm")
+add_lowering(MATH, "math", PATTERNS)
+
+PATTERNS += counterparts(
     {
-        math.AbsFOp: "intr.fabs",
-        math.AcosOp: "intr.acos",
-        math.AsinOp: "intr.asin",
-        math.Atan2Op: "intr.atan2",
-        math.AtanOp: "intr.atan",
-        math.CeilOp: "intr.ceil",
-        math.CopySignOp: "intr.copysign",
-        math.CoshOp: "intr.cosh",
-        math.CosOp: "intr.cos",
-        math.CtPopOp: "intr.ctpop",
-        math.Exp2Op: "intr.exp2",
-        math.ExpOp: "intr.exp",
-        math.FloorOp: "intr.floor",
-        math.FmaOp: "intr.fma",
-        math.Log10Op: "intr.log10",
-        math.Log2Op: "intr.log2",
-        math.LogOp: "intr.log",
-        math.PowFOp: "intr.pow",
-        math.RoundEvenOp: "intr.roundeven",
-        math.RoundOp: "intr.round",
-        math.SinhOp: "intr.sinh",
-        math.SinOp: "intr.sin",
-        math.SqrtOp: "intr.sqrt",
-        math.TanhOp: "intr.tanh",
-        math.TanOp: "intr.tan",
-        math.TruncOp: "intr.trunc",
+        math.AbsFOp: llvm.FAbsOp,
+        math.AcosOp: llvm.ACosOp,
+        math.AsinOp: llvm.ASinOp,
+        math.Atan2Op: llvm.ATan2Op,
+        math.AtanOp: llvm.ATanOp,
+        math.CeilOp: llvm.FCeilOp,
+        math.CopySignOp: llvm.CopySignOp,
+        math.CoshOp: llvm.CoshOp,
+        math.CosOp: llvm.CosOp,
+        math.CtPopOp: llvm.CtPopOp,
+        math.Exp2Op: llvm.Exp2Op,
+        math.ExpOp: llvm.ExpOp,
+        math.FloorOp: llvm.FFloorOp,
+        math.FmaOp: llvm.FMAOp,
+        math.Log10Op: llvm.Log10Op,
+        math.Log2Op: llvm.Log2Op,
+        math.LogOp: llvm.LogOp,
+        math.PowFOp: llvm.PowOp,
+        math.RoundEvenOp: llvm.RoundEvenOp,
+        math.RoundOp: llvm.RoundOp,
+        math.SinhOp: llvm.SinhOp,
+        math.SinOp: llvm.SinOp,
+        math.SqrtOp: llvm.SqrtOp,
+        math.TanhOp: llvm.TanhOp,
+        math.TanOp: llvm.TanOp,
+        math.TruncOp: llvm.FTruncOp,
     }
 )
 # The intrinsic, and its flag that would make one input poison.
-_TOTAL_INTRINSICS = {
-    math.AbsIOp: ("intr.abs", "is_int_min_poison"),
-    math.CountLeadingZerosOp: ("intr.ctlz", "is_zero_poison"),
-    math.CountTrailingZerosOp: ("intr.cttz", "is_zero_poison"),
+_TOTAL_INTRINSICS: dict[type, tuple[type[ext.Operation], str]] = {
+    math.AbsIOp: (llvm.AbsOp, "is_int_min_poison"),
+    math.CountLeadingZerosOp: (llvm.CountLeadingZerosOp, "is_zero_poison"),
+    math.CountTrailingZerosOp: (llvm.CountTrailingZerosOp, "is_zero_poison"),
 }
 _CLASSES = {
     math.IsNaNOp: FloatClass.NAN,
@@ -59,8 +74,8 @@ _CLASSES = {
 def lower_integer_function(
     op: math.AbsIOp | math.CountLeadingZerosOp | math.CountTrailingZerosOp, adaptor: Operation, rewriter: Rewriter
 ) -> list[Value]:
-    name, flag = _TOTAL_INTRINSICS[type(op)]
-    return elementwise(op, adaptor, rewriter, lambda type, x: emit.value(name, type, x, **{flag: BoolAttr.get(False)}))
+    kind, flag = _TOTAL_INTRINSICS[type(op)]
+    return one_to_one(kind, op, adaptor, rewriter, **{flag: BoolAttr.get(False)})
 
 
 @conversion(PATTERNS)
@@ -75,20 +90,20 @@ def lower_classification(
 def _accurate_log1p(type: Type, x: Value) -> Value:
     """log(u) * x / (u - 1) for u = 1 + x, where the quotient cancels the rounding of u."""
     one = emit.number(type, 1)
-    u = emit.binary("fadd", one, x)
-    rounded = emit.binary("fsub", u, one)
-    scaled = emit.binary("fmul", emit.value("intr.log", type, u), emit.binary("fdiv", x, rounded))
-    is_large = emit.compare_floats("oeq", u, emit.number(type, float("inf")))
-    return emit.select(emit.binary("or", emit.is_in_class(rounded, FloatClass.ZERO), is_large), x, scaled)
+    u = llvm.FAddOp(one, x).res
+    rounded = llvm.FSubOp(u, one).res
+    scaled = llvm.FMulOp(llvm.LogOp(u), llvm.FDivOp(x, rounded)).res
+    is_large = llvm.FCmpOp(FCmp.oeq, u, emit.number(type, float("inf"))).res
+    return llvm.SelectOp(llvm.OrOp(emit.is_in_class(rounded, FloatClass.ZERO), is_large), x, scaled).res
 
 
 def _accurate_expm1(type: Type, x: Value) -> Value:
     """(u - 1) * x / log(u) for u = exp(x), where the quotient cancels the rounding of u. Far from 0 it is u - 1."""
-    one, u = emit.number(type, 1), emit.value("intr.exp", type, x)
-    rounded = emit.binary("fsub", u, one)
-    scaled = emit.binary("fmul", rounded, emit.binary("fdiv", x, emit.value("intr.log", type, u)))
-    is_small = emit.compare_floats("olt", emit.value("intr.fabs", type, x), one)
-    return emit.select(emit.is_in_class(rounded, FloatClass.ZERO), x, emit.select(is_small, scaled, rounded))
+    one, u = emit.number(type, 1), llvm.ExpOp(x).res
+    rounded = llvm.FSubOp(u, one).res
+    scaled = llvm.FMulOp(rounded, llvm.FDivOp(x, llvm.LogOp(u))).res
+    is_small = llvm.FCmpOp(FCmp.olt, llvm.FAbsOp(x), one).res
+    return llvm.SelectOp(emit.is_in_class(rounded, FloatClass.ZERO), x, llvm.SelectOp(is_small, scaled, rounded)).res
 
 
 @conversion(PATTERNS)
@@ -104,20 +119,17 @@ def lower_composite(
         return elementwise(op, adaptor, rewriter, _accurate_log1p if isinstance(op, math.Log1pOp) else _accurate_expm1)
     flags = flags_of(op)
 
-    def build(type: Type, x: Value, *bounds: Value) -> Value | list[Value]:
-        def apply(name: str, *operands: Value) -> Value:
-            return emit.value(name, type, *operands, **flags)
-
+    def build(type: Type, x: Value, *bounds: Value) -> Operation | list[Value]:
         if isinstance(op, math.SincosOp):
-            return [apply("intr.sin", x), apply("intr.cos", x)]
+            return [llvm.SinOp(x, **flags).res, llvm.CosOp(x, **flags).res]
         if isinstance(op, math.ClampFOp):
-            return apply("intr.maximum", apply("intr.minimum", x, bounds[1]), bounds[0])
+            return llvm.MaximumOp(llvm.MinimumOp(x, bounds[1], **flags), bounds[0], **flags)
         one = emit.number(type, 1)
         if isinstance(op, math.ExpM1Op):
-            return apply("fsub", apply("intr.exp", x), one)
+            return llvm.FSubOp(llvm.ExpOp(x, **flags), one, **flags)
         if isinstance(op, math.Log1pOp):
-            return apply("intr.log", apply("fadd", one, x))
-        return apply("fdiv", one, apply("intr.sqrt", x))
+            return llvm.LogOp(llvm.FAddOp(one, x, **flags), **flags)
+        return llvm.FDivOp(one, llvm.SqrtOp(x, **flags), **flags)
 
     return elementwise(op, adaptor, rewriter, build)
 
@@ -130,10 +142,10 @@ def lower_float_power(op: math.FPowIOp, adaptor: Operation, rewriter: Rewriter) 
 
     def build(type: Type, x: Value, n: Value) -> Value:
         if isinstance(n.type, IntegerType) and n.type.width <= 32:
-            return emit.value("intr.powi", type, x, resize(n, IntegerType.get_signless(32), is_signed=True), **flags)
-        size = emit.binary("intr.pow", emit.value("intr.fabs", type, x), emit.value("sitofp", type, n), **flags)
-        is_odd = emit.compare("ne", emit.binary("and", n, emit.number(n.type, 1)), emit.number(n.type, 0))
-        return emit.select(is_odd, emit.binary("intr.copysign", size, x), size)
+            return llvm.PowIOp(type, x, resize(n, IntegerType.get_signless(32), is_signed=True), **flags).res
+        size = llvm.PowOp(llvm.FAbsOp(x), llvm.SIToFPOp(type, n), **flags).res
+        is_odd = llvm.ICmpOp(ICmp.ne, llvm.AndOp(n, emit.number(n.type, 1)), emit.number(n.type, 0)).res
+        return llvm.SelectOp(is_odd, llvm.CopySignOp(size, x), size).res
 
     return elementwise(op, adaptor, rewriter, build)
 
@@ -149,13 +161,13 @@ def lower_integer_power(op: math.IPowIOp, adaptor: Operation, rewriter: Rewriter
     with InsertionPoint(head):
         base, exponent = (rewriter.converted(operand)[0] for operand in op.operands)
         zero, one = emit.number(type, 0), emit.number(type, 1)
-        is_unit = emit.binary("or", emit.compare("eq", base, one), emit.compare("eq", base, emit.number(type, -1)))
-        start = emit.select(is_unit, one, emit.select(emit.compare("slt", exponent, zero), zero, one))
-        emit.branch(loop, start, base, exponent)
+        is_unit = llvm.OrOp(llvm.ICmpOp(ICmp.eq, base, one), llvm.ICmpOp(ICmp.eq, base, emit.number(type, -1))).res
+        start = llvm.SelectOp(is_unit, one, llvm.SelectOp(llvm.ICmpOp(ICmp.slt, exponent, zero), zero, one)).res
+        llvm.BrOp([start, base, exponent], loop)
     with InsertionPoint(loop):
         product, square, bits = loop.arguments
-        is_odd = emit.compare("ne", emit.binary("and", bits, one), zero)
-        power = emit.select(is_odd, emit.binary("mul", product, square), product)
-        carried = [power, emit.binary("mul", square, square), emit.binary("lshr", bits, one)]
-        emit.branch_if(emit.compare("ule", bits, one), tail, loop, otherwise_operands=carried)
+        is_odd = llvm.ICmpOp(ICmp.ne, llvm.AndOp(bits, one), zero).res
+        power = llvm.SelectOp(is_odd, llvm.MulOp(product, square), product).res
+        carried = [power, llvm.MulOp(square, square).res, llvm.LShrOp(bits, one).res]
+        llvm.CondBrOp(llvm.ICmpOp(ICmp.ule, bits, one), [], carried, tail, loop)
     return power

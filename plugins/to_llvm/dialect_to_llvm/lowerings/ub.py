@@ -1,18 +1,21 @@
 """The lowering of the ub dialect."""
 
-from dialect_to_llvm import emit
+import dialect_llvm as llvm
+from dialect_to_llvm.extensions import UB
+from dialect_to_llvm.registry import add_lowering
 from dialect_ub import PoisonOp, UnreachableOp
 from dialecta.ir import Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("ub-to-llvm")
+add_lowering(UB, "ub", PATTERNS)
 
 
 @conversion(PATTERNS)
 def lower_poison(op: PoisonOp, adaptor: Operation, rewriter: Rewriter) -> Value:
-    return emit.poison(rewriter.convert_type(op.result.type))
+    return llvm.PoisonOp(rewriter.convert_type(op.result.type)).res
 
 
 @conversion(PATTERNS)
 def lower_unreachable(op: UnreachableOp, adaptor: Operation, rewriter: Rewriter) -> Operation:
-    return emit.operation("unreachable")
+    return llvm.UnreachableOp()

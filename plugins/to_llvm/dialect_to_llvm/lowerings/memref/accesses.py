@@ -1,5 +1,6 @@
 """Loads, stores, atomic updates and copies."""
 
+import dialect_llvm as llvm
 from dialect_arith import AtomicRMWKind as Kind
 from dialect_llvm import AtomicBinOp, AtomicOrdering
 from dialect_memref import AtomicRMWOp, CopyOp, GenericAtomicRMWOp, LoadOp, PrefetchOp, StoreOp
@@ -12,7 +13,6 @@ from dialect_to_llvm.lowerings.memref.operands import descriptor_of, ranked
 from dialect_to_llvm.type_converter import converter_of
 from dialecta.ir import (
     DYNAMIC,
-    Attribute,
     FloatType,
     InsertionPoint,
     IntegerAttr,
@@ -20,13 +20,12 @@ from dialecta.ir import (
     MemRefType,
     Operation,
     Type,
-    UnitAttr,
     UnrankedMemRefType,
     Value,
 )
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("memref-accesses-to-llvm")
 
 _ATOMIC_OPERATIONS = {
     Kind.assign: AtomicBinOp.xchg,
@@ -46,27 +45,23 @@ _ATOMIC_OPERATIONS = {
 }
 
 
-def _hints(op: LoadOp | StoreOp) -> dict[str, Attribute]:
-    hints: dict[str, Attribute] = {"nontemporal": UnitAttr.get()} if op.nontemporal.value else {}
-    return hints if op.alignment is None else {**hints, "alignment": op.alignment}
-
-
 @conversion(PATTERNS)
 def lower_load(op: LoadOp, adaptor: LoadOp, rewriter: Rewriter) -> Value:
     memref = ranked(op.memref, rewriter)
-    return emit.load(memref.element(adaptor.indices), memref.element_type, **_hints(op))
+    address, is_nontemporal = memref.element(adaptor.indices), bool(op.nontemporal.value)
+    return llvm.LoadOp(memref.element_type, address, alignment=op.alignment, nontemporal=is_nontemporal).res
 
 
 @conversion(PATTERNS)
 def lower_store(op: StoreOp, adaptor: StoreOp, rewriter: Rewriter) -> Operation:
-    return emit.store(adaptor.value, ranked(op.memref, rewriter).element(adaptor.indices), **_hints(op))
+    address = ranked(op.memref, rewriter).element(adaptor.indices)
+    return llvm.StoreOp(adaptor.value, address, alignment=op.alignment, nontemporal=bool(op.nontemporal.value))
 
 
 @conversion(PATTERNS)
 def lower_prefetch(op: PrefetchOp, adaptor: PrefetchOp, rewriter: Rewriter) -> Operation:
-    names = {"rw": "isWrite", "hint": "localityHint", "cache": "isDataCache"}
-    hints = {new: emit.integer(int(IntegerAttr(op.attributes[old]).value), 32) for new, old in names.items()}
-    return emit.operation("intr.prefetch", [], [ranked(op.memref, rewriter).element(adaptor.indices)], hints)
+    address = ranked(op.memref, rewriter).element(adaptor.indices)
+    return llvm.Prefetch(address, int(op.isWrite.value), op.localityHint, int(op.isDataCache.value))
 
 
 @conversion(PATTERNS)
@@ -75,13 +70,12 @@ def lower_atomic_update(op: AtomicRMWOp, adaptor: AtomicRMWOp, rewriter: Rewrite
     kind = Kind(IntegerAttr(op.attributes["kind"]).value)
     if kind not in _ATOMIC_OPERATIONS:
         raise NoMatchError(f"LLVM has no atomic '{kind.name}'")
-    address, value = ranked(op.memref, rewriter).element(adaptor.indices), adaptor.value
-    operation, ordering = emit.integer(_ATOMIC_OPERATIONS[kind]), emit.integer(AtomicOrdering.acq_rel)
-    return emit.value("atomicrmw", value.type, address, value, bin_op=operation, ordering=ordering)
+    address = ranked(op.memref, rewriter).element(adaptor.indices)
+    return llvm.AtomicRMWOp(_ATOMIC_OPERATIONS[kind], address, adaptor.value, AtomicOrdering.acq_rel).res
 
 
 def _reinterpret(value: Value, type: Type) -> Value:
-    return value if value.type is type else emit.value("bitcast", type, value)
+    return value if value.type is type else llvm.BitcastOp(type, value).res
 
 
 @conversion(PATTERNS)
@@ -94,21 +88,17 @@ def lower_atomic_region(op: GenericAtomicRMWOp, adaptor: Operation, rewriter: Re
     loop = tail.create_before(bits)
     with InsertionPoint(head):
         address = ranked(op.memref, rewriter).element([rewriter.converted(index)[0] for index in op.indices])
-        emit.branch(loop, emit.load(address, bits))
+        llvm.BrOp([llvm.LoadOp(bits, address).res], loop)
     with InsertionPoint(loop):
         old, terminator = _reinterpret(loop.arguments[0], type), body.last_op
         assert terminator is not None
         body.merge_into(loop, [old])
         yielded = terminator.operands[0]
         terminator.erase()
-        new, flag = _reinterpret(yielded, bits), IntegerType.get_signless(1)
-        orderings = {
-            "success_ordering": emit.integer(AtomicOrdering.acq_rel),
-            "failure_ordering": emit.integer(AtomicOrdering.monotonic),
-        }
-        outcome = emit.value("cmpxchg", emit.struct_type([bits, flag]), address, loop.arguments[0], new, **orderings)
-        found = emit.extract(outcome, bits, 0)
-        emit.branch_if(emit.extract(outcome, flag, 1), tail, loop, otherwise_operands=[found])
+        orderings = AtomicOrdering.acq_rel, AtomicOrdering.monotonic
+        outcome = llvm.AtomicCmpXchgOp(address, loop.arguments[0], _reinterpret(yielded, bits), *orderings).res
+        found = emit.extract(outcome, 0)
+        llvm.CondBrOp(emit.extract(outcome, 1), [], [found], tail, loop)
     return old
 
 
@@ -132,12 +122,12 @@ def lower_copy(op: CopyOp, adaptor: Operation, rewriter: Rewriter) -> list[Value
     if isinstance(source, MemRefDescriptor) and isinstance(target, MemRefDescriptor):
         if _is_contiguous(source.type) and _is_contiguous(target.type):
             size = indices.size_in_bytes(element, indices.product(source.sizes()))
-            emit.copy_bytes(target.first_element(), source.first_element(), size)
+            llvm.MemcpyOp(target.first_element(), source.first_element(), size, isVolatile=False)
             return []
-    stack = emit.value("intr.stacksave", converter.pointer_type())
+    stack = llvm.StackSaveOp(converter.pointer_type()).res
     unranked = UnrankedMemRefType.get(source.type.element_type, None)
     sides = [side.unranked(unranked) if isinstance(side, MemRefDescriptor) else side.value for side in (source, target)]
     pointers = [emit.spill(side, indices.value(1)) for side in sides]
     call_library(op, "memrefCopy", None, indices.size_in_bytes(element), *pointers)
-    emit.operation("intr.stackrestore", [], [stack])
+    llvm.StackRestoreOp(stack)
     return []

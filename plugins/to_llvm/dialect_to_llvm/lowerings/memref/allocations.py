@@ -1,5 +1,6 @@
 """Buffers on the heap, on the stack and in globals."""
 
+import dialect_llvm as llvm
 from dialect_memref import AllocaOp, AllocaScopeOp, AllocOp, DeallocOp, GetGlobalOp, GlobalOp, ReallocOp
 from dialect_to_llvm import emit
 from dialect_to_llvm.descriptors import GLOBAL_ALLOCATION, MemRefDescriptor
@@ -12,7 +13,6 @@ from dialecta.ir import (
     FloatType,
     IndexType,
     InsertionPoint,
-    IntegerAttr,
     IntegerType,
     MemRefType,
     Operation,
@@ -24,7 +24,7 @@ from dialecta.ir import (
 )
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("memref-allocations-to-llvm")
 
 _MALLOC_ALIGNMENT = 16
 _GENERIC_FUNCTIONS = {
@@ -77,8 +77,8 @@ def _allocate(op: AllocOp | ReallocOp, converter: LLVMTypeConverter, type: MemRe
         padded = indices.value(indices.add(size, alignment or 0))
         allocated = aligned = emit.to_space(_call_allocator(op, converter, "malloc", padded)[0], pointer)
         if alignment:
-            address = indices.round_up(emit.value("ptrtoint", indices.type, allocated), alignment)
-            aligned = emit.value("inttoptr", pointer, address)
+            address = indices.round_up(llvm.PtrToIntOp(indices.type, allocated).res, alignment)
+            aligned = llvm.IntToPtrOp(pointer, address).res
     return _row_major(converter, type, [allocated, aligned], sizes)
 
 
@@ -105,8 +105,8 @@ def lower_realloc(op: ReallocOp, adaptor: ReallocOp, rewriter: Rewriter) -> Valu
     converter, type, old = converter_of(rewriter), op.result.type, ranked(op.source, rewriter)
     sizes = mixed(type.shape, list(adaptor.operands)[1:])
     new = MemRefDescriptor(converter, type, _allocate(op, converter, type, sizes))
-    kept = old.indices.apply("intr.umin", old.size(0), sizes[0])
-    emit.copy_bytes(new.aligned(), old.aligned(), old.indices.size_in_bytes(old.element_type, kept))
+    kept = old.indices.apply(llvm.UMinOp, old.size(0), sizes[0])
+    llvm.MemcpyOp(new.aligned(), old.aligned(), old.indices.size_in_bytes(old.element_type, kept), isVolatile=False)
     _free(op, op.source, rewriter)
     return new.value
 
@@ -115,8 +115,11 @@ def lower_realloc(op: ReallocOp, adaptor: ReallocOp, rewriter: Rewriter) -> Valu
 def lower_alloca(op: AllocaOp, adaptor: AllocaOp, rewriter: Rewriter) -> Value:
     converter, type = converter_of(rewriter), op.memref.type
     element, indices = _element_of(type, converter), IndexArithmetic(converter.index_type)
-    sizes, alignment = mixed(type.shape, adaptor.dynamicSizes), None if op.alignment is None else op.alignment.value
-    buffer = emit.alloca(converter.pointer_type(type), element, indices.value(indices.product(sizes)), alignment)
+    sizes, alignment = (
+        mixed(type.shape, adaptor.dynamicSizes),
+        None if op.alignment is None else op.alignment.value or None,
+    )
+    buffer = llvm.AllocaOp(converter.pointer_type(type), indices.value(indices.product(sizes)), element, alignment).res
     return _row_major(converter, type, [buffer, buffer], sizes)
 
 
@@ -127,16 +130,16 @@ def lower_alloca_scope(op: AllocaScopeOp, adaptor: Operation, rewriter: Rewriter
     assert terminator is not None
     results = list(terminator.operands)
     terminator.erase()
-    stack = emit.value("intr.stacksave", converter_of(rewriter).pointer_type())
+    stack = llvm.StackSaveOp(converter_of(rewriter).pointer_type()).res
     body.inline_before(op)
-    emit.operation("intr.stackrestore", [], [stack])
+    llvm.StackRestoreOp(stack)
     return results
 
 
 def _array_of(type: MemRefType, converter: LLVMTypeConverter) -> Type:
     array = _element_of(type, converter)
     for size in reversed(type.shape):
-        array = emit.array_type(array, size)
+        array = llvm.ArrayType.get(array, size)
     return array
 
 
@@ -146,19 +149,19 @@ def lower_global(op: GlobalOp, adaptor: Operation, rewriter: Rewriter) -> Operat
     array, is_uninitialized = _array_of(type, converter_of(rewriter)), isinstance(initial, UnitAttr)
     if type.rank == 0 and isinstance(initial, DenseElementsAttr):
         initial = initial.get_splat_value()
-    lowered = emit.global_variable(
-        op.sym_name.value,
+    is_private = SymbolTable.visibility_of(op) != "public" and initial is not None
+    lowered = llvm.GlobalOp(
         array,
-        None if is_uninitialized else initial,
-        is_private=SymbolTable.visibility_of(op) != "public" and initial is not None,
-        is_constant=op.constant,
-        address_space=address_space(type) or 0,
+        op.sym_name,
+        llvm.Linkage.Private if is_private else llvm.Linkage.External,
+        constant=op.constant,
+        value=None if is_uninitialized else initial,
+        alignment=op.alignment,
+        addr_space=address_space(type),
     )
-    if isinstance(op.alignment, IntegerAttr):
-        lowered.attributes["alignment"] = op.alignment
     if is_uninitialized:
         with InsertionPoint(lowered.regions[0].blocks.append()):
-            emit.operation("return", [], [emit.value("mlir.undef", array)])
+            llvm.ReturnOp(llvm.UndefOp(array))
     return lowered
 
 
@@ -166,6 +169,6 @@ def lower_global(op: GlobalOp, adaptor: Operation, rewriter: Rewriter) -> Operat
 def lower_get_global(op: GetGlobalOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     converter, type = converter_of(rewriter), op.result.type
     array, pointer = _array_of(type, converter), converter.pointer_type(type)
-    first = emit.element_pointer(emit.address_of(op.name.value, pointer), array, *[0] * (type.rank + 1))
-    marker = emit.value("inttoptr", pointer, IndexArithmetic(converter.index_type).value(GLOBAL_ALLOCATION))
+    first = llvm.GEPOp.into(llvm.AddressOfOp(pointer, op.name.value).res, array, *[0] * (type.rank + 1)).res
+    marker = llvm.IntToPtrOp(pointer, IndexArithmetic(converter.index_type).value(GLOBAL_ALLOCATION)).res
     return _row_major(converter, type, [marker, first], list(type.shape))

@@ -1,5 +1,7 @@
 """Casts, and the reshape whose sizes are in a buffer: the ops that may give an unranked memref."""
 
+import dialect_llvm as llvm
+from dialect_llvm import ICmpPredicate as ICmp
 from dialect_memref import CastOp, MemorySpaceCastOp, ReshapeOp
 from dialect_to_llvm import emit
 from dialect_to_llvm.blocks import split_before
@@ -11,7 +13,7 @@ from dialect_to_llvm.type_converter import LLVMTypeConverter, converter_of
 from dialecta.ir import DYNAMIC, BaseMemRefType, InsertionPoint, IntegerType, MemRefType, Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("memref-casts-to-llvm")
 
 
 @conversion(PATTERNS)
@@ -20,18 +22,18 @@ def lower_cast(op: CastOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     lowered = rewriter.convert_type(type)
     if isinstance(source, MemRefDescriptor):
         return source.value if isinstance(type, MemRefType) else source.unranked(type)
-    return emit.load(source.ranked(), lowered) if isinstance(type, MemRefType) else source.value
+    return llvm.LoadOp(lowered, source.ranked()).res if isinstance(type, MemRefType) else source.value
 
 
 def _new_unranked(
     converter: LLVMTypeConverter, type: BaseMemRefType, rank: Value, pointers: list[Value]
 ) -> UnrankedMemRefDescriptor:
     """A descriptor on the stack, whose offset, sizes and strides are yet to be stored."""
-    size = UnrankedMemRefDescriptor(converter, type, emit.poison(converter.lowered(type))).ranked_bytes(rank)
-    memory = emit.alloca(converter.pointer_type(), IntegerType.get_signless(8), size, alignment=8)
+    size = UnrankedMemRefDescriptor(converter, type, llvm.PoisonOp(converter.lowered(type)).res).ranked_bytes(rank)
+    memory = llvm.AllocaOp(converter.pointer_type(), size, IntegerType.get_signless(8), alignment=8).res
     descriptor = UnrankedMemRefDescriptor(converter, type, pack(converter, type, [rank, memory]))
     for position, pointer in enumerate(pointers):
-        emit.store(emit.to_space(pointer, converter.pointer_type(type)), descriptor.pointer_address(position))
+        llvm.StoreOp(emit.to_space(pointer, converter.pointer_type(type)), descriptor.pointer_address(position))
     return descriptor
 
 
@@ -46,12 +48,12 @@ def lower_memory_space_cast(op: MemorySpaceCastOp, adaptor: Operation, rewriter:
     rank, indices = source.rank(), source.indices
     result = _new_unranked(converter, type, rank, [source.allocated(), source.aligned()])
     size = indices.size_in_bytes(indices.type, indices.add(indices.multiply(2, rank), 1))
-    emit.copy_bytes(result.index_address(0), source.index_address(0), size)
+    llvm.MemcpyOp(result.index_address(0), source.index_address(0), size, isVolatile=False)
     return result.value
 
 
 def _size_in(shape: MemRefDescriptor, dimension: Index) -> Value:
-    size = emit.load(shape.element([shape.indices.value(dimension)]), shape.element_type)
+    size = llvm.LoadOp(shape.element_type, shape.element([shape.indices.value(dimension)])).res
     return resize(size, shape.indices.type, is_signed=True)
 
 
@@ -77,14 +79,14 @@ def _reshape_to_unranked(op: ReshapeOp, rewriter: Rewriter) -> Value:
     with InsertionPoint(head):
         rank = indices.value(shape.size(0))
         result = _new_unranked(shape.converter, op.result.type, rank, [source.allocated(), source.aligned()])
-        emit.store(indices.value(0), result.index_address(0))
-        emit.branch(test, rank, indices.value(1))
+        llvm.StoreOp(indices.value(0), result.index_address(0))
+        llvm.BrOp([rank, indices.value(1)], test)
     with InsertionPoint(test):
-        emit.branch_if(emit.compare("sgt", remaining, indices.value(0)), body, tail)
+        llvm.CondBrOp(llvm.ICmpOp(ICmp.sgt, remaining, indices.value(0)), [], [], body, tail)
     with InsertionPoint(body):
-        dimension = indices.apply("sub", remaining, 1)
+        dimension = indices.apply(llvm.SubOp, remaining, 1)
         size = _size_in(shape, dimension)
-        emit.store(size, result.index_address(remaining))
-        emit.store(stride, result.index_address(indices.add(rank, remaining)))
-        emit.branch(test, dimension, indices.apply("mul", stride, size))
+        llvm.StoreOp(size, result.index_address(remaining))
+        llvm.StoreOp(stride, result.index_address(indices.add(rank, remaining)))
+        llvm.BrOp([dimension, indices.apply(llvm.MulOp, stride, size)], test)
     return result.value

@@ -1,5 +1,6 @@
 """What ops read from a descriptor, and what they promise about it."""
 
+import dialect_llvm as llvm
 from dialect_memref import (
     AssumeAlignmentOp,
     DimOp,
@@ -14,7 +15,7 @@ from dialect_to_llvm.lowerings.memref.operands import descriptor_of, ranked
 from dialecta.ir import IntegerAttr, Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("memref-metadata-to-llvm")
 
 
 @conversion(PATTERNS)
@@ -36,7 +37,7 @@ def lower_rank(op: RankOp, adaptor: Operation, rewriter: Rewriter) -> Value:
 @conversion(PATTERNS)
 def lower_aligned_pointer(op: ExtractAlignedPointerAsIndexOp, adaptor: Operation, rewriter: Rewriter) -> Value:
     memref = descriptor_of(op.source, rewriter)
-    return emit.value("ptrtoint", memref.indices.type, memref.aligned())
+    return llvm.PtrToIntOp(memref.indices.type, memref.aligned()).res
 
 
 @conversion(PATTERNS)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+import dialect_llvm as llvm
+from dialect_llvm import ICmpPredicate as ICmp
 from dialect_memref import CollapseShapeOp, ExpandShapeOp, ReinterpretCastOp, SubViewOp, TransposeOp, ViewOp
-from dialect_to_llvm import emit
 from dialect_to_llvm.descriptors import MemRefDescriptor, UnrankedMemRefDescriptor
 from dialect_to_llvm.indices import Index, IndexArithmetic
 from dialect_to_llvm.lowerings.memref.operands import descriptor_of, mixed, ranked
 from dialecta.ir import DYNAMIC, AffineDimExpr, MemRefType, Operation, Value
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("memref-views-to-llvm")
 
 
 def _view(
@@ -69,8 +70,8 @@ def _collapsed_stride(indices: IndexArithmetic, sizes: Sequence[Index], strides:
     collapsed = strides[0]
     for size, stride in zip(sizes[1:], strides[1:], strict=True):
         if isinstance(size, Value):
-            is_unit = emit.compare("eq", size, indices.value(1))
-            collapsed = emit.select(is_unit, indices.value(collapsed), indices.value(stride))
+            is_unit = llvm.ICmpOp(ICmp.eq, size, indices.value(1)).res
+            collapsed = llvm.SelectOp(is_unit, indices.value(collapsed), indices.value(stride)).res
         elif size != 1:
             collapsed = stride
     return collapsed
@@ -95,7 +96,7 @@ def lower_view(op: ViewOp, adaptor: ViewOp, rewriter: Rewriter) -> Value:
     rewriter.convert_type(type)
     sizes, first = (
         mixed(type.shape, adaptor.sizes),
-        emit.element_pointer(source.aligned(), source.element_type, adaptor.byte_shift),
+        llvm.GEPOp.into(source.aligned(), source.element_type, adaptor.byte_shift).res,
     )
     strides = source.indices.row_major_strides(sizes)
     return MemRefDescriptor.build(source.converter, type, source.allocated(), first, 0, sizes, strides).value
