@@ -12,6 +12,7 @@ MATH = Extension(["convert-to-llvm", "math"], module="dialect_to_llvm.lowerings.
 MEMREF = Extension(["convert-to-llvm", "memref"], module="dialect_to_llvm.lowerings.memref")
 UB = Extension(["convert-to-llvm", "ub"], module="dialect_to_llvm.lowerings.ub")
 LIBM = Extension(["convert-math-to-libm", "math"], module="dialect_to_llvm.lowerings.libm")
+TRANSFORM_OPS = Extension("transform.apply_conversion_patterns", module="dialect_to_llvm.transform_ops")
 
 # The one block of a scope has no room for branches, so it goes before the loops inside it become those.
 ALLOCA_SCOPES = Stage("memref.alloca_scope", Phase.BRANCHES - 100, "finalize-memref-to-llvm")

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable
-from importlib import import_module
 
+from dialect_builtin.passes.cse import eliminate_common_subexpressions
 from dialect_transform.base import PatternDescriptorOp, TransformEachOp, TransformOp, check_outside_of
 from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import OpHandle, Param
@@ -51,8 +51,7 @@ class AnnotateOp(
 
 
 def _eliminate_common_subexpressions(op: Operation) -> bool:
-    cse = import_module("dialect_builtin.passes.cse")  # only scripts that run pay for the passes
-    return any(cse.eliminate_common_subexpressions(op, DominanceInfo()))
+    return any(eliminate_common_subexpressions(op, DominanceInfo()))
 
 
 class _AppliedTo(TransformEachOp, format="`to` $target attr-dict `:` type($target)"):
