@@ -22,14 +22,14 @@ def _add_span_functions(module: Operation, names: Sequence[str]) -> None:
     with module.context.running_definitions("cannot compile the module"), module.location:
         for variable in [SymbolTable(module)[name] for name in names]:
             assert isinstance(variable, llvm.GlobalOp)
-            name, pointer = variable.sym_name.value, emit.pointer_type(variable.addr_space.value, module.context)
-            pair = emit.struct_type([pointer, pointer])
+            name, pointer = variable.sym_name.value, llvm.PointerType.get(variable.addr_space.value)
+            pair = llvm.StructType.get_literal([pointer, pointer])
             with InsertionPoint(module.regions[0].entry):
-                function = emit.function(_SPAN_OF + name, emit.function_type(pair, []))
+                function = llvm.LLVMFuncOp(_SPAN_OF + name, emit.function_type(pair, []))
             with InsertionPoint(function.regions[0].blocks.append()):
-                start = emit.address_of(name, pointer)
-                end = emit.element_pointer(start, variable.global_type.value, 1)
-                emit.operation("return", [], [emit.aggregate(pair, [start, end])])
+                start = llvm.AddressOfOp(pointer, name).res
+                end = llvm.GEPOp.into(start, variable.global_type.value, 1).res
+                llvm.ReturnOp(emit.aggregate(pair, [start, end]))
 
 
 class GuardedEngine(ExecutionEngine):

@@ -150,7 +150,7 @@ class GEPOp(
     noWrapFlags: EnumAttr[GEPNoWrapFlags] = ext.attribute(default=GEPNoWrapFlags.none)
 
     @classmethod
-    def into(cls, base: Value, element: Type, *indices: int | Value, no_wrap: GEPNoWrapFlags | None = None) -> "GEPOp":
+    def into(cls, base: Value, element: Type, *indices: int | Value, no_wrap: int = 0) -> "GEPOp":
         """Builds the op from indices that are numbers or values. It has the type of `base`."""
         numbers = [index if isinstance(index, int) else DYNAMIC_INDEX for index in indices]
         return cls(base.type, base, [index for index in indices if isinstance(index, Value)], numbers, element, no_wrap)

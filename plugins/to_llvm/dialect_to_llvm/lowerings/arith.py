@@ -149,7 +149,8 @@ def lower_extended_product(
     def build(type: Type, lhs: Value, rhs: Value) -> list[Value]:
         width, is_signed = integers.width_of(type), isinstance(op, arith.MulSIExtendedOp)
         wide = with_element_type(type, IntegerType.get_signless(2 * width))
-        product = llvm.MulOp(*[integers.resize(side, wide, is_signed=is_signed) for side in (lhs, rhs)]).res
+        x, y = (integers.resize(side, wide, is_signed=is_signed) for side in (lhs, rhs))
+        product = llvm.MulOp(x, y).res
         low = llvm.TruncOp(type, product).res
         return [low, llvm.TruncOp(type, llvm.LShrOp(product, emit.number(wide, width))).res]
 

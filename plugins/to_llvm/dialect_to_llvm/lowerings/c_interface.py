@@ -10,7 +10,17 @@ from dialect_func import FuncOp
 from dialect_to_llvm import emit
 from dialect_to_llvm.indices import IndexArithmetic
 from dialect_to_llvm.lowerings.calling_convention import CallingConvention
-from dialecta.ir import ArrayAttr, Attribute, BaseMemRefType, DictAttr, InsertionPoint, Operation, SymbolTable, Type
+from dialecta.ir import (
+    ArrayAttr,
+    Attribute,
+    BaseMemRefType,
+    DictAttr,
+    InsertionPoint,
+    Operation,
+    SymbolTable,
+    Type,
+    Value,
+)
 
 
 class CInterface:
@@ -62,7 +72,7 @@ class CInterface:
         lowered.attributes["linkage"] = llvm.LinkageAttr.get(llvm.Linkage.Private)
         entry, indices = lowered.regions[0].blocks.append(), IndexArithmetic(self._converter.index_type)
         with InsertionPoint(entry):
-            arguments = []
+            arguments: list[Value] = []
             if self._stored_result is not None:
                 arguments.append(llvm.AllocaOp(self._pointer, indices.value(1), self._stored_result).res)
             for type in self._source.argument_types:

@@ -30,9 +30,10 @@ class _Arithmetic:
             raise NoMatchError(f"LLVM cannot compute with '{self.type}'")
         self._flags = flags_of(op)
         self.parts = [emit.extract(operand, part) for operand in adaptor.operands for part in (0, 1)]
-        self.add, self.subtract, self.multiply, self.divide, self.negate, self.absolute, self.root = map(
-            self._function, (llvm.FAddOp, llvm.FSubOp, llvm.FMulOp, llvm.FDivOp, llvm.FNegOp, llvm.FAbsOp, llvm.SqrtOp)
-        )
+        self.add, self.subtract = self._function(llvm.FAddOp), self._function(llvm.FSubOp)
+        self.multiply, self.divide = self._function(llvm.FMulOp), self._function(llvm.FDivOp)
+        self.negate, self.absolute = self._function(llvm.FNegOp), self._function(llvm.FAbsOp)
+        self.root = self._function(llvm.SqrtOp)
 
     def _function(self, kind: Callable[..., Operation]) -> Callable[..., Value]:
         return lambda *operands: kind(*operands, **self._flags).result
@@ -61,7 +62,7 @@ class _Arithmetic:
 
 
 def _either(parts: Parts, classes: FloatClass) -> Value:
-    return llvm.OrOp(*[emit.is_in_class(part, classes) for part in parts]).res
+    return llvm.OrOp(emit.is_in_class(parts[0], classes), emit.is_in_class(parts[1], classes)).res
 
 
 def _both(parts: Parts, classes: FloatClass) -> Value:
