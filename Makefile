@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+COMMA := ,
+PACKAGES := $(patsubst %/__init__.py,%,$(wildcard plugins/*/dialect_*/__init__.py))
 PROJECTS := pyproject.toml $(wildcard plugins/*/pyproject.toml)
-SOURCES := core/dialecta $(wildcard plugins/*/dialect_* plugins/*/dialecta) examples/polynomials/polynomials benchmarks
+SOURCES := core/dialecta $(PACKAGES) $(wildcard plugins/*/dialecta) examples/polynomials/polynomials benchmarks
 
 .PHONY: demo test lint bench
 
@@ -16,7 +18,8 @@ lint: $(VENV)/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	MYPYPATH=core:examples/polynomials:benchmarks$(subst $(eval) ,,$(addprefix :,$(wildcard plugins/*))) $(BIN)/mypy $(SOURCES)
-	$(BIN)/lint-imports
+	sed 's/@PLUGINS@/$(patsubst %,"%"$(COMMA),$(notdir $(PACKAGES)))/' importlinter.toml.in > $(VENV)/importlinter.toml
+	$(BIN)/lint-imports --config $(VENV)/importlinter.toml
 
 bench: $(VENV)/installed-for-tests
 	$(BIN)/pip install -q -r benchmarks/requirements.txt

@@ -2,10 +2,12 @@
 
 import collections
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -51,6 +53,23 @@ class Environment:
 @pytest.fixture
 def fresh(tmp_path, wheels):
     return Environment(tmp_path, wheels)
+
+
+def test_requirements_txt_lists_every_plugin():
+    listed = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if line.startswith("./")]
+    assert listed == [f"./plugins/{plugin.name}" for plugin in PLUGINS]
+    assert {init.parents[1] for init in ROOT.glob("plugins/*/*/__init__.py")} == {*PLUGINS, ROOT / "plugins/builtin"}
+
+
+def test_a_wheel_built_from_the_sdist_has_every_plugin_in_its_extra(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=ROOT)
+    shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path / "source")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=next(tmp_path.glob("source/*")))
+    (info,) = [each for each in zipfile.Path(next(tmp_path.glob("*.whl"))).iterdir() if each.suffix == ".dist-info"]
+    metadata = (info / "METADATA").read_text("utf-8")
+    names = {tomllib.loads((plugin / "pyproject.toml").read_text())["project"]["name"] for plugin in PLUGINS}
+    assert set(re.findall(r"Requires-Dist: (\S+); extra == 'all'", metadata)) == names
+    assert "Requires-Dist: numpy; extra == 'numpy'" in metadata
 
 
 def test_no_file_is_in_two_wheels(wheels):
