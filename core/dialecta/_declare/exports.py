@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from types import FunctionType, MethodType, ModuleType
 
-_DECLARED_NAMES = ("OPERATION_NAME", "mnemonic", "DIALECT_NAMESPACE")
+_DECLARED_NAMES = ("OPERATION_NAME", "type_name", "attr_name", "DIALECT_NAMESPACE")
 
 
 def _is_within(module: str, package: str) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
+from dialect_quant import UniformQuantizedType
 from dialect_stablehlo.dialect import DYNAMIC, FutureType, TokenType
 from dialect_stablehlo.shapes import Dim, is_quantized, leaves, quantized_axis, shape_of
-from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Constraint
 from dialecta.ir import (

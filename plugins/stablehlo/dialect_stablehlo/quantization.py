@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from dialect_quant import UniformQuantizedType
 from dialect_stablehlo.shapes import element_of, expressed, is_quantized, quantized_axis, require, shape_of, stored
-from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.ir import Type, Value
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from dialect_quant import UniformQuantizedType
 from dialect_stablehlo.attribute_kinds import list_text
 from dialect_stablehlo.dialect import DYNAMIC, TypeExtensions
-from dialect_stablehlo_quant import UniformQuantizedType
 from dialecta.ir import (
     ComplexType,
     DenseIntElementsAttr,

@@ -1,6 +1,6 @@
 import pytest
 
-from dialecta.dialects import chlo, sdy, stablehlo, stablehlo_quant
+from dialecta.dialects import chlo, quant, sdy, stablehlo
 from dialecta.ir import Context, FunctionType, InsertionPoint, Location, Module, Type, TypeAttr
 
 
@@ -59,7 +59,7 @@ def test_bounds_are_carried(values):
 
 def test_scales_follow_their_dimension(values):
     (x,) = values("2x3xf32")
-    rows = stablehlo_quant.qcast(tensor("2x3x!quant.uniform<i8:f32:0, {0.5, 0.25}>"), x)
+    rows = quant.qcast(tensor("2x3x!quant.uniform<i8:f32:0, {0.5, 0.25}>"), x)
     assert stablehlo.transpose(rows, [1, 0]).type == tensor("3x2x!quant.uniform<i8:f32:1, {0.5, 0.25}>")
 
 

@@ -8,7 +8,6 @@ SAMPLES = {
     "stablehlo": ["syntax.mlir", "quantized.mlir"],
     "chlo": ["chlo.mlir"],
     "sdy": ["sdy.mlir"],
-    "quant": ["quantized-types.mlir"],
 }
 
 

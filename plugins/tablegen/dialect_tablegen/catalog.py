@@ -19,9 +19,9 @@ FIELD_KINDS = (
 )
 BUILDER_MAKERS = ("function_builder", "op_builder", "value_builder")
 _MODULE_NAMES = (
-    *("Annotated", "Any", "Sequence", "ir", "ext", "support", "custom", "item", "context", "registry", "hookimpl"),
-    *("DialectRegistry", "Dialect", "Operation", "Type", "Attribute", "Foreign", *BUILDER_MAKERS),
-    *("dialect", "enums", "parametric", "constraints", "ops", "dialecta_register_dialects", *FIELD_KINDS),
+    *("Annotated", "Any", "Sequence", "ir", "ext", "support", "custom", "item", "context", "export"),
+    *("Dialect", "Operation", "Type", "Attribute", "Foreign", *BUILDER_MAKERS),
+    *("dialect", "enums", "parametric", "constraints", "ops", *FIELD_KINDS),
 )
 _RENAMED_BUILTINS = {
     **{f"Float{width}Type": f"F{width}Type" for width in (16, 32, 64, 80, 128)},
@@ -99,6 +99,8 @@ class Catalog:
             raise ImportFailure(f"{self.namespace!r} cannot name a package: use letters, digits and underscores")
         if self.namespace in ("builtin", "tablegen"):
             raise ImportFailure(f"the package would be 'dialect_{self.namespace}', which is part of Dialecta")
+        # StableHLO needs our own dialect-quant, which an import must not replace.
+        self.plugin_name = "quant_imported" if self.namespace == "quant" else self.namespace
         self.names = Names([*_MODULE_NAMES, *vars(builtins), "__builtins__"])
         self.class_name = self.names.claim(camel_case(self.dialect.name), "Dialect")
         self.gaps: dict[Gap, None] = {}

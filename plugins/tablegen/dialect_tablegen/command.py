@@ -29,11 +29,11 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _warn_of_namesake(namespace: str) -> None:
+def _warn_of_namesake(package: str) -> None:
     """An earlier import, which is known by its `custom.py`, is meant to be replaced."""
-    spec = importlib.util.find_spec(f"dialect_{namespace}")
+    spec = importlib.util.find_spec(package)
     if spec and spec.origin and not Path(spec.origin).with_name("custom.py").exists():
-        problem = f"installing this would replace the package 'dialect_{namespace}' that is installed now"
+        problem = f"installing this would replace the package '{package}' that is installed now"
         print(f"dialecta import-td: warning: {problem}", file=sys.stderr)
 
 
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str]) -> int:
             f"{options.output / 'REPORT.md'} lists what only C++ says. Install the plugin with:\n\n"
             f"    pip install {shlex.quote(os.path.join(os.curdir, options.output))}"
         )
-        _warn_of_namesake(project.namespace)
+        _warn_of_namesake(project.package)
         return 0
     print(f"dialecta import-td: error: {problem}", file=sys.stderr)
     return 1

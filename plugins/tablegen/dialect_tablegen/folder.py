@@ -63,6 +63,8 @@ def write_project(project: Project, folder: Path, earlier: Manifest | None) -> N
     """Writes nothing if a file of the user's is in the way."""
     if earlier is not None and earlier.dialect != project.namespace:
         raise ImportFailure(f"'{folder}' holds the dialect {earlier.dialect!r}; choose another folder")
+    if earlier is not None and earlier.files and f"{project.package}/__init__.py" not in earlier.files:
+        raise ImportFailure(f"the package is now '{project.package}', unlike that in '{folder}'; choose another folder")
     files = dict(project.generated)
     for path, text in project.starters.items():
         # Before the first import, a pyproject.toml is that of some other project.

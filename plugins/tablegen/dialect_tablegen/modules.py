@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from dialect_tablegen.catalog import BUILDER_MAKERS, FIELD_KINDS
-from dialect_tablegen.source import WIDTH, bracketed, docstring, literal
+from dialect_tablegen.source import WIDTH, bracketed, docstring
 
 # A file that a formatter has changed would pass for an edited one, and stop the next import.
 NOTICE = "# Written by `dialecta import-td`. Your own code goes in custom.py.\n# fmt: off\n"
@@ -16,8 +16,7 @@ _STANDARD_IMPORTS = {"collections.abc": ["Sequence"], "typing": ["Annotated", "A
 _CORE_IMPORTS = {
     "dialecta": ["ir"],
     "dialecta.dialects": ["ext"],
-    "dialecta.dialects.ext": [*FIELD_KINDS, *BUILDER_MAKERS],
-    "dialecta.plugins": ["DialectRegistry", "hookimpl"],
+    "dialecta.dialects.ext": [*FIELD_KINDS, *BUILDER_MAKERS, "export"],
 }
 
 
@@ -51,20 +50,16 @@ def _exemptions(body: str, names: set[str]) -> str:
     return f"# ruff: noqa: {', '.join(codes)}\n" if codes else ""
 
 
-def module_source(
-    about: str, blocks: Sequence[str], local: Mapping[str, Sequence[str]], exported: Sequence[str] = ()
-) -> str:
-    """Imports what the blocks use of the standard names, and of the `local` ones."""
+def module_source(about: str, blocks: Sequence[str], local: Mapping[str, Sequence[str]]) -> str:
+    """Imports what the blocks use of the standard names, and of the `local` ones, where `*` is always used."""
     body = "\n\n\n".join(blocks)
     nodes = list(ast.walk(ast.parse(body)))
-    used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)} | set(exported)
+    used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)} | {"*"}
     defined = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     relative = {module: names for module, names in local.items() if module.startswith(".")}
     absolute = {**_CORE_IMPORTS, **{module: local[module] for module in local.keys() - relative.keys()}}
     sections = [NOTICE + _exemptions(body, defined) + "\n".join(docstring(about))]
     sections += [_import_lines(imports, used) for imports in (_STANDARD_IMPORTS, absolute, relative)]
-    if exported:
-        sections.append(bracketed("__all__ = [", [literal(name) for name in _sorted(exported)], "]"))
     gap = "\n\n\n" if body.startswith(("class ", "def ", "@")) else "\n\n"
     return gap.join(filter(None, ["\n\n".join(filter(None, sections)), body])) + "\n"
 

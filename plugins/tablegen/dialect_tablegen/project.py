@@ -31,12 +31,12 @@ build-backend = "hatchling.build"
 [project]
 name = "dialect-{name}"
 version = "0.1.0"
-description = "The {name} dialect for Dialecta"
+description = "The {namespace} dialect for Dialecta"
 requires-python = ">=3.11"
 dependencies = ["dialecta"]
 
 [project.entry-points."dialecta.dialects"]
-{name} = "dialect_{name}"
+{namespace} = "dialect_{name}:{class_name}"
 
 [tool.hatch.build.targets.wheel]
 packages = ["dialect_{name}", "dialecta"]
@@ -46,6 +46,7 @@ exclude = ["dialecta/dialects/py.typed"]
 [tool.ruff]
 line-length = 120
 lint.isort.known-first-party = ["dialecta", "dialect_{name}"]
+lint.ignore = ["F403", "F405"]  # names are gathered with star imports
 
 [tool.mypy]
 strict = true
@@ -55,6 +56,7 @@ explicit_package_bases = true
 
 class Project(NamedTuple):
     namespace: str
+    package: str
     class_name: str
     summary: str
     generated: dict[str, str]
@@ -93,19 +95,20 @@ def _declare_dialect(catalog: Catalog, fallbacks: dict[str, str]) -> str:
 
 
 def _user_module(catalog: Catalog, classes: Sequence[str], ops: Sequence[OpDeclaration]) -> str:
-    names = Names([*classes, *BUILDER_MAKERS, "ir", "ext", "hookimpl"])
+    names = Names([*classes, *BUILDER_MAKERS, "ir", "ext", "export"])
     builders = {names.claim(op.text("opName"), "op"): declared for op, declared in zip(catalog.ops, ops, strict=True)}
     blocks = [
         f"_Dialect = {catalog.class_name}\n{catalog.class_name}.register_casters()",
         "\n".join([f"{name} = {op.builder_source()}" for name, op in builders.items()]),
     ]
     about = f"The {catalog.namespace} dialect. Importing this registers its casters."
-    imports = {f"dialect_{catalog.namespace}": list(classes)}
-    return module_source(about, ["\n\n".join(blocks).rstrip()], imports, [*classes, *builders])
+    package = f"dialect_{catalog.plugin_name}"
+    blocks.append(f"export(__name__, {literal(package)})")
+    return module_source(about, ["\n\n".join(filter(None, blocks))], {package: ["*"]})
 
 
 def build_project(catalog: Catalog) -> Project:
-    namespace, package = catalog.namespace, f"dialect_{catalog.namespace}"
+    namespace, package = catalog.namespace, f"dialect_{catalog.plugin_name}"
     parametric, constraints = Parametric(catalog), Constraints(catalog)
     ops = [OpDeclaration(catalog, constraints, op) for op in catalog.ops]
     op_sources = [op.source() for op in ops]
@@ -122,18 +125,16 @@ def build_project(catalog: Catalog) -> Project:
         local[f".{module}"] = defined_in(blocks)
     del local["."], local[".constraints"]
     classes = sorted([name for names in local.values() for name in names])
-    hook = (
-        "@hookimpl\ndef dialecta_register_dialects(registry: DialectRegistry) -> None:\n"
-        f"    registry.add_dialect({catalog.class_name})"
-    )
-    user_module = namespace + "_dialect" * (keyword.iskeyword(namespace) or namespace in ("ext", "builtin"))
+    gathered = {module: ["*"] for module, names in local.items() if names}
+    user_module = catalog.plugin_name + "_dialect" * (keyword.iskeyword(namespace) or namespace in ("ext", "builtin"))
     files |= {
-        f"{package}/__init__.py": module_source(f"The {namespace} dialect.", [hook], local, classes),
+        f"{package}/__init__.py": module_source(f"The {namespace} dialect.", [], gathered),
         f"{package}/support.py": NOTICE + _skeleton("support.py"),
         f"{package}/py.typed": "",
         f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes, ops),
         "dialecta/dialects/py.typed": "",
         "REPORT.md": report(catalog),
     }
-    starters = {"pyproject.toml": _PYPROJECT.format(name=namespace), f"{package}/custom.py": _skeleton("custom.py")}
-    return Project(namespace, catalog.class_name, summary(catalog), files, starters, catalog.hook_names)
+    pyproject = _PYPROJECT.format(name=catalog.plugin_name, namespace=namespace, class_name=catalog.class_name)
+    starters = {"pyproject.toml": pyproject, f"{package}/custom.py": _skeleton("custom.py")}
+    return Project(namespace, package, catalog.class_name, summary(catalog), files, starters, catalog.hook_names)

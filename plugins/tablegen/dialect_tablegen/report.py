@@ -28,7 +28,7 @@ def report(catalog: Catalog) -> str:
         "",
         f"It declares {summary(catalog)}.",
         "",
-        f"What only C++ says is listed below, by the name to define in `dialect_{catalog.namespace}/custom.py`.",
+        f"What only C++ says is listed below, by the name to define in `dialect_{catalog.plugin_name}/custom.py`.",
         "The list follows from the TableGen files alone, so it does not shrink as you write.",
     ]
     for kind in Missing:

@@ -21,7 +21,7 @@ def _load(project: Project) -> None:
     """Runs generated code alone: the user's `custom.py` is not part of it."""
     with tempfile.TemporaryDirectory() as folder:
         for path, text in (project.generated | project.starters).items():
-            if path.startswith(f"dialect_{project.namespace}/"):
+            if path.startswith(f"{project.package}/"):
                 Path(folder, Path(path).name).write_text(text, "utf-8")
         spec = importlib.util.spec_from_file_location(_PACKAGE, Path(folder, "__init__.py"))
         assert spec is not None and spec.loader is not None

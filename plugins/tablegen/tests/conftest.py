@@ -17,7 +17,7 @@ class Plugin:
         self.folder, self._metadata = folder, folder.with_name(folder.name + "-metadata")
         project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
         ((name, module),) = project["entry-points"]["dialecta.dialects"].items()
-        info = self._metadata / f"{module}-0.1.0.dist-info"
+        info = self._metadata / f"{module.partition(':')[0]}-0.1.0.dist-info"
         info.mkdir(parents=True, exist_ok=True)
         (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 0.1.0\n")
         (info / "entry_points.txt").write_text(f"[dialecta.dialects]\n{name} = {module}\n")

@@ -161,7 +161,7 @@ def test_the_plugin_installs(tmp_path):
     flags = ["--quiet", "--no-index", "--no-build-isolation", "--no-deps", "--target", tmp_path / "site"]
     subprocess.run([sys.executable, "-m", "pip", "install", *flags, tmp_path / "out"], check=True)
     assert (tmp_path / "site/dialecta/dialects/toy.py").exists()
-    assert "toy = dialect_toy" in next((tmp_path / "site").glob("*/entry_points.txt")).read_text()
+    assert "toy = dialect_toy:" in next((tmp_path / "site").glob("*/entry_points.txt")).read_text()
 
 
 @pytest.mark.parametrize("text", ['"', '""', 'a"""b', '""""" x', "a\\", '\\"', "a\rb", "a\0b", "a\u2028b", "\ud800"])

@@ -331,3 +331,13 @@ def test_upstream_dialects_print_as_in_mlir_opt(import_td, mlir_include, tmp_pat
     plugin = import_td(mlir_include / "mlir/Dialect" / file, tmp_path / "out")
     expected = subprocess.run(["mlir-opt-22"], input=UPSTREAM[file], capture_output=True, text=True, check=True).stdout
     assert plugin.opt(expected, "--allow-unregistered-dialect") == expected
+
+
+def test_an_imported_quant_can_be_chosen_over_ours(import_td, mlir_include, tmp_path, monkeypatch):
+    pytest.importorskip("dialect_quant")
+    plugin = import_td(mlir_include / "mlir/Dialect/Quant/IR/QuantOps.td", tmp_path / "quant")
+    script = "from dialecta.ir import Context; print(type(Context().dialects['quant']).__module__)"
+    assert "DIALECTA_PREFER" in plugin.run(script).stderr
+    for distribution in ("dialect-quant", "dialect-quant_imported"):
+        monkeypatch.setenv("DIALECTA_PREFER", distribution)
+        assert plugin.run(script).stdout.startswith(distribution.replace("-", "_") + ".")

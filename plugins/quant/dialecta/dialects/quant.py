@@ -1,6 +1,6 @@
 """The quant dialect. Importing this registers its casters."""
 
-from dialect_stablehlo_quant import *
+from dialect_quant import *
 from dialecta.dialects.ext import export, value_builder
 
 _Dialect = Quant
@@ -10,4 +10,4 @@ dcast = value_builder(DequantizeCastOp)
 qcast = value_builder(QuantizeCastOp)
 scast = value_builder(StorageCastOp)
 
-export(__name__, "dialect_stablehlo_quant")
+export(__name__, "dialect_quant")

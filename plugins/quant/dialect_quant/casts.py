@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from dialect_stablehlo_quant.types import Quant, UniformQuantizedType
+from dialect_quant.types import Quant, UniformQuantizedType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Constraint, Operand, Result
 from dialecta.ir import TensorType, Type

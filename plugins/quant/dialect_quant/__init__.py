@@ -1,0 +1,4 @@
+"""The quant dialect."""
+
+from dialect_quant.casts import *
+from dialect_quant.types import *
