@@ -8,7 +8,7 @@ ROOT = Path(__file__).parent.parent
 PROGRAM = """
 from typing import Any, assert_type
 
-from dialecta.dialects import arith, func
+from dialecta.dialects import arith, func, llvm, stablehlo, transform
 from dialecta.ir import Block, F32Type, Module, OpResult, Value
 
 module = assert_type(Module.parse(""), Module)
@@ -19,6 +19,10 @@ for op in module.operation.walk(op_class=arith.AddFOp):
     assert_type(op, arith.AddFOp)
     operand: Value[Any] = op.lhs
     op.lsh  # type: ignore[attr-defined]
+assert_type(llvm.add(one, one), OpResult[Any])
+assert_type(stablehlo.AddOp(one, one), stablehlo.AddOp)
+assert_type(transform.YieldOp(), transform.YieldOp)
+llvm.Sequence  # type: ignore[attr-defined]
 arith.addf(one)  # type: ignore[call-arg]
 """
 

@@ -23,10 +23,12 @@ from dialecta._ir.types import ComplexType, F32Type, F64Type, FloatType, Functio
 
 
 def instance_of(kind: Any, summary: str) -> Constraint:
+    """A type or an attribute of the class `kind`, which errors call `summary`."""
     return Constraint(summary, lambda item: issubclass(item._definition, kind))
 
 
 def signless(width: int) -> Constraint:
+    """The signless integer type of this width, which a format need not spell."""
     return Constraint(
         f"{width}-bit signless integer",
         lambda type: isinstance(type, IntegerType) and type.is_signless and type.width == width,
@@ -35,23 +37,28 @@ def signless(width: int) -> Constraint:
 
 
 def shaped_of(element: Constraint, kind: Any = ShapedType, noun: str = "shaped") -> Constraint:
+    """A shaped type of the class `kind`, which errors call `noun`, whose elements satisfy `element`."""
     summary = f"{noun} of {element.summary} values"
     return Constraint(summary, lambda type: isinstance(type, kind) and element(type._element_type))
 
 
 def vector_of(element: Constraint) -> Constraint:
+    """A vector whose elements satisfy `element`."""
     return shaped_of(element, VectorType, "vector")
 
 
 def tensor_of(element: Constraint) -> Constraint:
+    """A ranked or unranked tensor whose elements satisfy `element`."""
     return shaped_of(element, TensorType, "tensor")
 
 
 def ranked_tensor_of(element: Constraint) -> Constraint:
+    """A ranked tensor whose elements satisfy `element`."""
     return shaped_of(element, RankedTensorType, "ranked tensor")
 
 
 def memref_of(element: Constraint) -> Constraint:
+    """A ranked memref whose elements satisfy `element`."""
     return shaped_of(element, MemRefType, "memref")
 
 
@@ -98,10 +105,13 @@ def scalar_attr(type: Constraint) -> Constraint:
 
 
 def at_least(minimum: int) -> Constraint:
+    """An integer attribute whose value is `minimum` or more."""
     return Constraint(f"whose minimum value is {minimum}", lambda attribute: attribute.value >= minimum)
 
 
 def array_of(element: Constraint, summary: str) -> Constraint:
+    """An `ArrayAttr` whose elements all satisfy `element`. A builder takes a list for it."""
+
     def convert(items: Any, context: Context) -> Attribute:
         make = element.convert
         return ArrayAttr.get([x if isinstance(x, Attribute) or not make else make(x, context) for x in items], context)
@@ -112,6 +122,7 @@ def array_of(element: Constraint, summary: str) -> Constraint:
 
 
 def type_attr_of(type: Constraint) -> Constraint:
+    """A `TypeAttr` that holds a type which satisfies `type`."""
     return Constraint(f"type attribute of {type.summary}", lambda attribute: type(attribute._value))
 
 

@@ -49,6 +49,7 @@ class Constraint:
         )
 
     def described(self, summary: str) -> Constraint:
+        """The same constraint, with another summary for errors."""
         return Constraint(summary, self.test, type=self.type, convert=self.convert)
 
     def __repr__(self) -> str:

@@ -18,6 +18,8 @@ class EffectKind(enum.Enum):
 
 
 class Effect(NamedTuple):
+    """One thing that an op does to memory or to another resource."""
+
     kind: EffectKind
     value: Value | None = None
     """What is affected; None for anything in the resource."""

@@ -35,6 +35,7 @@ class Enum(enum.IntEnum):
 
     @classmethod
     def parse_optional(cls, parser: AttributeParser) -> Self | None:
+        """Reads a case, or gives None if none comes next."""
         cases = _cases(cls)
         start, spelling = parser.position, parser.parse_optional_keyword(cases) or parser.parse_optional_string()
         if spelling is not None and spelling not in cases:
@@ -74,6 +75,7 @@ class Flags(enum.IntFlag, boundary=enum.STRICT):
 
     @classmethod
     def parse_optional(cls, parser: AttributeParser) -> Self | None:
+        """Reads a list of flags, or gives None if none comes next."""
         cases, separator = _cases(cls), vars(cls)["_separator"].strip()
         start = parser.position
         if (quoted := parser.parse_optional_string()) is not None:

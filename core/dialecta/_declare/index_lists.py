@@ -21,6 +21,7 @@ Index = int | Value
 
 
 def merge_indices(static: Iterable[int], dynamic: Iterable[Value]) -> list[Index]:
+    """One list of numbers and values, from the two parts that `split_indices` gives."""
     values = iter(dynamic)
     return [next(values) if number == DYNAMIC else number for number in static]
 
@@ -40,6 +41,7 @@ def constant_index(index: Index | Attribute | None) -> int | None:
 
 
 def verify_index_list(op: Operation, noun: str, count: int, static: Sequence[int], dynamic: Sequence[Value]) -> None:
+    """Raises the op's error unless there are `count` indices, with a value for each dynamic one."""
     if len(static) != count:
         raise op.error(f"expected {count} {noun} values, got {len(static)}", prefix=False)
     if (expected := list(static).count(DYNAMIC)) != len(dynamic):

@@ -237,6 +237,7 @@ class Operation(_Placed):
         return self._spec.infer_for_builder(self._operands, self._attrs, self._attrs.context)  # type: ignore[no-any-return]
 
     def are_compatible_result_types(self, inferred: Sequence[Type], actual: Sequence[Type]) -> bool:
+        """Whether the result types that the op has are acceptable for the inferred ones."""
         return inferred == actual
 
     def result_names(self) -> Sequence[str | None]:

@@ -44,6 +44,8 @@ def _value_types(op: Operation) -> list[Type]:
 
 
 class NoMemoryEffect(OpTrait):
+    """The op reads and writes nothing, so it is removed if its results are unused."""
+
     _flags: ClassVar = {"_is_effect_free": True}
 
 
@@ -52,6 +54,8 @@ class AlwaysSpeculatable(OpTrait):
 
 
 class Pure(OpTrait):
+    """The op has no effects and cannot trap, so it may be removed, merged or moved."""
+
     implies = (NoMemoryEffect, AlwaysSpeculatable)
 
 
@@ -112,6 +116,8 @@ class Involution(OpTrait):
 
 
 class IsTerminator(OpTrait):
+    """The op ends its block."""
+
     _flags: ClassVar = {"_is_terminator": True, "_may_be_terminator": True}
 
     def verify(self, op: Operation) -> None:
@@ -174,6 +180,8 @@ class AffineScope(OpTrait):
 
 
 class SingleBlock(OpTrait):
+    """Each of the op's regions has at most one block."""
+
     def verify(self, op: Operation) -> None:
         for index, region in enumerate(op._regions):
             if region._first is not region._last:
@@ -200,6 +208,8 @@ class ImplicitTerminator(OpTrait):
 
 
 class NoRegionArguments(OpTrait):
+    """The entry blocks of the op's regions have no arguments."""
+
     def verify(self, op: Operation) -> None:
         for index, region in enumerate(op._regions):
             if region._first is not None and region._first._arguments:
@@ -256,18 +266,24 @@ class IsSymbolTable(OpTrait):
 
 
 class SameTypeOperands(OpTrait):
+    """All operands have one type."""
+
     def verify_signature(self, op: Operation) -> None:
         if len({operand._type for operand in op._operands}) > 1:
             raise op.error("requires all operands to have the same type")
 
 
 class SameOperandsAndResultShape(OpTrait):
+    """All operands and results have compatible shapes."""
+
     def verify_signature(self, op: Operation) -> None:
         if not shapes_are_compatible(_value_types(op)):
             raise op.error("requires the same shape for all operands and results")
 
 
 class SameOperandsAndResultElementType(OpTrait):
+    """All operands and results have one element type."""
+
     def verify_signature(self, op: Operation) -> None:
         if len({element_type_or_self(type) for type in _value_types(op)}) > 1:
             raise op.error("requires the same element type for all operands and results")

@@ -68,6 +68,7 @@ class _Singleton(Type):
 
     @classmethod
     def get(cls, context: Context | None = None) -> Self:
+        """The one type of this class in the context."""
         made: Self = intern(cls._kind, resolve_context(context))
         return made
 
@@ -118,14 +119,17 @@ class IntegerType(Type):
 
     @staticmethod
     def get_signless(width: int, context: Context | None = None) -> IntegerType:
+        """`iN`, which each op reads as signed or unsigned."""
         return intern(IntegerType, resolve_context(context), width, Signedness.SIGNLESS)
 
     @staticmethod
     def get_signed(width: int, context: Context | None = None) -> IntegerType:
+        """`siN`"""
         return IntegerType.get(width, Signedness.SIGNED, context)
 
     @staticmethod
     def get_unsigned(width: int, context: Context | None = None) -> IntegerType:
+        """`uiN`"""
         return IntegerType.get(width, Signedness.UNSIGNED, context)
 
     def _derive(self) -> None:
@@ -283,6 +287,7 @@ class ComplexType(Type):
 
     @staticmethod
     def get(element_type: Type) -> ComplexType:
+        """`complex<element_type>`"""
         return intern(ComplexType, element_type._context, element_type._raw)
 
     def _derive(self) -> None:
@@ -349,4 +354,5 @@ class OpaqueType(Type):
 
     @staticmethod
     def get(dialect_namespace: str, buffer: str, context: Context | None = None) -> OpaqueType:
+        """The type of an unknown dialect, which keeps the text in `buffer`."""
         return intern(OpaqueType, resolve_context(context), dialect_namespace, buffer)

@@ -20,4 +20,5 @@ _cext: Any = ir  # where upstream keeps `register_operation` and `register_diale
 
 
 def get_default_loc_context(location: ir.Location | None = None) -> ir.Context | None:
+    """The context of the location, or else the current one."""
     return ir.Context.current if location is None else location.context

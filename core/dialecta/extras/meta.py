@@ -37,6 +37,7 @@ def region_op(op_constructor: Callable[..., Operation], terminator: Terminator |
     """A decorator, with or without the op's arguments, that builds the op and fills its first region."""
 
     def decorator(*arguments: Any, **keywords: Any) -> Any:
+        """Builds the op from these arguments, and its region from the decorated function."""
         is_bare = len(arguments) == 1 and not keywords and inspect.isfunction(arguments[0])
         op = op_constructor() if is_bare else op_constructor(*arguments, **keywords)
         fill = op_region_builder(op, op.regions[0], terminator)

@@ -96,10 +96,12 @@ class BoundMap(NamedTuple):
         return self.operands[self.map.n_dims + expr.position] if isinstance(expr, AffineSymbolExpr) else None
 
     def shifted_results(self, dims: int, symbols: int) -> list[AffineExpr]:
+        """The results, with their dimensions and symbols renumbered upward by these amounts."""
         map = self.map
         return [expr.shift_dims(map.n_dims, dims).shift_symbols(map.n_symbols, symbols) for expr in map.results]
 
     def with_results(self, results: Iterable[AffineExpr]) -> BoundMap:
+        """A map of the same operands, with other results."""
         return BoundMap(AffineMap.get(self.map.n_dims, self.map.n_symbols, results, self.map.context), self.operands)
 
     def evaluate(self, expr: AffineExpr) -> int | None:
@@ -141,6 +143,8 @@ class BoundMap(NamedTuple):
         return values if len(values) == self.map.n_results else None
 
     def simplified(self) -> BoundMap:
+        """Simplifies each result, unless it is large or would overflow sooner."""
+
         def simplify(expr: AffineExpr) -> AffineExpr:
             simpler = expr.simplify_affine_expr(expr, self.map.n_dims, self.map.n_symbols) if is_small(expr) else expr
             return expr if simpler is expr or not is_small(simpler) or may_overflow_sooner(simpler, expr) else simpler

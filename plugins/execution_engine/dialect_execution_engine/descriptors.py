@@ -11,26 +11,38 @@ from numpy.typing import DTypeLike, NDArray
 
 
 class C128(ctypes.Structure):
+    """A `complex<f64>`."""
+
     _fields_ = (("real", ctypes.c_double), ("imag", ctypes.c_double))
 
 
 class C64(ctypes.Structure):
+    """A `complex<f32>`."""
+
     _fields_ = (("real", ctypes.c_float), ("imag", ctypes.c_float))
 
 
 class F16(ctypes.Structure):
+    """The bits of an `f16`."""
+
     _fields_ = (("f16", ctypes.c_int16),)
 
 
 class BF16(ctypes.Structure):
+    """The bits of a `bf16`."""
+
     _fields_ = (("bf16", ctypes.c_int16),)
 
 
 class F8E5M2(ctypes.Structure):
+    """The bits of an `f8E5M2`."""
+
     _fields_ = (("f8E5M2", ctypes.c_int8),)
 
 
 class UnrankedMemRefDescriptor(ctypes.Structure):
+    """A rank, and the address of a descriptor of that rank."""
+
     _fields_ = (("rank", ctypes.c_longlong), ("descriptor", ctypes.c_void_p))
 
 
@@ -44,6 +56,7 @@ def dtype_named(name: str) -> numpy.dtype[Any]:
 
 
 def as_ctype(dtp: DTypeLike) -> Any:
+    """The ctypes type for the elements of this NumPy dtype."""
     dtype: Any = numpy.dtype(dtp)
     if not dtype.isnative:
         raise TypeError(
@@ -74,6 +87,7 @@ def make_nd_memref_descriptor(rank: int, dtype: Any) -> Any:
 
 
 def make_zero_d_memref_descriptor(dtype: Any) -> Any:
+    """The structure for memrefs of rank 0, whose element has the ctypes type `dtype`."""
     return make_nd_memref_descriptor(0, dtype)
 
 
@@ -95,6 +109,7 @@ def get_ranked_memref_descriptor(nparray: NDArray[Any]) -> Any:
 
 
 def get_unranked_memref_descriptor(nparray: NDArray[Any]) -> UnrankedMemRefDescriptor:
+    """Describes the array as an unranked memref. The descriptor keeps the array alive."""
     ranked = get_ranked_memref_descriptor(nparray)
     descriptor = UnrankedMemRefDescriptor(nparray.ndim, ctypes.addressof(ranked))
     descriptor.ranked = ranked
@@ -102,6 +117,7 @@ def get_unranked_memref_descriptor(nparray: NDArray[Any]) -> UnrankedMemRefDescr
 
 
 def move_aligned_ptr_by_offset(aligned_ptr: Any, offset: int) -> Any:
+    """The pointer that lies `offset` elements further on."""
     address = ctypes.cast(aligned_ptr, ctypes.c_void_p).value or 0
     return ctypes.cast(address + offset * ctypes.sizeof(aligned_ptr._type_), type(aligned_ptr))
 

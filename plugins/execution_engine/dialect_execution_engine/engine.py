@@ -200,6 +200,7 @@ class ExecutionEngine:
                 self._destructors += reversed(destructors)
 
     def dump_to_object_file(self, file_name: str | os.PathLike[str]) -> None:
+        """Writes the compiled module as an object file for the host's linker."""
         has_all = not any(self._structors.values())
         code = self._object if has_all else codegen.compile_text(self._text, self._opt_level)
         Path(file_name).write_bytes(code)

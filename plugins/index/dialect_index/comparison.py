@@ -10,6 +10,8 @@ from dialecta.ir import BoolAttr, IndexType, IntegerAttr, Value
 
 
 class IndexCmpPredicate(ext.Enum, summary="index comparison predicate kind"):
+    """A comparison of indices, read as signed or unsigned."""
+
     EQ = 0, "eq"
     NE = 1, "ne"
     SLT = 2, "slt"

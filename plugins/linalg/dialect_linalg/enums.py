@@ -4,26 +4,38 @@ from dialecta.dialects import ext
 
 
 class IteratorType(ext.Enum, summary="Iterator type"):
+    """Whether a loop's trips are independent, or combined into one element."""
+
     parallel, reduction = range(2)
 
 
 class TypeFn(ext.Enum):
+    """Whether a named op converts integers as signed or as unsigned."""
+
     cast_signed, cast_unsigned = range(2)
 
 
 class UnaryFn(ext.Enum):
+    """A function of one scalar in the body of a named op."""
+
     exp, log, abs, ceil, floor, negf, reciprocal, round, sqrt, rsqrt, square, tanh, erf = range(13)
 
 
 class BinaryFn(ext.Enum):
+    """A function of two scalars in the body of a named op."""
+
     add, sub, mul, div, div_unsigned, max_signed, min_signed, max_unsigned, min_unsigned, powf = range(10)
 
 
 class TernaryFn(ext.Enum):
+    """A function of three scalars in the body of a named op."""
+
     select = 0
 
 
 class ElementwiseKind(ext.Enum):
+    """The function that `linalg.elementwise` applies."""
+
     exp, log, abs, ceil, floor, negf, reciprocal, round, sqrt, rsqrt, square, tanh, erf = range(13)
     add, sub, mul, div, div_unsigned, max_signed, min_signed, max_unsigned, min_unsigned, powf = range(13, 23)
     select = 23

@@ -57,6 +57,7 @@ class StructuredOp(
         return self.regions[0].entry
 
     def static_loop_sizes(self) -> list[int]:
+        """The size of each loop as the operands' types give it, which may be `DYNAMIC`."""
         operands, sources = self.operands, loop_sources(self.maps())
         return [shape_of(operands[sources[loop][0]].type)[sources[loop][1]] for loop in sorted(sources)]
 
@@ -84,9 +85,11 @@ class StructuredOp(
         return size_conditions(self.operands, self.maps())
 
     def index_ops(self) -> list["IndexOp"]:
+        """The `linalg.index` ops directly in the body."""
         return [op for op in self.body.operations if isinstance(op, IndexOp)]
 
     def reads_operand(self, position: int) -> bool:
+        """Whether the body uses the element of this operand."""
         return self.body.arguments[position].has_uses
 
     def effects(self) -> Iterator[Effect]:

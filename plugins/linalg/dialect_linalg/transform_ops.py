@@ -47,6 +47,8 @@ def _split_result_type(arguments: Sequence[Any]) -> tuple[Any, Sequence[Any]]:
 
 
 class MatchInterfaceEnum(ext.Enum, summary="An interface to match"):
+    """The interfaces by which `structured.match` can select ops."""
+
     LinalgOp, TilingInterface, LoopLikeInterface = range(3)
 
 

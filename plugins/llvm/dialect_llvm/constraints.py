@@ -58,6 +58,7 @@ def is_compatible_outer_type(type: Type) -> bool:
 
 
 def is_compatible_type(type: Type) -> bool:
+    """Whether LLVM IR can express the type, and every type inside it."""
     return all(map(is_compatible_outer_type, types_within([type])))
 
 

@@ -4,11 +4,15 @@ from dialecta.dialects import ext
 
 
 class AsmDialect(ext.Enum, width=64, summary="ATT (0) or Intel (1) asm dialect"):
+    """The syntax of inline assembly."""
+
     AD_ATT = 0, "att"
     AD_Intel = 1, "intel"
 
 
 class AtomicBinOp(ext.Enum, width=64, summary="llvm.atomicrmw binary operations"):
+    """How `atomicrmw` combines the stored value with its operand."""
+
     xchg = 0
     add = 1
     sub = 2
@@ -33,6 +37,8 @@ class AtomicBinOp(ext.Enum, width=64, summary="llvm.atomicrmw binary operations"
 
 
 class AtomicOrdering(ext.Enum, width=64, summary="Atomic ordering for LLVM's memory model"):
+    """How an atomic access is ordered with those of other threads."""
+
     not_atomic = 0
     unordered = 1
     monotonic = 2
@@ -43,6 +49,8 @@ class AtomicOrdering(ext.Enum, width=64, summary="Atomic ordering for LLVM's mem
 
 
 class CConv(ext.Enum, width=64, summary="Calling Conventions"):
+    """A calling convention."""
+
     C = 0, "ccc"
     Fast = 8, "fastcc"
     Cold = 9, "coldcc"
@@ -95,6 +103,8 @@ class CConv(ext.Enum, width=64, summary="Calling Conventions"):
 
 
 class TailCallKind(ext.Enum, width=64, summary="Tail Call Kind"):
+    """Whether a call may, must or must not be a tail call."""
+
     None_ = 0, "none"
     Tail = 1, "tail"
     MustTail = 2, "musttail"
@@ -102,6 +112,8 @@ class TailCallKind(ext.Enum, width=64, summary="Tail Call Kind"):
 
 
 class ICmpPredicate(ext.Enum, width=64, summary="llvm.icmp comparison predicate"):
+    """A comparison of integers or pointers, read as signed or unsigned."""
+
     eq = 0
     ne = 1
     slt = 2
@@ -115,6 +127,8 @@ class ICmpPredicate(ext.Enum, width=64, summary="llvm.icmp comparison predicate"
 
 
 class FCmpPredicate(ext.Enum, width=64, summary="llvm.fcmp comparison predicate"):
+    """A comparison of floats. With a NaN, an ordered one is false and an unordered one true."""
+
     _false = 0
     oeq = 1
     ogt = 2
@@ -134,6 +148,8 @@ class FCmpPredicate(ext.Enum, width=64, summary="llvm.fcmp comparison predicate"
 
 
 class Linkage(ext.Enum, width=64, summary="LLVM linkage types"):
+    """How the linker treats a symbol."""
+
     External = 0, "external"
     AvailableExternally = 1, "available_externally"
     Linkonce = 2, "linkonce"
@@ -148,6 +164,8 @@ class Linkage(ext.Enum, width=64, summary="LLVM linkage types"):
 
 
 class Comdat(ext.Enum, width=64, summary="LLVM Comdat Types"):
+    """How the linker chooses among sections with one key."""
+
     Any = 0, "any"
     ExactMatch = 1, "exactmatch"
     Largest = 2, "largest"
@@ -156,18 +174,24 @@ class Comdat(ext.Enum, width=64, summary="LLVM Comdat Types"):
 
 
 class UnnamedAddr(ext.Enum, width=64, summary="LLVM GlobalValue UnnamedAddr"):
+    """Where a global's address does not matter, so that equal globals can be merged."""
+
     None_ = 0, ""
     Local = 1, "local_unnamed_addr"
     Global = 2, "unnamed_addr"
 
 
 class Visibility(ext.Enum, width=64, summary="LLVM GlobalValue Visibility"):
+    """Whether other shared objects can see or override a symbol."""
+
     Default = 0, ""
     Hidden = 1, "hidden"
     Protected = 2, "protected"
 
 
 class ModRefInfo(ext.Enum, width=64, summary="LLVM ModRefInfo"):
+    """Whether a function may read or write some kind of memory."""
+
     NoModRef = 0, "none"
     Ref = 1, "read"
     Mod = 2, "write"
@@ -175,6 +199,8 @@ class ModRefInfo(ext.Enum, width=64, summary="LLVM ModRefInfo"):
 
 
 class FramePointerKind(ext.Enum, width=64, summary="LLVM FramePointerKind"):
+    """Which functions keep a frame pointer."""
+
     None_ = 0, "none"
     NonLeaf = 1, "non-leaf"
     All = 2, "all"
@@ -183,6 +209,8 @@ class FramePointerKind(ext.Enum, width=64, summary="LLVM FramePointerKind"):
 
 
 class RoundingMode(ext.Enum, width=64, summary="LLVM Rounding Mode"):
+    """How a constrained intrinsic rounds."""
+
     TowardZero = 0, "towardzero"
     NearestTiesToEven = 1, "tonearest"
     TowardPositive = 2, "upward"
@@ -192,12 +220,16 @@ class RoundingMode(ext.Enum, width=64, summary="LLVM Rounding Mode"):
 
 
 class FPExceptionBehavior(ext.Enum, width=64, summary="LLVM Exception Behavior"):
+    """Whether a constrained intrinsic must keep its floating-point exceptions."""
+
     Ignore = 0, "ignore"
     MayTrap = 1, "maytrap"
     Strict = 2, "strict"
 
 
 class ModFlagBehavior(ext.Enum, width=64, summary="LLVM Module Flag Behavior"):
+    """How a module flag is merged when modules are linked."""
+
     Error = 1, "error"
     Warning = 2, "warning"
     Require = 3, "require"
@@ -209,18 +241,24 @@ class ModFlagBehavior(ext.Enum, width=64, summary="LLVM Module Flag Behavior"):
 
 
 class ProfileSummaryFormatKind(ext.Enum, width=64, summary="LLVM ProfileSummary format kinds"):
+    """How a profile was gathered."""
+
     SampleProfile = 0
     InstrProf = 1
     CSInstrProf = 2
 
 
 class UWTableKind(ext.Enum, width=64, summary="LLVM Unwind Behavior"):
+    """Which unwind table a function gets."""
+
     None_ = 0, "none"
     Sync = 1, "sync"
     Async = 2, "async"
 
 
 class DIEmissionKind(ext.Enum, width=64, summary="LLVM debug emission kind"):
+    """How much debug information a compile unit emits."""
+
     None_ = 0
     Full = 1
     LineTablesOnly = 2
@@ -228,6 +266,8 @@ class DIEmissionKind(ext.Enum, width=64, summary="LLVM debug emission kind"):
 
 
 class DINameTableKind(ext.Enum, width=64, summary="LLVM debug name table kind"):
+    """Which index of names a compile unit emits."""
+
     Default = 0
     GNU = 1
     None_ = 2
@@ -235,12 +275,16 @@ class DINameTableKind(ext.Enum, width=64, summary="LLVM debug name table kind"):
 
 
 class IntegerOverflowFlags(ext.Flags, separator=", ", summary="LLVM integer overflow flags"):
+    """Makes the result poison on signed (`nsw`) or unsigned (`nuw`) overflow."""
+
     none = 0
     nsw = 1
     nuw = 2
 
 
 class FastmathFlags(ext.Flags, separator=", ", summary="LLVM fastmath flags"):
+    """What LLVM may assume of a float op, or change in its result."""
+
     none = 0
     nnan = 1
     ninf = 2
@@ -253,6 +297,8 @@ class FastmathFlags(ext.Flags, separator=", ", summary="LLVM fastmath flags"):
 
 
 class GEPNoWrapFlags(ext.Flags, summary="LLVM::GEPNoWrapFlags"):
+    """What `getelementptr` promises of its address arithmetic."""
+
     none = 0
     inbounds_flag = 1
     nusw = 2
@@ -261,6 +307,8 @@ class GEPNoWrapFlags(ext.Flags, summary="LLVM::GEPNoWrapFlags"):
 
 
 class DIFlags(ext.Flags, summary="LLVM DI flags"):
+    """Properties of an entity in debug information."""
+
     Zero = 0
     Private = 1
     Protected = 2
@@ -298,6 +346,8 @@ class DIFlags(ext.Flags, summary="LLVM DI flags"):
 
 
 class DISubprogramFlags(ext.Flags, summary="LLVM DISubprogram flags"):
+    """Properties of a function in debug information."""
+
     Virtual = 1 << 0
     PureVirtual = 1 << 1
     LocalToUnit = 1 << 2

@@ -174,14 +174,17 @@ class StructType(ext.Type, dialect=LLVM, name="struct"):
         loc: Location | None = None,
         context: Context | None = None,
     ) -> StructType:
+        """A struct with no name, which equals any other with the same elements."""
         return cls.get(None, tuple(elements), packed, context=context if loc is None else loc.context)
 
     @classmethod
     def get_identified(cls, name: str, *, context: Context | None = None) -> StructType:
+        """The struct of this name, whose elements `set_body` can give later."""
         return cls.get(name, context=context)
 
     @classmethod
     def get_opaque(cls, name: str, context: Context | None = None) -> StructType:
+        """The struct of this name, declared to have no known elements."""
         struct = cls.get(name, context=context)
         if not struct._settle(_Layout(None, False)):
             raise ValueError("redeclaring defined struct as opaque")
@@ -201,6 +204,7 @@ class StructType(ext.Type, dialect=LLVM, name="struct"):
         return struct
 
     def set_body(self, elements: Iterable[Type], *, packed: bool = False) -> None:
+        """Gives a named struct its elements."""
         if self.name is None:
             raise ValueError("a literal struct cannot be changed")
         body = tuple(elements)

@@ -19,18 +19,26 @@ class PDLType(ext.Type, dialect=PDL):
 
 
 class AttributeType(PDLType, name="attribute"):
+    """A handle to an attribute."""
+
     summary = "PDL handle to an `mlir::Attribute`"
 
 
 class OperationType(PDLType, name="operation"):
+    """A handle to an op."""
+
     summary = "PDL handle to an `mlir::Operation *`"
 
 
 class TypeType(PDLType, name="type"):
+    """A handle to a type."""
+
     summary = "PDL handle to an `mlir::Type`"
 
 
 class ValueType(PDLType, name="value"):
+    """A handle to a value."""
+
     summary = "PDL handle for an `mlir::Value`"
 
 

@@ -199,6 +199,7 @@ class IndexSwitchOp(
         return self.case_region(i).entry
 
     def region_for(self, value: int) -> Region:
+        """The region that runs when the argument has this value."""
         values = list(self.cases)
         return self.case_region(values.index(value)) if value in values else self.defaultRegion
 

@@ -11,6 +11,8 @@ from dialecta.ir import InsertionPoint, Value
 
 
 class LoopNest(NamedTuple):
+    """Nested loops, and the values that the nest gives."""
+
     loops: list[ForOp]
     """Outermost first."""
     results: list[Value]

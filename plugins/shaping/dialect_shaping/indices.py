@@ -19,6 +19,7 @@ def fold_index(index: Index, *, non_negative: bool = False) -> Index:
 
 
 def fold_indices(indices: Iterable[Index], *, non_negative: bool = False) -> list[Index]:
+    """`fold_index` of each."""
     return [fold_index(index, non_negative=non_negative) for index in indices]
 
 

@@ -38,6 +38,8 @@ class ShapedDimOpInterface(ext.OpInterface):
 
 
 class ReifyRankedShapedTypeOpInterface(ext.OpInterface):
+    """An op that can compute the sizes of its results without running."""
+
     def reify_result_shapes(self) -> Sequence[Sequence[Index]] | None:
         """Builds the sizes of each result from the operands: a number where the type has one, else a value."""
         raise NotImplementedError
@@ -62,6 +64,7 @@ class DestinationStyleOpInterface(ext.OpInterface):
         return [value for position, value in enumerate(self.this_op.operands) if position not in inits]
 
     def tied_init(self, result: OpResult) -> Value:
+        """The init that this result is the new value of."""
         return self.this_op.operands[self.init_positions[result.result_number]]
 
     def _has_operand_of(self, kind: type) -> bool:

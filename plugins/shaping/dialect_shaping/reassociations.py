@@ -15,6 +15,7 @@ ReassociationAttr = Annotated[ArrayAttr, ext.array_of(_group, "Array of 64-bit i
 
 
 def reassociation_of(attribute: Attribute) -> Reassociation:
+    """The groups of dimensions that the attribute holds, as lists."""
     groups: Iterable[Any] = ArrayAttr(attribute)
     return [[IntegerAttr(dimension).value for dimension in group] for group in groups]
 

@@ -88,7 +88,7 @@ class ReshapeBase(ext.Operation, traits=[ext.Pure]):
 
 
 class CollapseShapeBase(ReshapeBase, format="$src $reassociation attr-dict `:` type($src) `into` type($result)"):
-    pass
+    """What the `collapse_shape` ops of tensors and memrefs share."""
 
 
 class ExpandShapeBase(
@@ -97,6 +97,8 @@ class ExpandShapeBase(
     "attr-dict `:` type($src) `into` type($result)",
     directives=[ext.DynamicIndexList],
 ):
+    """What the `expand_shape` ops of tensors and memrefs share."""
+
     output_shape: Operands[IndexType]
     static_output_shape: Attr[DenseI64ArrayAttr]
 

@@ -29,6 +29,7 @@ def may_be_equal(first: int, second: int) -> bool:
 
 
 def are_compatible_shapes(first: Sequence[int], second: Sequence[int]) -> bool:
+    """Whether the ranks are equal, and each pair of sizes is equal or has a dynamic one."""
     return len(first) == len(second) and all(map(may_be_equal, first, second))
 
 

@@ -13,14 +13,20 @@ class CHLO(ext.Dialect, name="chlo"):
 
 
 class ComparisonDirectionAttr(Keyword, dialect=CHLO, name="comparison_direction"):
+    """The relation that `broadcast_compare` tests, such as `LT`."""
+
     cases = stablehlo.ComparisonDirectionAttr.cases
 
 
 class ComparisonTypeAttr(Keyword, dialect=CHLO, name="comparison_type"):
+    """The order in which `broadcast_compare` ranks its elements."""
+
     cases = stablehlo.ComparisonTypeAttr.cases
 
 
 class PrecisionAttr(Keyword, dialect=CHLO, name="precision"):
+    """How much speed a product may give up for accuracy."""
+
     cases = stablehlo.PrecisionAttr.cases
 
 

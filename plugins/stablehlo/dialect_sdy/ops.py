@@ -68,6 +68,8 @@ class ShardingGroupOp(
 
 
 class PropagationDirection(ext.Enum, summary="propagation direction enum"):
+    """The ways in which shardings may cross a `propagation_barrier`."""
+
     NONE = 0
     FORWARD = 1
     BACKWARD = 2

@@ -90,6 +90,7 @@ class TensorShardingAttr(ext.Attribute, dialect=Sdy, name="sharding"):
         printer.write(">")
 
     def mesh_at(self, op: Operation) -> MeshAttr:
+        """The mesh, looked up from `op` if it is a symbol. Raises `ValueError` if there is none."""
         mesh = self.mesh_or_ref
         if isinstance(mesh, FlatSymbolRefAttr):
             symbol = SymbolTable.lookup_nearest(op, mesh)
@@ -99,6 +100,7 @@ class TensorShardingAttr(ext.Attribute, dialect=Sdy, name="sharding"):
         return MeshAttr(mesh)
 
     def layout_at(self, op: Operation) -> Layout:
+        """The axes as spans of the mesh that `op` sees. Raises `ValueError` if they do not fit it."""
         mesh, cuts = self.mesh_at(op), [DimensionShardingAttr(each).axes for each in self.dimension_shardings]
         *dimensions, replicated, unreduced = disjoint_spans([*cuts, self.replicated_axes, self.unreduced_axes], mesh)
         check_in_mesh_order("replicated", replicated)

@@ -33,36 +33,52 @@ _DOT_STEPS = {
 
 
 class ComparisonDirectionAttr(Keyword, dialect=StableHLO, name="comparison_direction"):
+    """The relation that `compare` tests, such as `LT`."""
+
     summary = "Which comparison operation to perform."
     cases = ("EQ", "NE", "GE", "GT", "LE", "LT")
 
 
 class ComparisonTypeAttr(Keyword, dialect=StableHLO, name="comparison_type"):
+    """The order in which `compare` ranks its elements."""
+
     summary = "Which comparison type to use."
     cases = ("NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED")
 
 
 class PrecisionAttr(Keyword, dialect=StableHLO, name="precision"):
+    """How much speed a product may give up for accuracy."""
+
     cases = ("DEFAULT", "HIGH", "HIGHEST")
 
 
 class FftTypeAttr(Keyword, dialect=StableHLO, name="fft_type"):
+    """Whether a Fourier transform is forward or inverse, and complex or real."""
+
     cases = ("FFT", "IFFT", "RFFT", "IRFFT")
 
 
 class TransposeAttr(Keyword, dialect=StableHLO, name="transpose"):
+    """Whether `triangular_solve` takes its matrix as it is, transposed or adjoint."""
+
     cases = ("TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT")
 
 
 class RngDistributionAttr(Keyword, dialect=StableHLO, name="rng_distribution"):
+    """The distribution that `rng` draws from."""
+
     cases = ("UNIFORM", "NORMAL")
 
 
 class RngAlgorithmAttr(Keyword, dialect=StableHLO, name="rng_algorithm"):
+    """The generator that `rng_bit_generator` runs."""
+
     cases = ("DEFAULT", "THREE_FRY", "PHILOX")
 
 
 class ResultAccuracyModeAttr(Keyword, dialect=StableHLO, name="result_accuracy_mode"):
+    """Whether a function has the default accuracy, the highest, or a given tolerance."""
+
     cases = ("DEFAULT", "HIGHEST", "TOLERANCE")
 
     @classmethod

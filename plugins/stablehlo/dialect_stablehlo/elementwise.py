@@ -72,11 +72,15 @@ class ElementwiseOp(PureOp):
 
 
 class UnaryOp(ElementwiseOp, format="$operand" + one_type("operand")):
+    """The base of the elementwise ops with one operand."""
+
     operand: Operand[Tensor]
     result: Result[Tensor] = ext.result(infer_type=True)
 
 
 class BinaryOp(ElementwiseOp, format="$lhs `,` $rhs" + one_type("lhs", "rhs")):
+    """The base of the elementwise ops with two operands."""
+
     lhs: Operand[Tensor]
     rhs: Operand[Tensor]
     result: Result[Tensor] = ext.result(infer_type=True)

@@ -28,6 +28,7 @@ def descriptor_fields(converter: LLVMTypeConverter, type: BaseMemRefType) -> lis
 
 
 def pack(converter: LLVMTypeConverter, type: BaseMemRefType, fields: Sequence[Index]) -> Value:
+    """Builds the descriptor of a memref from its fields."""
     indices = IndexArithmetic(converter.index_type)
     packed: Value = llvm.PoisonOp(converter.lowered(type)).res
     for field, (_, position) in zip(fields, descriptor_fields(converter, type), strict=True):
@@ -36,6 +37,7 @@ def pack(converter: LLVMTypeConverter, type: BaseMemRefType, fields: Sequence[In
 
 
 def unpack(converter: LLVMTypeConverter, type: BaseMemRefType, descriptor: Value) -> list[Value]:
+    """Builds the reads of each field of a descriptor, in the order that `pack` takes."""
     return [emit.extract(descriptor, *position) for _, position in descriptor_fields(converter, type)]
 
 

@@ -10,6 +10,8 @@ Overflow = llvm.IntegerOverflowFlags | None
 
 
 class IndexArithmetic:
+    """Builds llvm arithmetic on indices that are numbers or values."""
+
     def __init__(self, type: Type) -> None:
         self.type = type
 

@@ -34,6 +34,7 @@ def is_native_float(type: Type) -> bool:
 
 
 def address_space(type: BaseMemRefType) -> int | None:
+    """The memref's memory space as an address space of LLVM, or None if it cannot be one."""
     space = type.memory_space
     if space is None:
         return 0
@@ -118,6 +119,7 @@ class LLVMTypeConverter(TypeConverter):
 
 
 def converter_of(rewriter: ConversionPatternRewriter) -> LLVMTypeConverter:
+    """The rewriter's type converter, which must be one to the llvm dialect."""
     if not isinstance(rewriter.converter, LLVMTypeConverter):
         raise TypeError("a lowering to the llvm dialect needs an LLVMTypeConverter")
     return rewriter.converter

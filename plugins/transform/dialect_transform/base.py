@@ -47,12 +47,15 @@ class TransformOp(ext.Operation, dialect=Transform):
         raise NotImplementedError(f"'{self.OPERATION_NAME}' has no apply method")
 
     def silenceable(self, message: str) -> SilenceableFailure:
+        """A failure to raise, which an enclosing op may suppress or recover from."""
         return SilenceableFailure(self.location, message)
 
     def definite(self, message: str) -> DiagnosticError:
+        """An error to raise, which ends the script."""
         return DiagnosticError(self.location, message)
 
     def consumed_handles(self) -> Sequence[Value]:
+        """The operands that are invalid once the op has run: by default, those of the fields in `consumes`."""
         handles: list[Value] = []
         for name in self.consumes:
             field = getattr(self, name)
@@ -65,6 +68,7 @@ class TransformOp(ext.Operation, dialect=Transform):
             raise self.definite(f"would make a handle of {length} items, more than the limit of {_MAX_JOINED_ITEMS}")
 
     def handle_effects(self, consumed: Sequence[Value]) -> list[Effect]:
+        """Effects that read the operands, free those in `consumed` and produce the results."""
         effects = [Effect(EffectKind.READ, operand, HANDLES) for operand in self.operands]
         effects += [Effect(EffectKind.FREE, handle, HANDLES) for handle in consumed]
         for result in self.results:
@@ -165,6 +169,7 @@ class PatternDescriptorOp(ext.Operation, dialect=Transform, format="attr-dict"):
     """An op in the body of `apply_patterns`, which names some patterns."""
 
     def patterns(self, state: TransformState) -> Iterable[Pattern]:
+        """The patterns that the op names. A subclass defines this."""
         raise NotImplementedError(f"'{self.OPERATION_NAME}' has no patterns method")
 
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class FailurePropagationMode(ext.Enum, summary="Silenceable error propagation policy"):
+    """Whether a silenceable failure ends a sequence, or is dropped."""
+
     Propagate = 1, "propagate"
     Suppress = 2, "suppress"
 

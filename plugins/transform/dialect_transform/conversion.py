@@ -26,6 +26,7 @@ class TypeConverterBuilderOp(ext.Operation, dialect=Transform, format="attr-dict
     """An op after `with type_converter`, which gives the default type converter."""
 
     def type_converter(self) -> TypeConverter:
+        """Makes the converter. A subclass defines this."""
         raise NotImplementedError(f"'{self.OPERATION_NAME}' has no type_converter method")
 
 

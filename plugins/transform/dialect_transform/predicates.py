@@ -45,6 +45,8 @@ class MatchOperationNameOp(
 
 
 class MatchCmpIPredicate(ext.Enum):
+    """The comparison that `match.param.cmpi` makes."""
+
     eq = 0
     ne = 1
     lt = 2

@@ -20,6 +20,8 @@ _NOUNS = {Operation: "operation handle", Value: "value handle", Attribute: "para
 
 
 class TransformOptions:
+    """The settings of one run of a script."""
+
     def __init__(self) -> None:
         self.expensive_checks = True
         """Whether consuming a handle also invalidates the other handles to its payload."""
@@ -61,12 +63,15 @@ class TransformState:
         return list(self._payloads[handle])
 
     def ops(self, handle: Value) -> list[Operation]:
+        """The payload of a handle to ops."""
         return self.payload(handle)
 
     def values(self, handle: Value) -> list[Value]:
+        """The payload of a handle to values."""
         return self.payload(handle)
 
     def params(self, handle: Value) -> list[Attribute]:
+        """The attributes that a parameter holds."""
         return self.payload(handle)
 
     def track(self, items: Iterable[Any] = ()) -> TrackedList:

@@ -119,6 +119,7 @@ class FindPayloadReplacementOpInterface(ext.OpInterface):
     """
 
     def next_operands(self) -> Sequence[Value]:
+        """The values at which the search goes on."""
         raise NotImplementedError
 
 

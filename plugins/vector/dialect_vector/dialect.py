@@ -36,6 +36,8 @@ class Vector(ext.Dialect, name="vector"):
 
 
 class CombiningKind(ext.Enum, summary="Kind of combining function for contractions and reductions"):
+    """How a reduction or a contraction combines two elements."""
+
     ADD = 0, "add"
     MUL = 1, "mul"
     MINUI = 2, "minui"
@@ -58,10 +60,14 @@ class CombiningKind(ext.Enum, summary="Kind of combining function for contractio
 
 
 class IteratorType(ext.Enum, summary="Iterator type"):
+    """Whether a contraction keeps a dimension, or combines along it."""
+
     parallel, reduction = range(2)
 
 
 class PrintPunctuation(ext.Enum, summary="Punctuation for separating vectors or vector elements"):
+    """What `vector.print` writes after its operand, or in place of one."""
+
     NoPunctuation = 0, "no_punctuation"
     NewLine = 1, "newline"
     Comma = 2, "comma"
@@ -122,6 +128,7 @@ class MaskableOpInterface(ext.OpInterface):
     supports_passthru: ClassVar[bool] = False
 
     def expected_mask_type(self) -> VectorType:
+        """The type that a mask of this op must have."""
         raise NotImplementedError
 
     @property

@@ -14,9 +14,11 @@ class BranchOpInterface(OpInterface):
     """A terminator that passes operands to the arguments of its successors."""
 
     def successor_operands(self, index: int) -> Sequence[Value]:
+        """The values that the op passes to the arguments of this successor."""
         raise NotImplementedError
 
     def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
+        """Changes the values that the op passes to this successor."""
         raise NotImplementedError
 
     def produced_operand_count(self, index: int) -> int:

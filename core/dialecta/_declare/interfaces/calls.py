@@ -15,15 +15,20 @@ from dialecta._ir.values import Value
 
 
 class CallOpInterface(OpInterface):
+    """An op that calls a symbol or a value."""
+
     @property
     def call_target(self) -> SymbolRefAttr | Value:
+        """The callee's symbol, or its value if the call is indirect."""
         raise NotImplementedError
 
     @property
     def call_arguments(self) -> Sequence[Value]:
+        """The operands that are passed to the callee."""
         raise NotImplementedError
 
     def resolve_callee(self) -> Operation | None:
+        """The op that defines the target, or None if it cannot be found."""
         target = self.call_target
         if isinstance(target, SymbolRefAttr):
             return SymbolTable.lookup_nearest(self.this_op, target)
@@ -32,6 +37,8 @@ class CallOpInterface(OpInterface):
 
 
 class CallableOpInterface(OpInterface):
+    """An op whose region can be called, such as a function."""
+
     @property
     def callable_region(self) -> Region | None:
         """None for a declaration."""

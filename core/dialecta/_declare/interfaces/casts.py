@@ -14,6 +14,7 @@ class CastOpInterface(OpInterface):
 
     @classmethod
     def are_cast_compatible(cls, inputs: Sequence[Type], outputs: Sequence[Type]) -> bool:
+        """Whether the op can cast between these types."""
         raise NotImplementedError
 
     def verify_signature_interface(self) -> None:

@@ -40,6 +40,7 @@ class RegionBranchOpInterface(OpInterface):
         return ()
 
     def are_compatible_types(self, passed: Type, received: Type) -> bool:
+        """Whether a value of the one type may be passed where the other is expected."""
         return passed is received
 
     def verify_regions_interface(self) -> None:
@@ -75,6 +76,7 @@ class RegionBranchTerminatorOpInterface(OpInterface):
     """Ends a region of a `RegionBranchOpInterface` op. One that passes all its operands needs only `ReturnLike`."""
 
     def passed_operands(self, successor: RegionSuccessor) -> Sequence[Value]:
+        """The operands that go on to the successor."""
         return self.this_op._operands
 
     def known_successors(self, constants: Constants) -> Sequence[RegionSuccessor] | None:
@@ -94,6 +96,7 @@ class LoopLikeOpInterface(OpInterface):
 
     @property
     def loop_regions(self) -> Sequence[Region]:
+        """The regions that may run more than once."""
         return self.this_op._regions
 
     @property

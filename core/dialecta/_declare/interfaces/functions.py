@@ -41,6 +41,7 @@ class FunctionOpInterface(CallableOpInterface):
 
     @property
     def is_declaration(self) -> bool:
+        """Whether the function has no body."""
         return self.this_op._regions[0]._first is None
 
     @property
@@ -48,6 +49,7 @@ class FunctionOpInterface(CallableOpInterface):
         return None if self.is_declaration else self.this_op._regions[0]
 
     def add_entry_block(self, arg_locs: Sequence[Location] | None = None) -> Block:
+        """Gives a declaration its first block, with an argument for each input."""
         if not self.is_declaration:
             raise IndexError("The function already has an entry block!")
         types, op = self.argument_types, self.this_op
@@ -154,6 +156,7 @@ def parse_function(parser: OpParser, state: OperationState, make_type: Callable[
 
 
 def print_signature(printer: OpPrinter, function: FunctionOpInterface, *, is_variadic: bool = False) -> None:
+    """Writes the arguments and the results, each with its attributes."""
     op, types, results = function.this_op, function.argument_types, function.result_types
     entry = op._regions[0]._first
     argument_entries = _dictionaries(op._attrs, "arg_attrs") or [{}] * len(types)
@@ -180,6 +183,7 @@ def print_signature(printer: OpPrinter, function: FunctionOpInterface, *, is_var
 
 
 def print_function_body(printer: OpPrinter, function: FunctionOpInterface, elided: Sequence[str] = ()) -> None:
+    """Writes the attributes, but for those in `elided`, and then the body if there is one."""
     op = function.this_op
     printer.print_attribute_dict(op._attrs, (*SIGNATURE_ATTRIBUTES, *elided), keyword=True)
     if not function.is_declaration:
@@ -188,6 +192,7 @@ def print_function_body(printer: OpPrinter, function: FunctionOpInterface, elide
 
 
 def print_function(printer: OpPrinter, function: FunctionOpInterface) -> None:
+    """Writes the visibility, name, signature, attributes and body, as `parse_function` reads them."""
     visibility = function.this_op._attrs.get("sym_visibility")
     printer.write(f" {visibility.value} " if isinstance(visibility, StringAttr) else " ")
     printer.print_symbol_name(symbol_name(function.this_op) or "")

@@ -11,12 +11,17 @@ from dialecta._ir.values import Value
 
 
 class MemorySlot(NamedTuple):
+    """Memory that holds one value, and the pointer through which it is reached."""
+
     pointer: Value
     element_type: Type
 
 
 class PromotableAllocationOpInterface(OpInterface):
+    """An op that allocates slots which `--mem2reg` may replace by values."""
+
     def promotable_slots(self) -> Sequence[MemorySlot]:
+        """The slots that it allocates; none if they cannot be promoted."""
         raise NotImplementedError
 
     def default_value(self, slot: MemorySlot) -> Value:

@@ -70,12 +70,14 @@ def _only(outs: Iterable[ValueLike]) -> ValueLike:
 def transpose(
     input: ValueLike, *, outs: Iterable[ValueLike], permutation: Any, loc: Location | None = None, ip: Where = None
 ) -> TransposeOp:
+    """Builds a `linalg.transpose` with its body."""
     return TransposeOp.complete(input, _only(outs), permutation, loc=loc, ip=ip)
 
 
 def broadcast(
     input: ValueLike, *, outs: Iterable[ValueLike], dimensions: Any, loc: Location | None = None, ip: Where = None
 ) -> BroadcastOp:
+    """Builds a `linalg.broadcast` with its body. `dimensions` are those that the output adds."""
     return BroadcastOp.complete(input, _only(outs), dimensions, loc=loc, ip=ip)
 
 

@@ -26,10 +26,12 @@ types = value_builder(TypesOp)
 
 
 def op_t() -> OperationType:
+    """The type `!pdl.operation`."""
     return OperationType.get()
 
 
 def operand(value_type: ValueLike | None = None, **placement: Any) -> Any:
+    """Matches an operand, of the given type if there is one."""
     return results_or_op(OperandOp(value_type, **placement))
 
 
@@ -40,6 +42,7 @@ def replace(
     repl_operation: ValueLike | None = None,
     **placement: Any,
 ) -> Any:
+    """Replaces a matched op by values, or by the results of `repl_operation`."""
     return results_or_op(ReplaceOp(op_value, with_op=repl_operation, with_values=repl_values, **placement))
 
 

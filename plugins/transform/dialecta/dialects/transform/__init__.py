@@ -15,6 +15,7 @@ AnyOpTypeT = AnyOpType
 
 
 def any_op_t() -> AnyOpType:
+    """The type `!transform.any_op`."""
     return AnyOpType.get()
 
 

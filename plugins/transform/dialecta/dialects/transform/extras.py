@@ -36,7 +36,10 @@ class Handle(ir.Value):
 
 
 class OpHandle(Handle):
+    """A handle to ops of the payload."""
+
     def get_result(self, indices: Sequence[int] = (0,)) -> ValueHandle:
+        """A handle to the results of these ops at `indices`."""
         return ValueHandle(transform.GetResultOp(AnyValueType.get(), self, indices).result, parent=self)
 
     def match_ops(self, ops: str | int | type[ir.Operation] | Sequence[str | type[ir.Operation]]) -> OpHandle:
@@ -56,16 +59,20 @@ class OpHandle(Handle):
         return OpHandle(match.results[0], parent=self)
 
     def print(self, name: str | None = None) -> Self:
+        """Prints these ops when the script runs, under the heading `name`."""
         transform.PrintOp(self, name)
         return self
 
 
 class ParamHandle(Handle):
-    pass
+    """A handle to attributes that the script computes with."""
 
 
 class ValueHandle(Handle):
+    """A handle to values of the payload."""
+
     def get_defining_op(self) -> OpHandle:
+        """A handle to the ops that define these values."""
         return OpHandle(transform.GetDefiningOp(AnyOpType.get(), self).result, parent=self)
 
 
@@ -80,6 +87,7 @@ for _type, _handle in (
 
 
 def constant_param(value: ir.Attribute | int) -> ParamHandle:
+    """A parameter that holds this attribute. A number becomes an `i64`."""
     if isinstance(value, int):
         value = ir.IntegerAttr.get(ir.IntegerType.get_signless(64), value)
     is_integer = isinstance(value, ir.IntegerAttr) and isinstance(value.type, ir.IntegerType)
@@ -112,6 +120,8 @@ def _decorator(
     """Makes `@name(arguments of the op)`, for a function that builds the op's body and returns what that yields."""
 
     def with_arguments(*arguments: Any, **keywords: Any) -> Callable[[Callable[..., Any]], Any]:
+        """Decorates the function that builds the body of the op, which these arguments make."""
+
         def build(body: Callable[..., Any]) -> Any:
             op = op_class(*arguments, **keywords)
             block = op.regions[0].entry

@@ -8,6 +8,7 @@ from dialecta.ir import Operation, SymbolRefAttr, Type
 
 
 def pdl_match(matched: Type, root: ValueLike, pattern_name: str | SymbolRefAttr, **placement: Any) -> Any:
+    """A handle to the ops inside `root` that the named PDL pattern matches."""
     return results_or_op(PDLMatchOp(matched, root, pattern_name, **placement))
 
 
