@@ -150,3 +150,16 @@ def test_compiled_integer_code_agrees(dialect, pipeline):
                         for each, type in zip(results, function.results.values(), strict=True)
                     ]
                     assert words == expected[:-1], f"{op}\non {given}"
+
+
+@pytest.mark.parametrize("operator", ["floordiv", "ceildiv", "mod"])
+def test_compiled_affine_division_at_the_extremes(operator):
+    module = Module.parse(f"""
+        func.func @f(%a: index, %b: index) -> index {{
+          %r = affine.apply affine_map<(d0)[s0] -> (d0 {operator} s0)>(%a)[%b]
+          return %r : index
+        }}""")
+    body, compiled = Body(module.body.last_op.regions[0].entry), compile_module(module, opt_level=0)
+    for a in (-(2**63), 1 - 2**63, -10, -1, 0, 1, 10, 2**63 - 1):
+        for b in (1, 2, 10, 2**63 - 1):
+            assert int(compiled.f(a, b)) % 2**64 == outcome(body, [a % 2**64, b])[0], (a, b)

@@ -1,5 +1,6 @@
 """Random functions of a few related ops and edge values, which is where folds and canonicalizations apply."""
 
+import itertools
 import math
 import random
 
@@ -250,11 +251,28 @@ class Expression(Function):
         return self.emit(f"arith.constant {text} : {self.spelled(type)}")[0]
 
 
+class Corner(Expression):
+    """One op on constants, each of which is the extreme that a digit of `corner` names."""
+
+    def __init__(self, seed, root, corner):
+        self._corner = list(corner)
+        super().__init__(seed, [root], [])
+
+    def _operand(self, type, depth):
+        if type in COMPLEX or not self._corner:
+            return self._constant(type)
+        half = 1 << width_of(type) - 1
+        extremes = [0.0, -0.0, 1.0, -math.inf, math.nan] if type in FLOATS else [0, 1, half - 1, half, 2 * half - 1]
+        return self._constant(type, extremes[self._corner.pop()])
+
+
 def expressions(dialect, seed):
     """Some for each op of the dialect alone, and more for each of its groups."""
     for name in OPS:
         if name.startswith(f"{dialect}."):
             yield from (Expression(f"{seed} {name} {at}", [name], []) for at in range(12))
+            corners = itertools.product(range(5), repeat=min(len(OPS[name][0][0][0]), 2))
+            yield from (Corner(f"{seed} {name} {corner}", name, corner) for corner in corners)
     for group in GROUPS.get(dialect, []):
         roots, others = (
             [each if "." in each else f"{dialect}.{each}" for each in part.split()] for part in group.split("|")
