@@ -141,7 +141,8 @@ def note(op: TagOp):
     generic = f'"{dialect.DIALECT_NAMESPACE}.tag"() : () -> ()'
     assert "tag first" in str(Module.parse(generic))
     exec(op_cell.format("second"), names)
-    assert "tag second" in str(module := Module.parse(generic))
+    module = Module.parse(generic)
+    assert "tag second" in str(module)
     for cell, expected in [(pattern_cell.format(1), [1]), (pattern_cell.format(2) + pattern_cell.format(3), [2, 3])]:
         exec(cell, names)
         names["seen"].clear()
