@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 
 from dialect_execution_engine.descriptors import array_at, dtype_named, element_strides
 from dialect_execution_engine.ownership import Call
-from dialecta.ir import DYNAMIC, BaseMemRefType, MemRefType
+from dialecta.ir import DYNAMIC, BaseMemRefType, MemRefType, ShapedType, TensorType
 
 _WORD = 8
+_SMALL_FLOATS = "E3M4 E4M3 E4M3B11FNUZ E4M3FN E4M3FNUZ E5M2 E5M2FNUZ E8M0FNU".split()
 _DTYPES = {
     "i1": "bool",
     "index": "int64",
     "bf16": "bfloat16",
     "complex<f32>": "complex64",
     "complex<f64>": "complex128",
+    **{f"f8{name}": f"float8_{name.lower()}" for name in _SMALL_FLOATS},
     **{f"f{width}": f"float{width}" for width in (16, 32, 64)},
     **{f"{sign}i{width}": f"{'u' * (sign == 'u')}int{width}" for sign in ("", "s", "u") for width in (8, 16, 32, 64)},
 }
@@ -34,9 +36,10 @@ class ArrayCodec:
 
     alignment = _WORD
 
-    def __init__(self, type: BaseMemRefType, dtype: numpy.dtype[Any]) -> None:
+    def __init__(self, type: ShapedType, dtype: numpy.dtype[Any]) -> None:
         self._dtype = dtype
-        self._shape = type.shape if isinstance(type, MemRefType) else None
+        self._shape = type.shape if type.has_rank else None
+        self._is_tensor = isinstance(type, TensorType)
         is_strided = isinstance(type, MemRefType) and not type.has_identity_layout
         self._layout = MemRefType(type).get_strides_and_offset() if is_strided else None
         self.size = _WORD * (2 if self._shape is None else 3 + 2 * len(self._shape))
@@ -51,7 +54,7 @@ class ArrayCodec:
         for dimension, size in enumerate(self._shape or ()):
             if size not in (DYNAMIC, array.shape[dimension]):
                 raise ValueError(f"expected the size {size} in dimension {dimension}, not the shape {array.shape}")
-        if not array.flags.writeable:
+        if not array.flags.writeable and not self._is_tensor:
             raise ValueError("the array is read-only, and compiled code could write to it; pass a copy")
         if not array.flags.aligned:
             raise ValueError("the array is not aligned for its dtype; pass a copy")
@@ -70,6 +73,9 @@ class ArrayCodec:
         return strides, 0 if offset == DYNAMIC else offset
 
     def encode(self, value: Any, call: Call) -> list[bytes]:
+        if self._is_tensor:
+            value = numpy.asarray(value)
+            value = numpy.require(value, value.dtype.newbyteorder("="), "CA")
         self._check(value)
         strides, offset = self._strides_and_offset(value)
         aligned = value.ctypes.data - offset * value.itemsize
@@ -92,9 +98,10 @@ class ArrayCodec:
             raise MemoryError(f"the compiled code could not allocate a memref of the shape {tuple(shape)}")
         owner = call.owner_of(allocated, aligned)
         array = array_at(aligned + offset * self._dtype.itemsize, self._dtype, shape, strides, owner)
-        return array.copy() if owner is None else array
+        return array.copy() if owner is None or (self._is_tensor and not allocated) else array
 
 
-def array_codec(type: BaseMemRefType) -> ArrayCodec | None:
+def array_codec(type: ShapedType) -> ArrayCodec | None:
     name = _DTYPES.get(str(type.element_type))
-    return None if name is None or type.memory_space is not None else ArrayCodec(type, dtype_named(name))
+    is_elsewhere = isinstance(type, BaseMemRefType) and type.memory_space is not None
+    return None if name is None or is_elsewhere else ArrayCodec(type, dtype_named(name))

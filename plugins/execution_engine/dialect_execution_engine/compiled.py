@@ -13,7 +13,7 @@ from dialect_execution_engine.guarded import GuardedEngine
 from dialect_execution_engine.lowering import lower_to_llvm
 from dialect_execution_engine.scalars import Codec, scalar_codec
 from dialecta.dialects.ext import FunctionOpInterface
-from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, Type
+from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, TensorType, Type
 
 
 class _Definition(NamedTuple):
@@ -24,7 +24,7 @@ class _Definition(NamedTuple):
 
 def _codec(name: str, type: Type) -> Codec:
     codec: Codec | None
-    if isinstance(type, BaseMemRefType):  # only this needs NumPy, which is slow to import
+    if isinstance(type, BaseMemRefType | TensorType):  # only this needs NumPy, which is slow to import
         codec = import_module("dialect_execution_engine.arrays").array_codec(type)
     else:
         codec = scalar_codec(type)

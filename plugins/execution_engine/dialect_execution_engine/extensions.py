@@ -2,4 +2,5 @@
 
 from dialecta.passmanager import Phase, Stage
 
-SIZE_CHECKS = Stage("builtin.module", Phase.LOOPS - 1, "generate-runtime-verification{checks=shapes verbose-level=0}")
+# Fusion assumes that sizes agree, and loses the ops that could say where they do not.
+CHECKS = Stage("builtin.module", Phase.SCHEDULE - 1, "generate-runtime-verification{checks=shapes verbose-level=0}")
