@@ -346,8 +346,9 @@ class Block:
             argument._owner = head
         for branch in list(self._uses):  # oldest first, which keeps their order
             set_successors(branch, [head if block is self else block for block in branch._successors])
-        while self._first is not None and self._first is not first_to_stay:
-            edit.move(self._first, head, None)
+        while (moving := self._first) is not None and moving is not first_to_stay:
+            edit.unlink(moving)  # no listener is told, since each op keeps its place among the others
+            edit.link(moving, head, None)
         return head
 
     def inline_before(self, op: Operation, arguments: Sequence[Value] = ()) -> None:

@@ -43,6 +43,7 @@ class ConversionPass(Pass):
     """Rewrites the ops that are not `legal` with `groups` of patterns, and fails if an `illegal` one is left.
 
     Those two list dialects and ops, as classes or by name. In place of a group there may be a `Populate` function.
+    With `Operation` among the legal ones, only the illegal ones are looked at.
     """
 
     groups: ClassVar[Sequence[Iterable[Pattern] | Populate]] = ()
@@ -79,6 +80,8 @@ class ConversionPass(Pass):
         self._target, self._frozen = target, patterns.freeze()
 
     def run(self, op: Operation) -> None:
+        if not op._is_isolated and self._target.legality(op) is False:
+            raise op.error("cannot be lowered by a pass that runs on it")
         config = ConversionConfig()
         config.restore_on_failure, config.folding_mode = False, self.folding_mode
         self.configure(config)

@@ -80,6 +80,11 @@ class _Converter(Applicator):
                 cast = self._casts.to_source([new], old, (op._attached_block(), op), self._converter)
                 (move_uses if self.outer is None else replace_uses)(old, cast)
 
+    def replace(self, op: Operation, value: Value) -> None:
+        if value._owner is op:  # in a graph region
+            raise op.error("depends on its own result")
+        super().replace(op, value)
+
     def mismatched(self, pattern: Pattern, reason: NoMatchError) -> None:
         self._reasons.append((pattern, reason))
 

@@ -117,6 +117,8 @@ class ConstantPool:
         if kept is not None and kept is not op and not type(kept)._is_erased:
             edit.set_location(kept, ())
             return kept
+        if home._prev is not None:  # its head has been split off
+            home = home.region.entry
         if block is not home or (op._prev is not None and op._prev not in self._members):
             edit.unlink(op)
             edit.link(op, home, home._first)

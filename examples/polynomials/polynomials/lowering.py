@@ -1,21 +1,18 @@
 """Lowers each polynomial to its coefficients: one type becomes many."""
 
 from dialect_arith import AddFOp, MulFOp, constant
-from dialect_func import FuncOp, ReturnOp
-from dialecta.ir import Context, F64Type, Operation, Type, Value
-from dialecta.passmanager import Pass
+from dialecta.ir import Context, F64Type, Type, Value
+from dialecta.passmanager import ConversionPass
 from dialecta.rewrite import (
     ConversionPatternRewriter,
-    ConversionTarget,
     PatternGroup,
-    RewritePatternSet,
     TypeConverter,
     conversion,
-    convert,
+    populate_function_conversions,
 )
 from polynomials.dialect import AddOp, ConstantOp, EvaluateOp, Poly, PolynomialType
 
-PATTERNS = PatternGroup()
+PATTERNS = PatternGroup("lower-poly")
 Groups = list[list[Value]]
 
 
@@ -42,31 +39,15 @@ def lower_evaluate(op: EvaluateOp, operands: Groups, rewriter: ConversionPattern
     return total
 
 
-@conversion(PATTERNS, one_to_many=True)
-def lower_function(op: FuncOp, operands: Groups, rewriter: ConversionPatternRewriter) -> bool:
-    rewriter.convert_function_signature(op)
-    return True
-
-
-@conversion(PATTERNS, one_to_many=True)
-def lower_return(op: ReturnOp, operands: Groups, rewriter: ConversionPatternRewriter) -> ReturnOp:
-    return ReturnOp([value for group in operands for value in group])
-
-
-class LowerPoly(Pass, name="lower-poly"):
+class LowerPoly(ConversionPass, name="lower-poly"):
     """Lower polynomials to arithmetic on their coefficients"""
 
     dependent_dialects = ("arith",)
+    groups = (PATTERNS, populate_function_conversions)
+    legal = ("arith",)
+    illegal = (Poly,)
 
-    def initialize(self, context: Context) -> None:
-        converter, patterns = TypeConverter(), RewritePatternSet()
+    def type_converter(self, context: Context) -> TypeConverter:
+        converter = TypeConverter()
         converter.add_conversion(_converted)
-        patterns.extend(PATTERNS, converter)
-        self._patterns, self._target = patterns.freeze(), ConversionTarget()
-        self._target.add_illegal_dialect(Poly)
-        self._target.add_legal_dialect("arith")
-        self._target.add_dynamically_legal_op(FuncOp, lambda op: converter.is_signature_legal(op.type))
-        self._target.add_dynamically_legal_op(ReturnOp, converter.is_legal)
-
-    def run(self, op: Operation) -> None:
-        convert(op, self._target, self._patterns)
+        return converter

@@ -5,3 +5,8 @@ from dialecta.passmanager import Phase, Stage
 
 TO_SCF = Stage("affine", Phase.LOOPS + 500, "lower-affine")
 VALUE_BOUNDS = Extension(["affine", "ValueBoundsOpInterface"], module="dialect_affine.value_bounds")
+BUFFER_ORIGINS = Extension(["affine", "memref", "BufferOriginOpInterface"], module="dialect_affine.memref_models")
+UNROLLING = Extension(["affine", "UnrollableOpInterface"], module="dialect_affine.scf_models")
+VECTOR_LOWERING = Extension(
+    ["affine", "VectorAccessLoweringInterface"], requires=["vector"], module="dialect_affine.lowering.vectors"
+)

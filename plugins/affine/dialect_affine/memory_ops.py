@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from dialect_affine.bound_maps import BoundMap
+from dialect_affine.buffers import BufferOriginOpInterface, cast_source
 from dialect_affine.dialect import AffineOp
 from dialect_affine.scopes import is_valid_dim, scope_of, verify_dims_and_symbols
 from dialect_affine.syntax import resolve_indices
@@ -19,8 +20,6 @@ from dialecta.ir import (
     IntegerType,
     MemRefType,
     Operation,
-    SymbolRefAttr,
-    SymbolTable,
     Type,
     Value,
     VectorType,
@@ -34,19 +33,13 @@ Vector = Annotated[
 _at_most_three = ext.Constraint("whose maximum value is 3", lambda attribute: attribute.value <= 3)
 
 
-def made_by(value: Value, name: str) -> Operation | None:
-    """The op that defines `value`, if it has this name. Going by name spares programs the import of its dialect."""
-    maker = value.owner
-    return maker if isinstance(maker, Operation) and name == maker.OPERATION_NAME else None
-
-
 def skip_casts(op: Operation, positions: Sequence[int]) -> bool | None:
     """Makes these operands the ranked memrefs that they are casts of."""
     changed = None
     for position in positions:
-        cast = made_by(op.operands[position], "memref.cast")
-        if cast is not None and isinstance(cast.operands[0].type, MemRefType):
-            op.operands[position], changed = cast.operands[0], True
+        source = cast_source(op.operands[position])
+        if source is not None and isinstance(source.type, MemRefType):
+            op.operands[position], changed = source, True
     return changed
 
 
@@ -179,11 +172,8 @@ class Store(Transfer):
 
 def _constant_contents(memref: Value) -> DenseElementsAttr | None:
     """What a memref holds, if it is a constant global."""
-    address = made_by(memref, "memref.get_global")
-    holder = None if address is None else SymbolTable.lookup_nearest(address, SymbolRefAttr(address.attributes["name"]))
-    if holder is None or "constant" not in holder.attributes:
-        return None
-    contents = holder.attributes.get("initial_value")
+    origin = BufferOriginOpInterface.of(memref.owner)
+    contents = None if origin is None else origin.constant_contents
     return contents if isinstance(contents, DenseElementsAttr) else None
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from dialect_affine.buffers import BufferOriginOpInterface, cast_source
 from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, owner_has_trait
-from dialect_shaping import ShapedDimOpInterface, dynamic_position, producers
+from dialect_shaping import ShapedDimOpInterface, dynamic_position
 from dialecta.dialects import ext
 from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
 from dialecta.rewrite import is_effect_free, is_speculatable
-
-_SIZE_FIELDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
 _Conditions = Sequence[Value] | None
 """The values that must be valid for some other value to be; None if it cannot be."""
@@ -38,19 +37,20 @@ def _size_conditions(source: Value, dimension: int | None) -> _Conditions:
     """For the size of a shaped value in one dimension."""
     if is_affine_scope(source.parent_region):
         return ()
-    for cast in producers(source, Operation, lambda cast: cast.operands[0]):
-        if cast.OPERATION_NAME != "memref.cast":
-            break
-        if len(cast.operands) != 1 or not isinstance((source := cast.operands[0]).type, MemRefType):
+    seen = set()  # casts may form a cycle in a graph region
+    while (original := cast_source(source)) is not None:
+        if original in seen or not isinstance(original.type, MemRefType):
             return None
-    maker = source.owner
-    field, shaped = _SIZE_FIELDS.get(getattr(maker, "OPERATION_NAME", "")), source.type
-    if field is None or dimension is None or not isinstance(shaped, MemRefType) or not 0 <= dimension < shaped.rank:
+        seen.add(original)
+        source = original
+    origin, shaped = BufferOriginOpInterface.of(source.owner), source.type
+    sizes = None if origin is None else origin.dynamic_sizes
+    if sizes is None or dimension is None or not isinstance(shaped, MemRefType) or not 0 <= dimension < shaped.rank:
         return None
     if not shaped.is_dynamic_dim(dimension):
         return ()
     position = dynamic_position(shaped.shape, dimension)
-    return getattr(maker, field)[position : position + 1] or None
+    return sizes[position : position + 1] or None
 
 
 def keeps_symbols(op: Operation) -> bool:

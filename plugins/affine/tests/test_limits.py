@@ -102,3 +102,10 @@ def test_a_loop_that_uses_its_own_result_is_not_unrolled():
       }"""
     with Context(), pytest.raises(ValueError, match="uses its own result"):
         unroll_by_factor(Module.parse(source).body.operations[1], 2)
+
+
+def test_lowering_folds_no_inner_bound_by_the_range_of_an_outer_loop():
+    nest = (
+        'affine.for %i = 0 to 8 { affine.for %j = 0 to min affine_map<(d) -> (d, 8)>(%i) { "toy.use"() : () -> () } }'
+    )
+    assert "arith.minsi" in run_passes(f"func.func @f() {{ {nest} return }}", "lower-affine")

@@ -13,6 +13,10 @@ from dialecta.ir import Attribute, IndexType, IntegerAttr, Operation, Type, Valu
 Int = Annotated[Type, ext.signless_int_like, Same("T")]
 
 
+class IsVectorScale(ext.OpTrait):
+    """The op gives the machine's factor for scalable vectors. Its constant multiples are named after it."""
+
+
 class ArithOp(ext.Operation, dialect=Arith, traits=[ext.NoMemoryEffect, ext.Elementwise]):
     pass
 
@@ -104,7 +108,7 @@ class MulIOp(OverflowingOp, name="muli", traits=[Commutative]):
     def result_names(self) -> Sequence[str]:
         if isinstance(self.lhs.type, IndexType):
             for factor, other in ((self.lhs, self.rhs), (self.rhs, self.lhs)):
-                is_vscale = isinstance(other.owner, Operation) and other.owner.OPERATION_NAME == "vector.vscale"
+                is_vscale = isinstance(other.owner, Operation) and other.owner.has_trait(IsVectorScale)
                 if is_vscale and isinstance(factor.constant, IntegerAttr):
                     return [f"c{factor.constant.signed}_vscale"]
         return ()

@@ -9,7 +9,7 @@ from dialect_linalg.einsum import Einsum
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.indexing import loop_sources, loops_in, maps_attribute, maps_in, shape_of
 from dialect_linalg.named_ops import Attributes, NamedOp, casts_unsigned
-from dialect_linalg.scalars import MULTIPLY_ADD_PAIRS
+from dialect_linalg.scalars import are_multiply_and_add
 from dialect_linalg.structured import StructuredOp
 from dialect_linalg.syntax import parse_indexing_maps
 from dialect_shaping import producers
@@ -42,8 +42,7 @@ def is_multiply_add(body: Block) -> bool:
     terms = [term for term in map(_before_casts, add.operands) if term is not c]
     if len(terms) != 1 or (multiply := _binary_op(terms[0])) is None:
         return False
-    names = multiply.OPERATION_NAME, add.OPERATION_NAME
-    return names in MULTIPLY_ADD_PAIRS and set(map(_before_casts, multiply.operands)) == {a, b}
+    return are_multiply_and_add(multiply, add) and set(map(_before_casts, multiply.operands)) == {a, b}
 
 
 class ContractionBody(ext.OpInterface):

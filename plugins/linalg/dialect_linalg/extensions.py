@@ -1,5 +1,9 @@
 """What the plugin adds to other dialects and passes, and to the way to machine code."""
 
+from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
 TO_LOOPS = Stage("linalg", Phase.LOOPS, "convert-linalg-to-loops")
+STRUCTURED_OPS = Extension("transform.structured", requires=["linalg", "scf"], module="dialect_linalg.transform_ops")
+COMPLEX_SCALARS = Extension("linalg.complex", module="dialect_linalg.complex_scalars")
+MATH_SCALARS = Extension("linalg.math", module="dialect_linalg.math_scalars")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
+from dialect_linalg.extensions import STRUCTURED_OPS
 from dialect_linalg.generalization import generalize, interchange
 from dialect_linalg.generic_op import GenericOp
 from dialect_linalg.indexing import is_permutation
@@ -34,8 +35,6 @@ from dialecta.ir import (
     Value,
 )
 
-structured_ops = ext.Extension("transform.structured", requires=["linalg", "scf"])
-
 _FUNCTIONAL = " attr-dict `:` functional-type(operands, results)"
 
 
@@ -62,7 +61,7 @@ _IMPLEMENTATIONS = {
 class MatchOp(
     TransformOp,
     name="structured.match",
-    extension=structured_ops,
+    extension=STRUCTURED_OPS,
     format="(`ops` `{` $ops^ `}`)? (`interface` `{` $interface^ `}`)? (`attributes` $op_attrs^)? "
     "(`filter_result_type` `=` $filter_result_type^)? (`filter_operand_types` `=` $filter_operand_types^)? "
     "`in` $target" + _FUNCTIONAL,
@@ -110,7 +109,7 @@ class MatchOp(
         return [[op for op in targets[0].walk() if (names is None or op.OPERATION_NAME in names) and self._matches(op)]]
 
 
-class _RewriteEachOp(TransformEachOp, extension=structured_ops):
+class _RewriteEachOp(TransformEachOp, extension=STRUCTURED_OPS):
     consumes = ("target",)
     reports_tracking_failures = True
 
@@ -205,7 +204,7 @@ class TileSizes(ext.Directive):
 class TileUsingForOp(
     TransformOp,
     name="structured.tile_using_for",
-    extension=structured_ops,
+    extension=STRUCTURED_OPS,
     format="$target `tile_sizes` custom<TileSizes>($dynamic_sizes, $static_sizes, $scalable_sizes) "
     "(`interchange` `=` $interchange^)?" + _FUNCTIONAL,
     directives=[TileSizes],

@@ -21,8 +21,7 @@ sys.modules["dialect_transform"] = None
 from dialecta.ir import Context, Module
 from dialecta.passmanager import PassManager
 from dialecta.dialects import linalg
-from dialect_linalg import tiling, transform_extension
-transform_extension.dialecta_register_extensions(None)
+from dialect_linalg import tiling
 with Context():
     module = Module.parse(sys.stdin.read())
     PassManager.parse("builtin.module(convert-linalg-to-loops)").run(module.operation)

@@ -1,5 +1,6 @@
 """The llvm dialect."""
 
+from dialect_llvm import discardable
 from dialect_llvm.aggregates import *
 from dialect_llvm.arithmetic import *
 from dialect_llvm.attributes.aliasing import *

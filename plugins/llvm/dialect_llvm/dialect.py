@@ -1,9 +1,8 @@
 """The dialect's class."""
 
-import importlib
 from collections.abc import Sequence
-from typing import Any
 
+import dialect_llvm as llvm  # its ops and checks need this class, so they are looked up when they are used
 from dialecta.dialects import ext
 from dialecta.ir import (
     Attribute,
@@ -26,34 +25,29 @@ class LLVM(ext.Dialect, name="llvm"):
     @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
         if isinstance(value, FlatSymbolRefAttr):
-            return Operation.create("llvm.mlir.addressof", [type], attributes={"global_name": value})
-        for kind, name in ((UndefAttr, "undef"), (PoisonAttr, "poison"), (ZeroAttr, "zero")):
+            return llvm.AddressOfOp(type, value)
+        for kind, build in ((UndefAttr, llvm.UndefOp), (PoisonAttr, llvm.PoisonOp), (ZeroAttr, llvm.ZeroOp)):
             if kind.isinstance(value):
-                return Operation.create(f"llvm.mlir.{name}", [type])
+                return build(type)
         if isinstance(value, IntegerAttr | FloatAttr | ElementsAttr) and value.type is type:
-            return Operation.create("llvm.mlir.constant", [type], attributes={"value": value})
+            return llvm.ConstantOp(type, value)
         return None
 
     @classmethod
     def build_branch(cls, target: Block, operands: Sequence[Value]) -> Operation:
-        return Operation.create("llvm.br", operands=operands, successors=[target])
+        return llvm.BrOp(operands, target)
 
     @classmethod
     def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:
-        _checks().verify_op_attribute(op, name, value)
+        llvm.discardable.verify_op_attribute(op, name, value)
 
     @classmethod
     def verify_argument_attribute(cls, op: Operation, index: int, name: str, value: Attribute) -> None:
-        _checks().verify_argument_attribute(op, index, name, value)
+        llvm.discardable.verify_argument_attribute(op, index, name, value)
 
     @classmethod
     def verify_result_attribute(cls, op: Operation, index: int, name: str, value: Attribute) -> None:
-        _checks().verify_result_attribute(op, index, name, value)
-
-
-def _checks() -> Any:
-    """These need the dialect's types, which need its class."""
-    return importlib.import_module("dialect_llvm.discardable")
+        llvm.discardable.verify_result_attribute(op, index, name, value)
 
 
 class UndefAttr(ext.Attribute, dialect=LLVM, name="undef"):

@@ -62,13 +62,11 @@ def redirect_yield(end: Operation, target: Block) -> None:
     end.erase()
 
 
-def flatten_region(op: ExecuteRegionOp) -> None:
-    """Replaces the op with its blocks, joined to the code around it by branches."""
-    head = op.block
-    tail = head.split_before(op)
+def flatten_region(op: ExecuteRegionOp, head: Block, tail: Block) -> list[Value]:
+    """Moves the op's blocks between the halves of its own, which was split before it. Returns what replaces it."""
     BranchOp([], op.region.entry, ip=InsertionPoint(head))
     for block in op.region:
         if isinstance(block.last_op, YieldOp):
             redirect_yield(block.last_op, tail)
     op.region.move_blocks_to(head.region, tail)
-    op.replace_with([tail.add_argument(result.type, op.location) for result in op.results])
+    return [tail.add_argument(result.type, op.location) for result in op.results]

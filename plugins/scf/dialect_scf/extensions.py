@@ -5,3 +5,5 @@ from dialecta.passmanager import Phase, Stage
 
 TO_BRANCHES = Stage("scf", Phase.BRANCHES, "convert-scf-to-cf{release-descriptors}")
 VALUE_BOUNDS = Extension(["scf", "ValueBoundsOpInterface"], module="dialect_scf.value_bounds")
+TENSOR_PATTERNS = Extension(["scf", "tensor", "canonicalization"], module="dialect_scf.patterns.tensors")
+LOOP_OPS = Extension("transform.loop", requires=["transform"], module="dialect_scf.transform_ops")

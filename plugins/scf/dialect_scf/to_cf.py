@@ -1,7 +1,6 @@
 """`--convert-scf-to-cf`"""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from dialect_arith import AddIOp, CmpIOp, CmpIPredicate, IndexCastOp
 from dialect_cf import BranchOp, CondBranchOp, SwitchOp
@@ -20,13 +19,16 @@ from dialect_scf.editing import flatten_region, inline_body, inline_iteration, i
 from dialect_scf.stack import release_stack_at_end
 from dialect_shaping import index_value
 from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Value, WalkOrder
-from dialecta.passmanager import Pass, option
+from dialecta.passmanager import ConversionPass, option
+from dialecta.rewrite import NoMatchError, PatternGroup, pattern
+
+SCF_TO_CF = PatternGroup("scf-to-cf")
+"""They must be applied from the outside in, while each body is still one block."""
 
 
 def _split_around(op: Operation) -> tuple[Block, Block]:
-    """The block of all that comes before the op, and a new one that starts with it."""
-    head = op.block
-    return head, head.split_before(op)
+    """A new block of all that comes before the op, and the one that now starts with it."""
+    return op.block.split_head(op), op.block
 
 
 def _keep_loop_annotations(loop: Operation, latch: Operation) -> None:
@@ -36,11 +38,12 @@ def _keep_loop_annotations(loop: Operation, latch: Operation) -> None:
             latch.attributes[name] = value
 
 
-def lower_for(op: ForOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_for(op: ForOp) -> Sequence[Value]:
     release_stack_at_end(op.body)
     head, tail = _split_around(op)
-    header = op.body
-    body = header.split_before(header.operations[0])
+    body = op.body
+    header = body.split_head(next(iter(body)))
     op.region.move_blocks_to(head.region, tail)
     counter, *carried = header.arguments
     end = last_op(body)
@@ -51,10 +54,11 @@ def lower_for(op: ForOp) -> None:
     with InsertionPoint(header):
         below = CmpIPredicate.ult if op.unsignedCmp else CmpIPredicate.slt
         CondBranchOp(CmpIOp(below, counter, op.upperBound), [], [], body, tail)
-    op.replace_with(carried)
+    return carried
 
 
-def lower_if(op: IfOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_if(op: IfOp) -> Sequence[Value]:
     head, tail = _split_around(op)
     join = tail
     if op.results:
@@ -67,10 +71,11 @@ def lower_if(op: IfOp) -> None:
         end.erase()
         block.move_before(join)
     CondBranchOp(op.condition, [], [], targets[0], targets[1], ip=InsertionPoint(head))
-    op.replace_with(join.arguments)
+    return join.arguments
 
 
-def lower_while(op: WhileOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_while(op: WhileOp) -> Sequence[Value]:
     head, tail = _split_around(op)
     before, after = op.before.entry, op.after.entry
     test, end = last_op(before), last_op(after)
@@ -85,10 +90,11 @@ def lower_while(op: WhileOp) -> None:
         after.move_before(tail)
         redirect_yield(end, before)
     _keep_loop_annotations(op, branch if only_forwards else last_op(after))
-    op.replace_with(passed)
+    return passed
 
 
-def lower_index_switch(op: IndexSwitchOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_index_switch(op: IndexSwitchOp) -> Sequence[Value]:
     head, tail = _split_around(op)
     results = [tail.add_argument(type) for type in op.results.types]
     cases, default = op.case_blocks, op.default_block
@@ -99,12 +105,12 @@ def lower_index_switch(op: IndexSwitchOp) -> None:
         type = IntegerType.get_signless(64, op.context)
         values = case_values_attribute(type, list(op.cases))
         SwitchOp(IndexCastOp(type, op.arg), [], [[] for _ in cases], default, cases, values)
-    op.replace_with(results)
+    return results
 
 
-def _replace_with_nest(
+def _loop_nest(
     op: Operation, bounds: Sequence[Sequence[Value]], inits: Sequence[Value], fill: Callable[..., Sequence[Value]]
-) -> None:
+) -> Sequence[Value]:
     """`fill(counters, carried, end)` moves the body before `end`, and returns the values to carry on."""
     loops, results = build_loop_nest(bounds[0], bounds[1], bounds[2], inits)
     if loops:
@@ -113,55 +119,41 @@ def _replace_with_nest(
     else:
         release_stack_at_end(op.regions[0].entry)
         fill([], [], op)
-    op.replace_with(results)
-    for loop in loops:
-        lower_for(loop)
+    return results
 
 
-def lower_parallel(op: ParallelOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_parallel(op: ParallelOp) -> Sequence[Value]:
     bounds = [op.lowerBound, op.upperBound, op.step]
-    _replace_with_nest(op, bounds, op.initVals, lambda *arguments: inline_iteration(op, *arguments))
+    return _loop_nest(op, bounds, op.initVals, lambda *arguments: inline_iteration(op, *arguments))
 
 
-def lower_forall(op: ForallOp) -> None:
+@pattern(group=SCF_TO_CF)
+def lower_forall(op: ForallOp) -> Sequence[Value]:
     if op.outputs:
-        raise op.error("failed to legalize operation 'scf.forall' that was explicitly marked illegal", prefix=False)
+        raise NoMatchError("it has shared tensors, which must be bufferized first")
     bounds = [[index_value(dimension[part]) for dimension in op.loop_bounds] for part in range(3)]
-    _replace_with_nest(op, bounds, [], lambda counters, _, end: inline_body(op.body, end, counters))
+    return _loop_nest(op, bounds, [], lambda counters, _, end: inline_body(op.body, end, counters))
 
 
-_LOWERINGS: dict[type, Callable[[Any], None]] = {
-    ExecuteRegionOp: flatten_region,
-    ForallOp: lower_forall,
-    ForOp: lower_for,
-    IfOp: lower_if,
-    IndexSwitchOp: lower_index_switch,
-    ParallelOp: lower_parallel,
-    WhileOp: lower_while,
-}
+@pattern(group=SCF_TO_CF)
+def lower_execute_region(op: ExecuteRegionOp) -> Sequence[Value]:
+    return flatten_region(op, *_split_around(op))
 
 
-class ConvertSCFToCF(Pass, name="convert-scf-to-cf"):
+class ConvertSCFToCF(ConversionPass, name="convert-scf-to-cf"):
     """Replace structured control flow with branches between blocks"""
 
     dependent_dialects = ("arith", "cf", "scf")
+    groups = (SCF_TO_CF,)
+    legal = (Operation,)
+    illegal = tuple([made.root for made in SCF_TO_CF])
     allow_pattern_rollback: bool = option(default=True, help="Accepted for upstream's pipelines; it has no effect")
     release_descriptors: bool = option(default=False, help="Treat the making of an unranked memref as an alloca")
 
     def run(self, op: Operation) -> None:
-        by_block: dict[Block, list[Operation]] = {}
-        for inner in op.walk(walk_order=WalkOrder.PRE_ORDER):
-            found = inner.opview
-            if type(found) in _LOWERINGS:
-                if found is op.opview:
-                    raise op.error("cannot be lowered by a pass that runs on it")
-                while isinstance(found, IfOp) and found.fold():
-                    pass
-                by_block.setdefault(found.block, []).append(found)
-        # From the outside in, each body is still one block. From the end of a block, no op is moved twice.
-        for ops in by_block.values():
-            for found in reversed(ops):
-                with InsertionPoint(found), found.location:
-                    if self.release_descriptors and isinstance(found, ForOp | ForallOp | ParallelOp):
-                        release_stack_at_end(found.body, counts_descriptors=True)
-                    _LOWERINGS[type(found)](found)
+        for loop in list(op.walk(walk_order=WalkOrder.PRE_ORDER)) if self.release_descriptors else ():
+            if isinstance(loop, ForOp | ForallOp | ParallelOp):
+                with loop.location:
+                    release_stack_at_end(loop.body, counts_descriptors=True)
+        super().run(op)

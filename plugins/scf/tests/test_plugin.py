@@ -18,11 +18,11 @@ def test_loops_over_scalars_load_no_tensor_dialect():
     assert run(code) == "[]\n"
 
 
-def test_the_extension_loads_without_the_transform_dialect():
+def test_the_pass_runs_without_the_transform_and_tensor_dialects():
     code = (
-        "import sys; sys.modules['dialect_transform'] = None\n"
-        "from dialect_scf.transform_ops import dialecta_register_extensions\n"
-        "from dialecta.ir import DialectRegistry\n"
-        "dialecta_register_extensions(DialectRegistry()); print('dialect_scf.transform_ops.loop' in sys.modules)"
+        "import sys; sys.modules['dialect_transform'] = sys.modules['dialect_tensor'] = None\n"
+        "from dialecta.testing import run_passes\n"
+        "print(run_passes('func.func @f(%c: i1) { scf.if %c { func.call @f(%c) : (i1) -> () } return }',"
+        " 'canonicalize,convert-scf-to-cf'))"
     )
-    assert run(code) == "False\n"
+    assert "cf.cond_br" in run(code)

@@ -115,7 +115,7 @@ class Tracker(Listener):
 class FindPayloadReplacementOpInterface(ext.OpInterface):
     """An op that only repackages a value, so that the search for a replaced op's successor goes on behind it.
 
-    Models for the ops of the dialect `x` belong in an `Extension("transform.tracking.x")`.
+    Models for the ops of the dialect `x` belong in an `Extension(["x", "FindPayloadReplacementOpInterface"])`.
     """
 
     def next_operands(self) -> Sequence[Value]:
@@ -147,7 +147,6 @@ def find_successor(op: Operation, values: Sequence[Value], *, of_any_name: bool)
         elif of_any_name or owner.OPERATION_NAME == op.OPERATION_NAME or owner.has_trait(ext.ConstantLike):
             return Search(owner)
         else:
-            op.context.load_extensions("transform.tracking." + owner.OPERATION_NAME.partition(".")[0])
             if (wrapper := FindPayloadReplacementOpInterface.of(owner)) is None:
                 break
             values, source = wrapper.next_operands(), "operands provided by 'FindPayloadReplacementOpInterface'"

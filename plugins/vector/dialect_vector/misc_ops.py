@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from dialect_arith.integer_ops import IsVectorScale
 from dialect_vector.dialect import PrintPunctuation, PrintPunctuationAttr, VectorOp
 from dialect_vector.shapes import FlatIndexVector, Index
 from dialecta.dialects import ext
@@ -30,7 +31,7 @@ class PrintOp(
             raise self.error("failed to verify that `source` or `punctuation` are not set when printing strings")
 
 
-class VectorScaleOp(VectorOp, name="vscale", traits=[Pure], format="attr-dict"):
+class VectorScaleOp(VectorOp, name="vscale", traits=[Pure, IsVectorScale], format="attr-dict"):
     """The factor by which the machine multiplies a scalable size."""
 
     res: Result[Index] = ext.result(infer_type=True)

@@ -7,30 +7,40 @@ from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinO
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.expansion import expand_map
 from dialect_affine.index_ops import AffineDelinearizeIndexOp, AffineLinearizeIndexOp, PaddedBasis
-from dialect_affine.lowering.rules import Lowered, lowers
 from dialect_arith import CmpIPredicate, IntegerOverflowFlags
 from dialect_shaping import index_value
 from dialecta.dialects import ext
 from dialecta.ir import Operation, Region, Value
+from dialecta.rewrite import PatternGroup, Rewritten, pattern
+
+INDEX_PATTERNS = PatternGroup("lower-affine-indices")
 
 _NSW = IntegerOverflowFlags.nsw
 
 
-def extremum(bound: BoundMap, *, is_max: bool) -> Value:
-    best, *others = expand_map(*bound)
+def expanded(op: Operation, bound: BoundMap) -> list[Value]:
+    """The results of one of the op's maps, computed with arith ops."""
+    try:
+        return expand_map(*bound)
+    except ValueError as error:
+        raise op.error(str(error), prefix=False) from None
+
+
+def extremum(op: Operation, bound: BoundMap, *, is_max: bool) -> Value:
+    best, *others = expanded(op, bound)
     for other in others:
         best = (arith.MaxSIOp if is_max else arith.MinSIOp)(best, other).result
     return best
 
 
-@lowers(AffineApplyOp)
-def lower_apply(op: AffineApplyOp) -> Lowered:
-    return expand_map(*op.bound_map)
+@pattern(group=INDEX_PATTERNS)
+def lower_apply(op: AffineApplyOp) -> Rewritten:
+    return expanded(op, op.bound_map)
 
 
-@lowers(AffineMinOp, AffineMaxOp)
-def lower_extremum(op: AffineMinOp | AffineMaxOp) -> Lowered:
-    return [extremum(op.bound_map, is_max=isinstance(op, AffineMaxOp))]
+@pattern(group=INDEX_PATTERNS)
+def lower_extremum(op: AffineMinOp | AffineMaxOp) -> Rewritten:
+    return [extremum(op, op.bound_map, is_max=isinstance(op, AffineMaxOp))]
 
 
 def _strides(basis: PaddedBasis, *, are_positive: bool) -> list[Value]:
@@ -52,8 +62,8 @@ def _strides(basis: PaddedBasis, *, are_positive: bool) -> list[Value]:
     return strides[::-1]
 
 
-@lowers(AffineDelinearizeIndexOp)
-def lower_delinearize(op: AffineDelinearizeIndexOp) -> Lowered:
+@pattern(group=INDEX_PATTERNS)
+def lower_delinearize(op: AffineDelinearizeIndexOp) -> Rewritten:
     index, strides = op.linear_index, _strides(op.padded_basis, are_positive=True)
     if not strides:
         return [index] * len(op.results)
@@ -80,8 +90,8 @@ def _loop_depths(op: Operation) -> dict[Region | None, int]:
     return dict(zip(reversed(regions), counts, strict=True))
 
 
-@lowers(AffineLinearizeIndexOp)
-def lower_linearize(op: AffineLinearizeIndexOp) -> Lowered:
+@pattern(group=INDEX_PATTERNS)
+def lower_linearize(op: AffineLinearizeIndexOp) -> Rewritten:
     indices, depths = list(op.multi_index), _loop_depths(op)
     if not indices:
         return [index_value(0)]

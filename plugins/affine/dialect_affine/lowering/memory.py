@@ -2,8 +2,7 @@
 
 import dialect_memref as memref
 from dialect_affine.dma_ops import AffineDmaStartOp, AffineDmaWaitOp
-from dialect_affine.expansion import expand_map
-from dialect_affine.lowering.rules import Lowered, lowers
+from dialect_affine.lowering.indices import expanded
 from dialect_affine.memory_ops import (
     AffineLoadOp,
     AffinePrefetchOp,
@@ -11,54 +10,61 @@ from dialect_affine.memory_ops import (
     AffineVectorLoadOp,
     AffineVectorStoreOp,
 )
-from dialecta.ir import MLIRError, Operation
+from dialecta.dialects import ext
+from dialecta.ir import MLIRError, Operation, Value
+from dialecta.rewrite import PatternGroup, Rewritten, pattern
+
+MEMORY_PATTERNS = PatternGroup("lower-affine-memory")
 
 
-def _verified(op: Operation) -> Lowered:
+class VectorAccessLoweringInterface(ext.OpInterface):
+    """Its models come with the vector dialect, which so is loaded only for programs that have these ops."""
+
+    def build_vector_access(self, indices: list[Value]) -> Operation:
+        """The same load or store, at plain indices."""
+        raise NotImplementedError
+
+
+def _verified(op: Operation) -> Operation:
     """For an op that is stricter about ranks, types or layouts than the affine one that it replaces."""
     try:
         op.verify()
     except MLIRError as error:
-        op.erase()
-        raise ValueError(f"cannot be lowered: {error.reason}") from None
-    return op.results
+        raise op.error(f"cannot be lowered: {error.reason}", prefix=False) from None
+    return op
 
 
-@lowers(AffineLoadOp)
-def lower_load(op: AffineLoadOp) -> Lowered:
-    return memref.LoadOp(op.memref, expand_map(*op.bound_map)).results
+@pattern(group=MEMORY_PATTERNS)
+def lower_load(op: AffineLoadOp) -> Rewritten:
+    return memref.LoadOp(op.memref, expanded(op, op.bound_map))
 
 
-@lowers(AffineStoreOp)
-def lower_store(op: AffineStoreOp) -> Lowered:
-    return memref.StoreOp(op.value, op.memref, expand_map(*op.bound_map)).results
+@pattern(group=MEMORY_PATTERNS)
+def lower_store(op: AffineStoreOp) -> Rewritten:
+    return memref.StoreOp(op.value, op.memref, expanded(op, op.bound_map))
 
 
-@lowers(AffinePrefetchOp)
-def lower_prefetch(op: AffinePrefetchOp) -> Lowered:
-    return memref.PrefetchOp(op.memref, expand_map(*op.bound_map), op.isWrite, op.localityHint, op.isDataCache).results
+@pattern(group=MEMORY_PATTERNS)
+def lower_prefetch(op: AffinePrefetchOp) -> Rewritten:
+    return memref.PrefetchOp(op.memref, expanded(op, op.bound_map), op.isWrite, op.localityHint, op.isDataCache)
 
 
-@lowers(AffineVectorLoadOp, AffineVectorStoreOp)
-def lower_vector_transfer(op: AffineVectorLoadOp | AffineVectorStoreOp) -> Lowered:
-    """The vector dialect is loaded by name, so that only programs with these ops need it."""
-    try:
-        op.context.dialects["vector"]
-    except LookupError:
-        raise ValueError(f"lowering '{op.OPERATION_NAME}' needs the package dialect-vector") from None
-    name = "vector.load" if isinstance(op, AffineVectorLoadOp) else "vector.store"
-    operands = op.operands[: op.memref_position + 1] + expand_map(*op.bound_map)
-    return _verified(Operation.create(name, op.results.types, operands))
+@pattern(group=MEMORY_PATTERNS)
+def lower_vector_transfer(op: AffineVectorLoadOp | AffineVectorStoreOp) -> Rewritten:
+    access = VectorAccessLoweringInterface.of(op)
+    if access is None:
+        raise op.error(f"lowering '{op.OPERATION_NAME}' needs the package dialect-vector", prefix=False)
+    return _verified(access.build_vector_access(expanded(op, op.bound_map)))
 
 
-@lowers(AffineDmaStartOp)
-def lower_dma_start(op: AffineDmaStartOp) -> Lowered:
-    source, target, tag = [[buffer, *expand_map(*bound)] for buffer, bound in op.subscripts]
+@pattern(group=MEMORY_PATTERNS)
+def lower_dma_start(op: AffineDmaStartOp) -> Rewritten:
+    source, target, tag = [[buffer, *expanded(op, bound)] for buffer, bound in op.subscripts]
     count, *strides = op.sizes
     return _verified(memref.DmaStartOp([*source, *target, count, *tag, *strides]))
 
 
-@lowers(AffineDmaWaitOp)
-def lower_dma_wait(op: AffineDmaWaitOp) -> Lowered:
+@pattern(group=MEMORY_PATTERNS)
+def lower_dma_wait(op: AffineDmaWaitOp) -> Rewritten:
     ((tag, bound),) = op.subscripts
-    return _verified(memref.DmaWaitOp(tag, expand_map(*bound), op.sizes[0]))
+    return _verified(memref.DmaWaitOp(tag, expanded(op, bound), op.sizes[0]))

@@ -6,14 +6,15 @@ from collections.abc import Callable
 import dialect_arith as arith
 import dialect_scf as scf
 from dialect_affine.conditions import AffineIfOp
-from dialect_affine.expansion import expand_expr
 from dialect_affine.loops import AffineForOp
-from dialect_affine.lowering.indices import extremum
-from dialect_affine.lowering.rules import Lowered, lowers
+from dialect_affine.lowering.indices import expanded, extremum
 from dialect_affine.parallel import AffineParallelOp
 from dialect_arith import AtomicRMWKind, CmpIPredicate
 from dialect_shaping import index_value
-from dialecta.ir import Block, InsertionPoint, Operation, Region, Type, Value
+from dialecta.ir import Block, InsertionPoint, Operation, Region, Value
+from dialecta.rewrite import PatternGroup, Rewritten, fold, pattern
+
+STRUCTURE_PATTERNS = PatternGroup("lower-affine-structures")
 
 # The op that combines two values, and its identity.
 _REDUCTIONS: dict[AtomicRMWKind, tuple[Callable[[Value, Value], Operation], float]] = {
@@ -37,42 +38,45 @@ def _move_body(source: Region, target: Region) -> None:
         end.erase()
 
 
-@lowers(AffineForOp)
-def lower_for(op: AffineForOp) -> Lowered:
-    lower, upper = extremum(op.lower_bound, is_max=True), extremum(op.upper_bound, is_max=False)
+@pattern(group=STRUCTURE_PATTERNS, benefit=2)
+def fold_in_turn(op: AffineForOp | AffineIfOp | AffineParallelOp) -> Rewritten:
+    """As upstream, each is folded only once the loops around it are lowered."""
+    folded = fold(op)
+    return None if folded is None else [item for item in folded if isinstance(item, Value)] or True
+
+
+@pattern(group=STRUCTURE_PATTERNS)
+def lower_for(op: AffineForOp) -> Rewritten:
+    lower, upper = extremum(op, op.lower_bound, is_max=True), extremum(op, op.upper_bound, is_max=False)
     loop = scf.ForOp(lower, upper, index_value(op.step.value), op.inits)
     _move_body(op.region, loop.region)
-    return loop.results
+    return loop
 
 
-@lowers(AffineIfOp)
-def lower_if(op: AffineIfOp) -> Lowered:
+@pattern(group=STRUCTURE_PATTERNS)
+def lower_if(op: AffineIfOp) -> Rewritten:
     bound, zero = op.bound_map, index_value(0)
     conjunction: list[Operation] = []
     for expr, is_eq in op.condition.value.constraints:
-        value = expand_expr(expr, bound.dims, bound.symbols)
+        (value,) = expanded(op, bound.with_results([expr]))
         holds = arith.CmpIOp(CmpIPredicate.eq if is_eq else CmpIPredicate.sge, value, zero)
         conjunction.append(arith.AndIOp(conjunction[-1], holds) if conjunction else holds)
     branch = scf.IfOp(conjunction[-1], op.results.types)
     _move_body(op.thenRegion, branch.thenRegion)
     _move_body(op.elseRegion, branch.elseRegion)
-    return branch.results
+    return branch
 
 
-def _identity(kind: AtomicRMWKind, type: Type) -> Value:
-    if kind not in _REDUCTIONS:
-        raise ValueError("Reduction operation type not supported")
-    return arith.constant(type, _REDUCTIONS[kind][1])
-
-
-@lowers(AffineParallelOp)
-def lower_parallel(op: AffineParallelOp) -> Lowered:
+@pattern(group=STRUCTURE_PATTERNS)
+def lower_parallel(op: AffineParallelOp) -> Rewritten:
     if not op.step_sizes:
-        raise ValueError("cannot be lowered: 'scf.parallel' needs at least one induction variable")
+        raise op.error("cannot be lowered: 'scf.parallel' needs at least one induction variable", prefix=False)
+    if not _REDUCTIONS.keys() >= set(op.reduction_kinds):
+        raise op.error("Reduction operation type not supported", prefix=False)
     pairs = zip(op.lower_bounds, op.upper_bounds, strict=True)
-    bounds = [(extremum(lower, is_max=True), extremum(upper, is_max=False)) for lower, upper in pairs]
+    bounds = [(extremum(op, lower, is_max=True), extremum(op, upper, is_max=False)) for lower, upper in pairs]
     steps, kinds, types = [index_value(step) for step in op.step_sizes], op.reduction_kinds, op.results.types
-    identities = list(map(_identity, kinds, types))
+    identities = [arith.constant(type, _REDUCTIONS[kind][1]) for kind, type in zip(kinds, types, strict=True)]
     loop = scf.ParallelOp(types, [lower for lower, _ in bounds], [upper for _, upper in bounds], steps, identities)
     end = op.body.terminator
     reduction = scf.ReduceOp(end.operands, len(kinds), loc=end.location, ip=InsertionPoint(end))  # type: ignore[misc, arg-type]
@@ -82,4 +86,4 @@ def lower_parallel(op: AffineParallelOp) -> Lowered:
             scf.ReduceReturnOp(_REDUCTIONS[kind][0](*block.arguments))
     end.erase()
     op.region.move_blocks_to(loop.region)
-    return loop.results
+    return loop

@@ -3,20 +3,17 @@
 from dialect_arith.cast_ops import BitcastOp, width
 from dialect_arith.dialect import constant
 from dialecta.ir import IntegerType, ShapedType, Type, Value, with_element_type
+from dialecta.rewrite import NoMatchError
 
 
-class CannotExpandError(Exception):
-    """Says why an op has no expansion."""
-
-
-def number(type: Type, value: int) -> Value:
+def require_static(type: Type) -> None:
+    """For an expansion that needs constants."""
     if isinstance(type, ShapedType) and not type.has_static_shape:
-        raise CannotExpandError(f"it needs a constant of '{type}', whose shape is not static")
-    return constant(type, value)
+        raise NoMatchError(f"it needs a constant of '{type}', whose shape is not static")
 
 
 def constants(type: Type, *values: int) -> list[Value]:
-    return [number(type, value) for value in values]
+    return [constant(type, value) for value in values]
 
 
 def integers(like: Value, bits: int) -> Type:

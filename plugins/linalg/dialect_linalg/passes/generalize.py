@@ -3,21 +3,13 @@
 from dialect_linalg.generalization import generalize
 from dialect_linalg.generic_op import GenericOp
 from dialect_linalg.structured import StructuredOp
-from dialecta.ir import Operation
-from dialecta.passmanager import Pass
-from dialecta.rewrite import (
-    FrozenRewritePatternSet,
-    GreedyRewriteConfig,
-    PatternGroup,
-    Rewritten,
-    pattern,
-    rewrite_greedily,
-)
+from dialecta.passmanager import GreedyPass
+from dialecta.rewrite import PatternGroup, Rewritten, pattern
 
-generalization_patterns = PatternGroup()
+GENERALIZATION = PatternGroup("generalize-named-ops")
 
 
-@pattern(group=generalization_patterns)
+@pattern(group=GENERALIZATION)
 def generalize_named_op(op: StructuredOp) -> Rewritten:
     """named op → linalg.generic"""
     if isinstance(op, GenericOp):
@@ -26,10 +18,8 @@ def generalize_named_op(op: StructuredOp) -> Rewritten:
     return True
 
 
-class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
+class GeneralizeNamedOps(GreedyPass, name="linalg-generalize-named-ops"):
     """Convert named ops into generic ops"""
 
     dependent_dialects = ("linalg",)
-
-    def run(self, op: Operation) -> None:
-        rewrite_greedily(op, FrozenRewritePatternSet.of(generalization_patterns, op.context), GreedyRewriteConfig())
+    groups = (GENERALIZATION,)

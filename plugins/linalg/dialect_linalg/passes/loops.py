@@ -5,23 +5,15 @@ from collections.abc import Sequence
 
 from dialect_affine import AffineApplyOp, BoundMap
 from dialect_linalg.structured import StructuredOp
-from dialect_memref import LoadOp, StoreOp
+from dialect_memref import DimOp, LoadOp, StoreOp
 from dialect_scf import build_loop_nest
 from dialect_shaping import index_value
-from dialecta.ir import AffineDimExpr, AffineMap, Context, InsertionPoint, MemRefType, Operation, Value
-from dialecta.passmanager import Pass
-from dialecta.rewrite import (
-    FrozenRewritePatternSet,
-    GreedyRewriteConfig,
-    PatternGroup,
-    Rewritten,
-    canonicalization_patterns,
-    pattern,
-    rewrite_greedily,
-)
+from dialect_tensor.patterns.casts import TENSOR_DIMS
+from dialecta.ir import AffineDimExpr, AffineMap, Context, InsertionPoint, MemRefType, Value
+from dialecta.passmanager import GreedyPass
+from dialecta.rewrite import PatternGroup, Rewritten, canonicalization_patterns, pattern
 
-loop_patterns = PatternGroup()
-_DIM_CLEANUPS = ("dim_of_cast", "dim_of_destination_style_op", "dim_of_reshape")
+TO_LOOPS = PatternGroup("linalg-to-loops")
 
 
 def _element_index(map: AffineMap, indices: Sequence[Value]) -> Value:
@@ -52,7 +44,7 @@ def _build_iteration(op: StructuredOp, indices: list[Value], _: list[Value]) -> 
         StoreOp(value, *target)
 
 
-@pattern(group=loop_patterns)
+@pattern(group=TO_LOOPS)
 def lower_to_loops(op: StructuredOp) -> Rewritten:
     """structured op on memrefs → scf.for { load, body, store }"""
     if not op.has_pure_buffer_semantics:
@@ -64,18 +56,10 @@ def lower_to_loops(op: StructuredOp) -> Rewritten:
     return True
 
 
-class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
+class ConvertLinalgToLoops(GreedyPass, name="convert-linalg-to-loops"):
     """Lower the operations from the linalg dialect into loops"""
 
     dependent_dialects = ("affine", "linalg", "scf")
 
-    def initialize(self, context: Context) -> None:
-        cleanups = [
-            cleanup
-            for cleanup in canonicalization_patterns(context)
-            if cleanup.root is AffineApplyOp or cleanup.name in _DIM_CLEANUPS
-        ]
-        self._patterns = FrozenRewritePatternSet.of(loop_patterns + cleanups, context)
-
-    def run(self, op: Operation) -> None:
-        rewrite_greedily(op, self._patterns, GreedyRewriteConfig())
+    def pattern_groups(self, context: Context) -> list[PatternGroup]:
+        return [TO_LOOPS, canonicalization_patterns(context, AffineApplyOp, DimOp), TENSOR_DIMS]

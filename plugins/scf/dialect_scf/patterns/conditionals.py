@@ -200,6 +200,6 @@ def inline_executed_region(op: ExecuteRegionOp) -> Rewritten:
     if op.region.has_one_block and isinstance(op.region.entry.last_op, YieldOp):
         return inline_body(op.region.entry, op)
     if isinstance(op.parent, ExecuteRegionOp) or FunctionOpInterface.of(op.parent) is not None:
-        flatten_region(op)
-        return True
+        head = op.block
+        return flatten_region(op, head, head.split_before(op))
     return None

@@ -18,6 +18,10 @@ from dialect_tensor.query_ops import DimOp, has_dims
 from dialecta.dialects import ext
 from dialecta.dialects.ext import pattern
 from dialecta.ir import DYNAMIC, TensorType, Value, shapes_are_compatible
+from dialecta.rewrite import PatternGroup
+
+TENSOR_DIMS = PatternGroup("tensor-dims")
+"""The canonicalizations that take a size from an op's operands."""
 
 
 @pattern(group=Tensor)
@@ -88,6 +92,7 @@ def generate_of_constant_sizes(op: GenerateOp) -> Value | None:
     return cast_to(type, new.result)
 
 
+@pattern(group=TENSOR_DIMS, benefit=2)
 @pattern(benefit=2)
 def dim_of_cast(op: DimOp, source: CastOp) -> DimOp | None:
     """dim(cast(x), i) → dim(x, i)"""
@@ -107,6 +112,7 @@ def _dims_of_updates(tensor: Value) -> Iterator[DimOp]:
                 pending += [result for result in tensors if writer.tied_init(result) is value]
 
 
+@pattern(group=TENSOR_DIMS)
 @pattern
 def dim_of_destination_style_op(op: DimOp) -> bool | None:
     """dim(op(outs x), i) → dim(x, i)"""

@@ -4,6 +4,7 @@ from dialect_arith import IndexCastOp
 from dialect_tensor.cast_ops import CastOp
 from dialect_tensor.creation_ops import GenerateOp
 from dialect_tensor.element_ops import ExtractOp
+from dialect_tensor.patterns.casts import TENSOR_DIMS
 from dialect_tensor.query_ops import DimOp
 from dialect_tensor.reshape_ops import ReshapeOp
 from dialecta.dialects.ext import pattern
@@ -49,6 +50,7 @@ def extract_of_generate(op: ExtractOp, tensor: GenerateOp) -> Value | None:
     return element
 
 
+@pattern(group=TENSOR_DIMS)
 @pattern
 def dim_of_reshape(op: DimOp, source: ReshapeOp) -> Value:
     """dim(reshape(x, shape), i) → extract(shape, i)"""

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from dialect_scf.extensions import LOOP_OPS
 from dialect_scf.loops import ForOp
-from dialect_scf.transform_ops import LOOP_OPS
 from dialect_scf.unrolling import UnrollableOpInterface, unroll_by_factor
 from dialect_transform import OpHandle, TransformEachOp, TransformState
 from dialecta.dialects import ext

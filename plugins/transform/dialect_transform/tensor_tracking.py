@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dialect_tensor import CollapseShapeOp, DimOp, ExpandShapeOp, ExtractSliceOp, InsertSliceOp, ReshapeOp
-from dialect_transform.tensor_tracking import TENSOR_TRACKING
+from dialect_transform.extensions import TENSOR_TRACKING
 from dialect_transform.tracking import FindPayloadReplacementOpInterface
 from dialecta.dialects import ext
 from dialecta.ir import Operation, RankedTensorType, Value
