@@ -1,0 +1,5 @@
+"""The `transform.structured` ops, a file for each subject. This package needs dialect-transform."""
+
+from dialect_linalg.transform_ops.generalization import *
+from dialect_linalg.transform_ops.match import *
+from dialect_linalg.transform_ops.tiling import *
