@@ -26,6 +26,11 @@ def _known_count(bounds: BoundMap | None) -> int | None:
     return None if counts is None else max(min(counts), 0)
 
 
+def known_trip_count(loop: AffineForOp) -> int | None:
+    """How often the body runs, if the bounds are a constant apart."""
+    return _known_count(_start_and_counts(loop))
+
+
 def _start_value(loop: AffineForOp) -> Value:
     lower = loop.lower_bound
     if (start := constant_of(lower.map.results[0])) is None:
@@ -40,7 +45,7 @@ def _start_value(loop: AffineForOp) -> Value:
 
 def promote_if_single_iteration(loop: AffineForOp) -> None:
     """Replaces a loop that runs exactly once with its body."""
-    if _known_count(_start_and_counts(loop)) != 1:
+    if known_trip_count(loop) != 1:
         return
     counter, end = loop.induction_variable, loop.body.terminator
     with loop.location:
@@ -103,3 +108,12 @@ def unroll_by_factor(loop: AffineForOp, factor: int) -> None:
         _split_off_remainder(loop, bounds, factor)
     _repeat_body(loop, factor)
     promote_if_single_iteration(loop)
+
+
+def unroll_fully(loop: AffineForOp) -> None:
+    """Replaces the loop with its iterations. Raises `ValueError`, before any change, if their number is not known."""
+    count = known_trip_count(loop)
+    if count is None:
+        raise ValueError("the number of iterations is not known")
+    if count:
+        unroll_by_factor(loop, count)

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from typing import TypeVar, cast
 
+from dialect_arith import CmpIOp, CmpIPredicate
 from dialect_cf import BranchOp
 from dialect_scf.conditionals import ExecuteRegionOp
 from dialect_scf.dialect import YieldOp
+from dialect_scf.forall import ForallOp
+from dialect_scf.loops import ForOp
 from dialect_scf.parallel import ParallelOp
-from dialecta.ir import Block, InsertionPoint, Operation, Type, Value
+from dialect_shaping import ParallelCombiningOpInterface
+from dialect_shaping.value_bounds import difference_range
+from dialecta.dialects.ext import as_values
+from dialecta.ir import Block, IndexType, InsertionPoint, Operation, Type, Value
 
 _Op = TypeVar("_Op", bound=Operation)
 
@@ -39,6 +45,45 @@ def inline_iteration(loop: ParallelOp, counters: Sequence[Value], inits: Sequenc
     results = [inline_body(region.entry, reduce, [init, value])[0] for region, init, value in parts]
     reduce.erase()
     return results
+
+
+def inline_forall_iteration(
+    loop: ForallOp, counters: Sequence[Value], tensors: Sequence[Value], at: Operation
+) -> list[Value]:
+    """Moves the body before `at`. Returns `tensors`, with this iteration's parts written to them."""
+    end, results = loop.terminator(), list(tensors)
+    positions = {argument: position for position, argument in enumerate(as_values(loop.inner_iter_args))}
+    writers = [writer for op in end.block if (writer := ParallelCombiningOpInterface.of(op)) is not None]
+    targets = [positions[writer.updated_destinations[0]] for writer in writers]
+    loop.body.inline_before(at, [*counters, *tensors])
+    for writer, position in zip(writers, targets, strict=True):
+        with InsertionPoint(at), writer.this_op.location:
+            results[position] = writer.build_update(results[position])
+    end.erase()
+    return results
+
+
+def continue_in_copy(loop: ForOp, start: Value) -> ForOp:
+    """A copy after the loop that begins at `start` with its results, and whose own results take their place."""
+    copy = loop.clone(InsertionPoint.after(loop))
+    copy.lowerBound = start
+    for result, later in zip(loop.results, copy.results, strict=True):
+        result.replace_all_uses_with(later)
+    copy.initArgs = loop.results
+    return copy
+
+
+def build_is_below(loop: ForOp, counter: Value) -> Value:
+    """Whether the loop goes on at that counter."""
+    return CmpIOp(CmpIPredicate.ult if loop.unsignedCmp else CmpIPredicate.slt, counter, loop.upperBound).result
+
+
+def is_sure_to_run(loop: ForOp) -> bool:
+    """Whether the loop is known to have an iteration."""
+    count = loop.static_trip_count
+    if count is None and isinstance(loop.step.type, IndexType) and not loop.unsignedCmp:
+        count = difference_range(loop.upperBound, loop.lowerBound)[0]
+    return count is not None and count > 0
 
 
 def with_result_types(op: _Op, types: Sequence[Type]) -> _Op:

@@ -1,8 +1,8 @@
 """`--convert-scf-to-cf`"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from dialect_arith import AddIOp, CmpIOp, CmpIPredicate, IndexCastOp
+from dialect_arith import AddIOp, IndexCastOp
 from dialect_cf import BranchOp, CondBranchOp, SwitchOp
 from dialect_cf.switch import case_values_attribute
 from dialect_scf import (
@@ -13,11 +13,16 @@ from dialect_scf import (
     IndexSwitchOp,
     ParallelOp,
     WhileOp,
-    build_loop_nest,
 )
-from dialect_scf.editing import flatten_region, inline_body, inline_iteration, is_empty, last_op, redirect_yield
+from dialect_scf.conversions import move_into_nest
+from dialect_scf.editing import (
+    build_is_below,
+    flatten_region,
+    is_empty,
+    last_op,
+    redirect_yield,
+)
 from dialect_scf.stack import release_stack_at_end
-from dialect_shaping import index_value
 from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Value, WalkOrder
 from dialecta.passmanager import ConversionPass, option
 from dialecta.rewrite import NoMatchError, PatternGroup, pattern
@@ -52,8 +57,7 @@ def lower_for(op: ForOp) -> Sequence[Value]:
     end.erase()
     BranchOp([op.lowerBound, *op.initArgs], header, ip=InsertionPoint(head))
     with InsertionPoint(header):
-        below = CmpIPredicate.ult if op.unsignedCmp else CmpIPredicate.slt
-        CondBranchOp(CmpIOp(below, counter, op.upperBound), [], [], body, tail)
+        CondBranchOp(build_is_below(op, counter), [], [], body, tail)
     return carried
 
 
@@ -108,32 +112,16 @@ def lower_index_switch(op: IndexSwitchOp) -> Sequence[Value]:
     return results
 
 
-def _loop_nest(
-    op: Operation, bounds: Sequence[Sequence[Value]], inits: Sequence[Value], fill: Callable[..., Sequence[Value]]
-) -> Sequence[Value]:
-    """`fill(counters, carried, end)` moves the body before `end`, and returns the values to carry on."""
-    loops, results = build_loop_nest(bounds[0], bounds[1], bounds[2], inits)
-    if loops:
-        end = last_op(loops[-1].body)
-        end.set_operands(fill([loop.induction_variable for loop in loops], loops[-1].inner_iter_args, end))
-    else:
-        release_stack_at_end(op.regions[0].entry)
-        fill([], [], op)
-    return results
-
-
 @pattern(group=SCF_TO_CF)
 def lower_parallel(op: ParallelOp) -> Sequence[Value]:
-    bounds = [op.lowerBound, op.upperBound, op.step]
-    return _loop_nest(op, bounds, op.initVals, lambda *arguments: inline_iteration(op, *arguments))
+    return move_into_nest(op).results
 
 
 @pattern(group=SCF_TO_CF)
 def lower_forall(op: ForallOp) -> Sequence[Value]:
     if op.outputs:
         raise NoMatchError("it has shared tensors, which must be bufferized first")
-    bounds = [[index_value(dimension[part]) for dimension in op.loop_bounds] for part in range(3)]
-    return _loop_nest(op, bounds, [], lambda counters, _, end: inline_body(op.body, end, counters))
+    return move_into_nest(op).results
 
 
 @pattern(group=SCF_TO_CF)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dialect_arith import AddIOp, DivUIOp, MaxSIOp, MaxUIOp, MulIOp, RemSIOp, RemUIOp, SubIOp, constant
-from dialect_scf.editing import inline_body, is_empty, last_op
+from dialect_scf.editing import continue_in_copy, inline_body, is_empty, last_op
 from dialect_scf.loops import ForOp
 from dialect_scf.trip_counts import known_integer
 from dialecta.dialects import ext
@@ -55,15 +55,6 @@ def _dynamic_split(loop: ForOp, factor: int) -> tuple[Value, Value]:
     return AddIOp(lower, MulIOp(whole, step)).result, MulIOp(step, group).result
 
 
-def _add_epilogue(loop: ForOp, start: Value) -> ForOp | None:
-    epilogue = loop.clone(InsertionPoint.after(loop))
-    epilogue.lowerBound = start
-    for result, later in zip(loop.results, epilogue.results, strict=True):
-        result.replace_all_uses_with(later)
-    epilogue.initArgs = loop.results
-    return promote_if_single_iteration(epilogue)
-
-
 def _repeat_body(loop: ForOp, factor: int, step: Value) -> None:
     counter, end = loop.induction_variable, last_op(loop.body)
     originals: list[Operation] = loop.body.operations[:-1]
@@ -104,7 +95,7 @@ def unroll_by_factor(loop: ForOp, factor: int) -> UnrolledLoops:
             stop = lower + (count - count % factor) * stride
             split = constant(type, stop) if stop < upper else loop.upperBound
             long_step = constant(type, stride * factor)
-        epilogue = None if split is loop.upperBound else _add_epilogue(loop, split)
+        epilogue = None if split is loop.upperBound else promote_if_single_iteration(continue_in_copy(loop, split))
         loop.upperBound, loop.step = split, long_step
         _repeat_body(loop, factor, step)
     return UnrolledLoops(promote_if_single_iteration(loop), epilogue)

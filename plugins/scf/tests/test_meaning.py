@@ -14,6 +14,14 @@ from dialecta.passmanager import PassManager
 OPT, RUNNER = shutil.which("mlir-opt-22"), shutil.which("mlir-runner-22")
 pytestmark = pytest.mark.skipif(not (OPT and RUNNER), reason="mlir-opt-22 and mlir-runner-22 are not installed")
 
+PIPELINES = [
+    "canonicalize,cse,canonicalize",
+    "convert-scf-to-cf",
+    "symbol-privatize{exclude=main},remove-dead-values{canonicalize=false},control-flow-sink",
+    "remove-dead-values,scf-for-loop-peeling,lower-affine,scf-for-to-while",
+    "symbol-privatize{exclude=main},convert-scf-to-cf,remove-dead-values,duplicate-function-elimination",
+]
+
 program = runpy.run_path(str(Path(__file__).with_name("random_programs.py")))["program"]
 
 
@@ -44,7 +52,7 @@ def test_random_programs(seed):
     text = program(seed, functions=10)
     expected = execute(text)
     assert expected
-    for transform in (passes("canonicalize,cse,canonicalize"), passes("convert-scf-to-cf"), unroll(2 + seed)):
+    for transform in (*map(passes, PIPELINES), unroll(2 + seed)):
         with Context():
             module = Module.parse(text)
             transform(module)

@@ -62,6 +62,8 @@ def project(zeros: Iterable[Linear], non_negatives: Iterable[Linear], is_kept: C
             continue
         # A factor of one loses nothing of what divides what.
         unknown = min(others, key=lambda unknown: abs(equation.factors[unknown]))
+        if abs(equation.factors[unknown]) > 1:
+            inequalities = _tightest(inequalities)
         equations = [other.without(unknown, equation) for other in equations]
         inequalities = [other.without(unknown, equation) for other in inequalities]
     while True:

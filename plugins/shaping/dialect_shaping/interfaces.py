@@ -116,3 +116,7 @@ class ParallelCombiningOpInterface(ext.OpInterface):
     @property
     def updated_destinations(self) -> Sequence[Value]:
         raise NotImplementedError
+
+    def build_update(self, destination: Value) -> Value:
+        """For an op with one destination: builds what it makes of that tensor, as a sequential loop needs."""
+        raise NotImplementedError

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from dialect_shaping.inequalities import Linear
 from dialect_shaping.slices import Slice
-from dialect_shaping.value_bounds import Facts, are_equal
+from dialect_shaping.value_bounds import Facts, Size, are_equal
 from dialecta.dialects import ext
 from dialecta.ir import Value
 
@@ -39,6 +40,10 @@ class SubsetOpInterface(ext.OpInterface):
 class SubsetExtractionOpInterface(SubsetOpInterface):
     """The op's one result is the part of the container."""
 
+    def read_back(self, written: Value) -> Value:
+        """Builds what the op would give after `written` was inserted at the same subset. It may pad, for instance."""
+        return written
+
 
 class SubsetInsertionOpInterface(SubsetOpInterface):
     """The op gives the container with the part replaced by another operand."""
@@ -70,19 +75,39 @@ def are_same_slices(first: Slice, second: Slice) -> bool:
     )
 
 
-def _ends_before(first: Slice, second: Slice, dimension: int) -> bool:
-    strides = [ext.constant_index(part.strides[dimension]) or 0 for part in (first, second)]
-    if min(strides) <= 0:
+def _end(part: Slice, dimension: int, facts: Facts) -> Linear | None:
+    """One past the last index, if the stride is a positive constant."""
+    stride = ext.constant_index(part.strides[dimension]) or 0
+    return (
+        facts.of(part.offsets[dimension]) + (facts.of(part.sizes[dimension]) - 1) * stride + 1 if stride > 0 else None
+    )
+
+
+def _are_apart(first: Slice, second: Slice, dimension: int) -> bool:
+    """Whether one is known to end before the other begins."""
+    if first.offsets[dimension] is second.offsets[dimension]:
         return False
     facts = Facts()
-    last = facts.of(first.offsets[dimension]) + (facts.of(first.sizes[dimension]) - 1) * strides[0]
-    least_gap = facts.constant_range(facts.of(second.offsets[dimension]) - last)[0]
-    return least_gap is not None and least_gap > 0
+    own, theirs = _end(first, dimension, facts), _end(second, dimension, facts)
+    if own is None or theirs is None:
+        return False
+    return facts.is_at_most(own, second.offsets[dimension]) or facts.is_at_most(theirs, first.offsets[dimension])
+
+
+def is_inside(part: Slice, container: Value) -> bool:
+    """Whether the slice is known to be in bounds."""
+    for dimension, (offset, size, _) in enumerate(zip(*part, strict=True)):
+        facts = Facts()
+        end = _end(part, dimension, facts)
+        if end is None or not facts.is_at_most(end, Size(container, dimension)):
+            return False
+        if not facts.is_at_most(0, offset) or not facts.is_at_most(0, size):
+            return False
+    return True
 
 
 def are_disjoint_slices(first: Slice, second: Slice) -> bool:
     """Whether, in some dimension, one is known to end before the other begins."""
     return len(first.sizes) == len(second.sizes) and any(
-        _ends_before(first, second, dimension) or _ends_before(second, first, dimension)
-        for dimension in range(len(first.sizes))
+        _are_apart(first, second, dimension) for dimension in range(len(first.sizes))
     )

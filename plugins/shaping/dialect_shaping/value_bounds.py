@@ -189,8 +189,16 @@ class Facts:
 
     def constant_range(self, quantity: Quantity) -> tuple[int | None, int | None]:
         """The least and the greatest that a quantity can be, where they are known."""
-        lows, highs = ([bound.constant for bound in side if not bound.sum.factors] for side in self.bounds(quantity))
+        total = self.of(quantity)
+        if not total.factors:
+            return total.constant, total.constant
+        lows, highs = ([bound.constant for bound in side if not bound.sum.factors] for side in self.bounds(total))
         return max(lows, default=None), min(highs, default=None)
+
+    def is_at_most(self, first: Quantity, second: Quantity) -> bool:
+        """Whether `first <= second` follows."""
+        greatest = self.constant_range(self.of(first) - self.of(second))[1]
+        return greatest is not None and greatest <= 0
 
 
 class Bound(NamedTuple):
@@ -220,8 +228,7 @@ def difference_range(first: Quantity, second: Quantity) -> tuple[int | None, int
     if isinstance(first, int) and isinstance(second, int):
         return first - second, first - second
     facts = Facts()
-    difference = facts.of(first) - facts.of(second)
-    return facts.constant_range(difference) if difference.factors else (difference.constant, difference.constant)
+    return facts.constant_range(facts.of(first) - facts.of(second))
 
 
 def are_equal(first: Quantity, second: Quantity) -> bool:
@@ -231,5 +238,4 @@ def are_equal(first: Quantity, second: Quantity) -> bool:
 
 def is_at_most(first: Quantity, second: Quantity) -> bool:
     """Whether `first <= second` is known."""
-    greatest = difference_range(first, second)[1]
-    return greatest is not None and greatest <= 0
+    return Facts().is_at_most(first, second)

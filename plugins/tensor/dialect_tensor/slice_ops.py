@@ -192,6 +192,9 @@ class InsertSliceOp(
 class ParallelInsertSliceOp(InsertSliceBase, ParallelCombiningOpInterface, name="parallel_insert_slice"):
     """Writes one iteration's part of a tensor that the iterations of a parallel loop share."""
 
+    def build_update(self, destination: Value) -> Value:
+        return InsertSliceOp.of_slice(self.source, destination, self.slice).result
+
     @property
     def updated_destinations(self) -> Sequence[Value]:
         return [self.dest]

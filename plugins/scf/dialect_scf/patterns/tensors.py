@@ -1,13 +1,13 @@
 """The canonicalizations of loops that match or build tensor ops."""
 
-from dialect_scf.editing import last_op, replace_yield, with_result_types
+from dialect_scf.editing import inline_forall_iteration, last_op, replace_yield, with_result_types
 from dialect_scf.extensions import TENSOR_PATTERNS
 from dialect_scf.forall import ForallOp
 from dialect_scf.loops import ForOp
 from dialect_scf.patterns.forall_loops import is_mapped, rebuilt_forall, writers_of
 from dialect_scf.trip_counts import trip_count
 from dialect_shaping import index_value, is_as_static
-from dialect_tensor import CastOp, InsertSliceOp, ParallelInsertSliceOp
+from dialect_tensor import CastOp, ParallelInsertSliceOp
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import InsertionPoint, RankedTensorType, Type, Value
 
@@ -88,13 +88,7 @@ def share_uncast_tensors(op: ForallOp) -> Rewritten:
 @pattern(group=TENSOR_PATTERNS)
 def inline_only_iteration(op: ForallOp) -> Rewritten:
     """forall with one iteration { parallel_insert_slice } → the body, and insert_slice"""
-    insertions, bounds, end = _slice_insertions(op), op.loop_bounds, op.terminator()
-    if not insertions or is_mapped(op) or any(trip_count(*dimension) != 1 for dimension in bounds):
+    bounds = op.loop_bounds
+    if not _slice_insertions(op) or is_mapped(op) or any(trip_count(*dimension) != 1 for dimension in bounds):
         return None
-    tensors, arguments = list[Value](op.outputs), list[Value](op.inner_iter_args)
-    positions = [arguments.index(insertion.dest) for insertion in insertions]
-    op.body.inline_before(op, [*[index_value(lower) for lower, _, _ in bounds], *tensors])
-    for insertion, index in zip(insertions, positions, strict=True):
-        tensors[index] = InsertSliceOp.of_slice(insertion.source, tensors[index], insertion.slice).result
-    end.erase()
-    return tensors
+    return inline_forall_iteration(op, [index_value(lower) for lower, _, _ in bounds], op.outputs, op)

@@ -1,0 +1,1 @@
+"""The passes that leave affine ops in place. `--lower-affine` is in `lowering`."""
