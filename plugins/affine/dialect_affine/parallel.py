@@ -119,6 +119,10 @@ class AffineParallelOp(Yielding, Loop, name="parallel", traits=[ext.AutomaticAll
         return self.region.entry
 
     @property
+    def is_parallel(self) -> bool:
+        return True
+
+    @property
     def loop_induction_variables(self) -> Sequence[BlockArgument]:
         return self.body.arguments
 

@@ -151,6 +151,10 @@ class ForallOp(
         return range(len(self.operands) - len(self.outputs), len(self.operands))
 
     @property
+    def is_parallel(self) -> bool:
+        return True
+
+    @property
     def loop_induction_variables(self) -> Sequence[BlockArgument]:
         return self.induction_variables
 

@@ -75,6 +75,10 @@ class ParallelOp(
         return self.region.entry
 
     @property
+    def is_parallel(self) -> bool:
+        return True
+
+    @property
     def loop_induction_variables(self) -> Sequence[BlockArgument]:
         return self.body.arguments
 

@@ -100,6 +100,11 @@ class LoopLikeOpInterface(OpInterface):
         return self.this_op._regions
 
     @property
+    def is_parallel(self) -> bool:
+        """Whether its trips may run at the same time."""
+        return False
+
+    @property
     def loop_induction_variables(self) -> Sequence[BlockArgument]:
         return ()
 

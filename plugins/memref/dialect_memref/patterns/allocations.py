@@ -19,7 +19,10 @@ def alloc_of_constant_sizes(op: AllocOp | AllocaOp) -> Rewritten:
     shape, sizes = fold_sizes(ext.merge_indices(old.shape, op.dynamicSizes))
     if len(sizes) == len(op.dynamicSizes):
         return None
-    return CastOp(old, type(op)(with_shape(old, shape), sizes, op.symbolOperands, alignment=op.alignment))
+    new = type(op)(with_shape(old, shape), sizes, op.symbolOperands, alignment=op.alignment)
+    for name, attribute in op.discardable_attributes.items():  # one may say who frees the buffer
+        new.attributes[name] = attribute
+    return CastOp(old, new)
 
 
 @pattern

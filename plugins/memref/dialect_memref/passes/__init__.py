@@ -1,0 +1,1 @@
+"""The passes on memrefs, and the transformations beneath them."""
