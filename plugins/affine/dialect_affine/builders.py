@@ -62,3 +62,20 @@ def folded_min(exprs: Expressions, operands: Sequence[Index]) -> Index:
 def folded_max(exprs: Expressions, operands: Sequence[Index]) -> Index:
     """The greatest of some expressions: a number, an existing value, or the result of a composed `affine.max`."""
     return _folded_extremum(AffineMaxOp, _bound(exprs, operands))
+
+
+def dims(count: int) -> list[AffineExpr]:
+    """`d0`, `d1` and so on."""
+    return [AffineExpr.get_dim(position) for position in range(count)]
+
+
+def folded_sum(left: Index, right: Index) -> Index:
+    """`left + right`, by `folded_apply`."""
+    d0, d1 = dims(2)
+    return folded_apply(d0 + d1, [left, right])
+
+
+def folded_difference(left: Index, right: Index) -> Index:
+    """`left - right`, by `folded_apply`."""
+    d0, d1 = dims(2)
+    return folded_apply(d0 - d1, [left, right])

@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 import dialect_memref as memref
 import dialect_tensor as tensor
-from dialect_affine import folded_apply
 from dialect_linalg.indexing import shape_of
 from dialect_shaping import DestinationStyleOpInterface, Slice, index_value
+from dialect_tensor.padded_sizes import padded_sizes as padded_sizes
 from dialecta.dialects.ext import Index
-from dialecta.ir import DYNAMIC, AffineExpr, MemRefType, Operation, RankedTensorType, Type, Value
+from dialecta.ir import DYNAMIC, MemRefType, Operation, RankedTensorType, Type, Value
 from dialecta.rewrite import folded
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -27,18 +27,16 @@ def sizes_of(value: Value) -> list[Index]:
     return [size_of(value, dimension) for dimension in range(len(shape_of(value.type)))]
 
 
-def padded_sizes(op: tensor.PadOp) -> list[Index]:
-    d0, d1, d2 = map(AffineExpr.get_dim, range(3))
-    amounts = enumerate(zip(op.result.type.shape, op.mixed_low, op.mixed_high, strict=True))
-    return [
-        index_value(folded_apply(d0 + d1 + d2, [size_of(op.source, dimension), low, high])) if size == DYNAMIC else size
-        for dimension, (size, low, high) in amounts
-    ]
-
-
 def slice_of(value: Value[Any], slice: Slice) -> Value:
     build = memref.subview_of if isinstance(value.type, MemRefType) else tensor.ExtractSliceOp.of_slice
     return build(value, slice).results[0]
+
+
+def slicing_obstacle(op: Operation) -> str | None:
+    """Why `slice_of` cannot be taken of one of the operands, if it cannot."""
+    if any(isinstance(type, MemRefType) and memref.strided_layout(type) is None for type in op.operands.types):
+        return "cannot take a tile of a memref whose layout is not strided"
+    return None
 
 
 def tensor_types(values: Sequence[Value]) -> list[Type]:

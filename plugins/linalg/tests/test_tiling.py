@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from dialect_linalg.generalization import generalize, interchange
-from dialect_linalg.tiling import tile_using_for, tiling_of
+from dialect_scf.tiling import tile_using_for
+from dialect_shaping.tiling import TilingInterface
 from dialecta.ir import Context, Module
 from dialecta.passmanager import PassManager
 
@@ -156,7 +157,7 @@ def targets(module):
 
 def tile_at_random(op, rng):
     """A size is a number, or the value of an op that is not a constant."""
-    count = tiling_of(op).loop_count
+    count = TilingInterface.of(op).loop_count
     five = op.block.operations[1].results[0]
     sizes = [rng.choice([0, 1, 2, 3, 4, 6, 20, five]) for _ in range(count)]
     return tile_using_for(op, sizes, rng.sample(range(count), count)).op

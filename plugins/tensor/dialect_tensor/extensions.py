@@ -8,3 +8,4 @@ AFFINE_PATTERNS = Extension(
 )
 SUBSETS = Extension(["tensor", "SubsetOpInterface"], module="dialect_tensor.models")
 VALUE_BOUNDS = Extension(["tensor", "ValueBoundsOpInterface"], module="dialect_tensor.models")
+TILING = Extension(["tensor", "TilingInterface"], requires=["affine", "scf"], module="dialect_tensor.tiling")

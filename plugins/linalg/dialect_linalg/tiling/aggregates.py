@@ -11,23 +11,28 @@ from dialect_linalg.aggregate_ops import (
     WinogradOp,
     WinogradOutputTransformOp,
 )
+from dialect_linalg.extensions import TILING
 from dialect_linalg.indexing import shape_of
-from dialect_linalg.tiling.interface import Range, Tile, TilingInterface, slice_at
-from dialect_linalg.values import clone_with, sizes_of, slice_of
+from dialect_linalg.values import clone_with, sizes_of, slice_of, slicing_obstacle
 from dialect_shaping import Slice, index_value
+from dialect_shaping.tiling import IteratorKind, Range, Tile, TilingInterface, slice_at
 from dialecta.dialects import ext
 from dialecta.ir import AffineExpr, Value
 
 _Winograd = TypeVar("_Winograd", bound=WinogradOp)
 
 
+@TILING.implements(TilingInterface, SoftmaxOp)
 class SoftmaxTiling(ext.Model[SoftmaxOp], TilingInterface):
-    @property
-    def loop_count(self) -> int:
-        return len(shape_of(self.op.input.type))
+    def iterator_kinds(self) -> list[IteratorKind]:
+        return [IteratorKind.PARALLEL] * len(shape_of(self.op.input.type))
 
     def obstacle(self, loops: Set[int]) -> str | None:
-        return "cannot tile the dimension that softmax normalizes" if self.op.dimension.value in loops else None
+        return (
+            "cannot tile the dimension that softmax normalizes"
+            if self.op.dimension.value in loops
+            else slicing_obstacle(self.op)
+        )
 
     def iteration_domain(self) -> list[Range]:
         zero, _ = index_value(0), index_value(1)  # upstream's output has both constants
@@ -51,9 +56,8 @@ class _WinogradTiling(ext.Model[_Winograd], TilingInterface, Generic[_Winograd])
     def iterated(self) -> Value:
         return self.op.operands[1]
 
-    @property
-    def loop_count(self) -> int:
-        return len(shape_of(self.iterated.type))
+    def iterator_kinds(self) -> list[IteratorKind]:
+        return [IteratorKind.PARALLEL] * len(shape_of(self.iterated.type))
 
     def obstacle(self, loops: Set[int]) -> str | None:
         return "cannot tile the two dimensions that a Winograd transform mixes" if loops & self.mixed_loops else None
@@ -88,6 +92,7 @@ class _WinogradTiling(ext.Model[_Winograd], TilingInterface, Generic[_Winograd])
         return slice_at([ranges[4], *image, ranges[5]])
 
 
+@TILING.implements(TilingInterface, WinogradFilterTransformOp)
 class FilterTiling(_WinogradTiling[WinogradFilterTransformOp]):
     mixed_loops = frozenset((1, 2))
 
@@ -100,11 +105,13 @@ class FilterTiling(_WinogradTiling[WinogradFilterTransformOp]):
         return slice_at([*[Range(0, 1 if part.size == 1 else m + r - 1) for part in window], channels, filters])
 
 
+@TILING.implements(TilingInterface, WinogradInputTransformOp)
 class InputTiling(_WinogradTiling[WinogradInputTransformOp]):
     def source_slice(self, ranges: Sequence[Range]) -> Slice:
         return self.image_slice(ranges, overlap=self.op.m_and_r[1] - 1)
 
 
+@TILING.implements(TilingInterface, WinogradOutputTransformOp)
 class OutputTiling(_WinogradTiling[WinogradOutputTransformOp]):
     @property
     def iterated(self) -> Value:

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import dialect_tensor as tensor
-from dialect_affine import AffineMinOp, composed_apply, folded_apply, folded_min
+from dialect_affine import AffineMinOp, composed_apply, dims, folded_apply, folded_difference, folded_min, folded_sum
 from dialect_arith import MulIOp
+from dialect_linalg.extensions import TILING
 from dialect_linalg.indexing import inverse, permuted
 from dialect_linalg.relayout_ops import PackOp, UnPackOp
-from dialect_linalg.tiling.interface import Range, Tile, TilingInterface, add, dims, slice_at, subtract
 from dialect_linalg.values import clone_with, sizes_of, slice_of
 from dialect_shaping import Slice, index_value
+from dialect_shaping.tiling import IteratorKind, Range, Tile, TilingInterface, slice_at
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, constant_index
 from dialecta.ir import AffineConstantExpr, AffineExpr, Value
 from dialecta.rewrite import folded
 
 
+@TILING.implements(TilingInterface, PackOp)
 class PackTiling(ext.Model[PackOp], TilingInterface):
-    @property
-    def loop_count(self) -> int:
-        return self.op.source.type.rank
+    def iterator_kinds(self) -> list[IteratorKind]:
+        return [IteratorKind.PARALLEL] * self.op.source.type.rank
 
     def iteration_domain(self) -> list[Range]:
         return [Range(0, size) for size in sizes_of(self.op.dest)[: self.loop_count]]
@@ -35,7 +36,7 @@ class PackTiling(ext.Model[PackOp], TilingInterface):
             if dimension in tiles:
                 offset, size = [folded_apply(product, [index, tiles[dimension]]) for index in (offset, size)]
             if op.padding_value is not None:
-                size = folded_min(dims(2), [size, subtract(limits[dimension], offset)])
+                size = folded_min(dims(2), [size, folded_difference(limits[dimension], offset)])
             read.append(Range(offset, size))
         source = slice_of(op.source, slice_at(read))
         tiled = clone_with(op, [source, slice_of(dest, self._packed_slice(dest, ranges)), *op.operands[2:]])
@@ -78,17 +79,17 @@ def _cover(part: Range, tile: Index | None) -> _Cover:
         return [composed_apply(expr, [dividend, divisor]).result for expr in (d0 // d1, d0 % d1)]
 
     first, remainder = divide(part.offset)
-    end = add(part.offset, part.size)
-    last, _ = divide(subtract(end, 1))
-    count = add(subtract(last, first), 1)
+    end = folded_sum(part.offset, part.size)
+    last, _ = divide(folded_difference(end, 1))
+    count = folded_sum(folded_difference(last, first), 1)
     size = folded(MulIOp(index_value(count), index_value(tile)))[0]
     return _Cover(Range(first, count), Range(remainder, size), is_aligned=False)
 
 
+@TILING.implements(TilingInterface, UnPackOp)
 class UnPackTiling(ext.Model[UnPackOp], TilingInterface):
-    @property
-    def loop_count(self) -> int:
-        return self.op.dest.type.rank
+    def iterator_kinds(self) -> list[IteratorKind]:
+        return [IteratorKind.PARALLEL] * self.op.dest.type.rank
 
     def iteration_domain(self) -> list[Range]:
         return [Range(0, size) for size in sizes_of(self.op.dest)]

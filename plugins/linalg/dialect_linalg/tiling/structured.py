@@ -1,14 +1,15 @@
 """Tiling of structured ops, which follows from their indexing maps."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
-from dialect_affine import folded_apply
+from dialect_affine import folded_apply, folded_sum
+from dialect_linalg.enums import IteratorType
+from dialect_linalg.extensions import TILING
 from dialect_linalg.indexing import evaluate, loops_in
-from dialect_linalg.named_ops import NamedOp
-from dialect_linalg.structured import StructuredOp, YieldOp
-from dialect_linalg.tiling.interface import Range, Tile, TilingInterface, add, slice_at
-from dialect_linalg.values import clone_with, size_of, slice_of, with_operands
-from dialect_shaping import Slice, index_value
+from dialect_linalg.structured import StructuredOp
+from dialect_linalg.values import size_of, slice_of, slicing_obstacle, with_operands
+from dialect_shaping import Slice, index_value, moved_copy
+from dialect_shaping.tiling import IteratorKind, Range, Tile, TilingInterface, slice_at
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
 from dialecta.ir import (
@@ -18,7 +19,6 @@ from dialecta.ir import (
     AffineExpr,
     AffineMap,
     AffineMulExpr,
-    Block,
     InsertionPoint,
     TensorType,
     Value,
@@ -57,26 +57,40 @@ def _shift_indices(tiled: StructuredOp, ranges: Sequence[Range]) -> None:
     for index in tiled.index_ops():
         users = index.result.users
         with InsertionPoint.after(index), index.location:
-            shifted = index_value(add(index.result, ranges[index.dim.value].offset))
+            shifted = index_value(folded_sum(index.result, ranges[index.dim.value].offset))
         for user in users:
             user.replace_uses_of_with(index.result, shifted)
 
 
+@TILING.implements(TilingInterface, StructuredOp)
 class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
-    @property
-    def loop_count(self) -> int:
-        return len(self.op.iterators())
+    def iterator_kinds(self) -> list[IteratorKind]:
+        return [
+            IteratorKind.PARALLEL if kind == IteratorType.parallel else IteratorKind.REDUCTION
+            for kind in self.op.iterators()
+        ]
+
+    def operand_maps(self) -> list[AffineMap]:
+        return self.op.maps()
 
     def obstacle(self, loops: Set[int]) -> str | None:
         for map in self.op.maps():
             if any(loops_in(expr) & loops and not _is_increasing_sum(expr) for expr in map.results):
                 return f"cannot tile a loop of the indexing map {map} that is not in a sum with positive factors"
-        return None
+        return slicing_obstacle(self.op)
 
     def iteration_domain(self) -> list[Range]:
         return [Range(0, size) for size in self.op.loop_sizes()]
 
     def build_tile(self, ranges: Sequence[Range], destinations: Sequence[Value]) -> Tile:
+        return self._tile(ranges, destinations, StructuredOp.clone)
+
+    def build_last_tile(self, ranges: Sequence[Range], destinations: Sequence[Value]) -> Tile:
+        return self._tile(ranges, destinations, moved_copy)
+
+    def _tile(
+        self, ranges: Sequence[Range], destinations: Sequence[Value], copy: Callable[[StructuredOp], StructuredOp]
+    ) -> Tile:
         op, last_indices = self.op, _last_indices(ranges)
         operands, slices = [*op.dps_inputs, *(destinations or op.dps_inits)], {}
         for position, (operand, map) in enumerate(zip(operands, op.maps(), strict=True)):
@@ -85,21 +99,9 @@ class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
                 slices[position] = _touched(operand, map, ranges, last_indices)
         for position, slice in slices.items():
             operands[position] = slice_of(operands[position], slice)
-        if isinstance(op, NamedOp) or not any(inner.regions for inner in op.body):
-            tiled = clone_with(op, operands)
-            _shift_indices(tiled, ranges)
-            return Tile(tiled, tiled.results)
-        # To copy and verify the body at each level of a nest would take too long, so it moves in at the end.
-        tiled = with_operands(op.clone(with_regions=False), operands)
-        stand_in = Block.create_at_start(tiled.regions[0], op.body.arguments.types)
-        YieldOp(stand_in.arguments[len(op.dps_inputs) :], ip=InsertionPoint(stand_in))
-
-        def finish() -> None:
-            stand_in.erase()
-            op.regions[0].move_blocks_to(tiled.regions[0])
-            _shift_indices(tiled, ranges)
-
-        return Tile(tiled, tiled.results, finish)
+        tiled = with_operands(copy(op), operands)
+        _shift_indices(tiled, ranges)
+        return Tile(tiled, tiled.results)
 
     def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:
         position = self.op.init_positions[number]

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from dialect_linalg.extensions import STRUCTURED_OPS
 from dialect_linalg.structured import StructuredOp
-from dialect_linalg.tiling import tiling_of
 from dialect_linalg.transform_ops.base import FUNCTIONAL, split_result_type
+from dialect_shaping.tiling import TilingInterface
 from dialect_transform import (
     OpHandle,
     Produced,
@@ -30,7 +30,7 @@ class MatchInterfaceEnum(ext.Enum, summary="An interface to match"):
 
 _IMPLEMENTATIONS = {
     MatchInterfaceEnum.LinalgOp: StructuredOp.of,
-    MatchInterfaceEnum.TilingInterface: tiling_of,
+    MatchInterfaceEnum.TilingInterface: TilingInterface.of,
     MatchInterfaceEnum.LoopLikeInterface: ext.LoopLikeOpInterface.of,
 }
 

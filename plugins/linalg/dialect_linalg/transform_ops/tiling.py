@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from dialect_linalg.extensions import STRUCTURED_OPS
-from dialect_linalg.tiling import tile_using_for, tiling_of
 from dialect_linalg.transform_ops.base import FUNCTIONAL, split_result_type
+from dialect_scf.tiling import tile_using_for
+from dialect_shaping.tiling import TilingInterface
 from dialect_transform import (
     OpHandle,
     OpHandleOrParam,
@@ -129,7 +130,7 @@ class TileUsingForOp(
             for size in self.sizes
         ]
         for target in targets:
-            if tiling_of(target) is None or not target.attached:
+            if TilingInterface.of(target) is None or not target.attached:
                 failure = self.silenceable("only ops implementing TilingInterface are supported")
                 raise failure.note("target op", target.location)
         scalable = {loop for loop, is_scalable in enumerate(self.scalable_sizes) if is_scalable}

@@ -1,51 +1,17 @@
 """Tiles an op with a nest of `scf.for`."""
 
-from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Container, Sequence
+from typing import NamedTuple
 
-import dialect_scf as scf
 import dialect_tensor as tensor
 from dialect_affine import folded_min
 from dialect_arith import MulIOp
-from dialect_linalg.aggregate_ops import (
-    SoftmaxOp,
-    WinogradFilterTransformOp,
-    WinogradInputTransformOp,
-    WinogradOutputTransformOp,
-)
-from dialect_linalg.indexing import is_permutation
-from dialect_linalg.relayout_ops import PackOp, UnPackOp
-from dialect_linalg.structured import StructuredOp
-from dialect_linalg.tiling.aggregates import FilterTiling, InputTiling, OutputTiling, SoftmaxTiling
-from dialect_linalg.tiling.interface import Range, Tile, TilingInterface
-from dialect_linalg.tiling.pad import PadTiling
-from dialect_linalg.tiling.relayout import PackTiling, UnPackTiling
-from dialect_linalg.tiling.structured import StructuredTiling
-from dialect_memref import strided_layout
+from dialect_scf.nests import build_loop_nest
 from dialect_shaping import index_value, moved_copy
+from dialect_shaping.tiling import Range, Tile, TilingInterface
 from dialecta.dialects.ext import Index, constant_index
-from dialecta.ir import AffineExpr, InsertionPoint, MemRefType, MLIRError, Operation, Value
+from dialecta.ir import AffineExpr, InsertionPoint, Operation, ShapedType, Value
 from dialecta.rewrite import DominanceInfo
-
-_MODELS: dict[type, Any] = {
-    StructuredOp: StructuredTiling,
-    PackOp: PackTiling,
-    UnPackOp: UnPackTiling,
-    SoftmaxOp: SoftmaxTiling,
-    WinogradFilterTransformOp: FilterTiling,
-    WinogradInputTransformOp: InputTiling,
-    WinogradOutputTransformOp: OutputTiling,
-    tensor.PadOp: PadTiling,
-}
-
-
-def tiling_of(op: Operation) -> TilingInterface | None:
-    """The op's own implementation, or the one that this plugin has for it."""
-    raw = op.opview
-    return TilingInterface.of(raw) or next(
-        (model(raw) for kind, model in _MODELS.items() if isinstance(raw, kind)), None
-    )
 
 
 class TiledOp(NamedTuple):
@@ -76,37 +42,13 @@ def _tiled_loops(tiling: TilingInterface, sizes: Sequence[Index], interchange: S
         raise ValueError(f"too many tiles provided, expected at most {count} found {len(sizes)}")
     if any((constant_index(size) or 0) < 0 for size in sizes):
         raise ValueError("tile sizes must not be negative")
-    if len(interchange) > count or not is_permutation(interchange):
+    if len(interchange) > count or sorted(interchange) != list(range(len(interchange))):
         raise ValueError(f"invalid interchange vector, not a permutation of at most {count} loops")
     order = [*interchange, *range(len(interchange), count)]
     loops = [loop for loop in order if loop < len(sizes) and constant_index(sizes[loop]) != 0]
     if loops and (obstacle := tiling.obstacle(set(loops))):
         raise ValueError(obstacle)
     return loops
-
-
-@contextmanager
-def _all_or_nothing(op: Operation) -> Iterator[None]:
-    """Erases what is built before `op`, unless that is valid. No slice fits an empty dimension, for one."""
-    start, end, block = op.previous_op, op.next_op, op.block
-
-    def built() -> list[Operation]:
-        found, each = [], block.last_op if end is None else end.previous_op
-        while each is not None and each is not start:
-            found.append(each)
-            each = each.previous_op
-        return [each for each in found if each is not op]
-
-    try:
-        yield
-        for each in built():
-            each.verify()
-    except (MLIRError, ValueError) as error:
-        for each in built():
-            each.erase()
-        if isinstance(error, MLIRError):
-            raise ValueError(f"the tiled op would be invalid: {error.reason}") from None
-        raise
 
 
 def tile_using_for(
@@ -118,13 +60,14 @@ def tile_using_for(
     If the op cannot be tiled so, this raises `ValueError` and changes nothing.
     """
     op = op.opview
-    if (tiling := tiling_of(op)) is None:
+    if (tiling := TilingInterface.of(op)) is None:
         raise ValueError("only ops implementing TilingInterface are supported")
     tiled = _tiled_loops(tiling, sizes, interchange)
     if any(loop in scalable for loop in tiled) and not op.context.is_registered_operation("vector.vscale"):
         raise ValueError("scalable tile sizes need the vector dialect, which is not installed")
-    if tiled and any(isinstance(type, MemRefType) and strided_layout(type) is None for type in op.operands.types):
-        raise ValueError("cannot take a tile of a memref whose layout is not strided")
+    types = [*op.operands.types, *op.results.types]
+    if tiled and any(isinstance(type, ShapedType) and type.has_rank and 0 in type.shape for type in types):
+        raise ValueError("the tiled op would be invalid: no slice fits an empty dimension")
     if not all(DominanceInfo().properly_dominates(size, op) for size in sizes if isinstance(size, Value)):
         raise ValueError("tile sizes must be defined before the op")
     if not tiled:
@@ -134,7 +77,7 @@ def tile_using_for(
             tiling.iteration_domain()
             op.replace_with(copy := moved_copy(op))
         return TiledOp(copy, [])
-    with _all_or_nothing(op), InsertionPoint(op), op.location:
+    with InsertionPoint(op), op.location:
         destinations = tiling.destinations()
         domain = tiling.iteration_domain()
         sizes = [_times_vscale(size) if loop in scalable and loop in tiled else size for loop, size in enumerate(sizes)]
@@ -144,7 +87,7 @@ def tile_using_for(
             ranges = list(domain)
             for loop, offset in zip(tiled, offsets, strict=True):
                 ranges[loop] = Range(offset, _bounded_size(domain[loop], offset, sizes[loop]))
-            tile = tiling.build_tile(ranges, carried)
+            tile = tiling.build_last_tile(ranges, carried)
             made.append(tile)
             slices = [tiling.result_slice(number, ranges) for number in range(len(carried))]
             return [
@@ -154,8 +97,6 @@ def tile_using_for(
         lower = [index_value(domain[loop].offset) for loop in tiled]
         upper = [index_value(domain[loop].size) for loop in tiled]
         steps = [index_value(sizes[loop]) for loop in tiled]
-        nest = scf.build_loop_nest(lower, upper, steps, destinations, build_body)
-    if made[0].finish is not None:
-        made[0].finish()
+        nest = build_loop_nest(lower, upper, steps, destinations, build_body)
     op.replace_with(nest.results)
     return TiledOp(made[0].op, nest.loops)
