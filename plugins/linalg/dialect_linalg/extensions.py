@@ -8,3 +8,7 @@ STRUCTURED_OPS = Extension("transform.structured", requires=["linalg", "scf"], m
 COMPLEX_SCALARS = Extension("linalg.complex", module="dialect_linalg.complex_scalars")
 MATH_SCALARS = Extension("linalg.math", module="dialect_linalg.math_scalars")
 TILING = Extension(["linalg", "TilingInterface"], requires=["scf"], module="dialect_linalg.tiling")
+BUFFERIZATION = Extension(
+    ["linalg", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_linalg.bufferization"
+)
+SUBSETS = Extension(["linalg", "SubsetOpInterface"], module="dialect_linalg.bufferization")

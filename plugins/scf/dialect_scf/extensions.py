@@ -7,3 +7,6 @@ TO_BRANCHES = Stage("scf", Phase.BRANCHES, "convert-scf-to-cf{release-descriptor
 VALUE_BOUNDS = Extension(["scf", "ValueBoundsOpInterface"], module="dialect_scf.value_bounds")
 TENSOR_PATTERNS = Extension(["scf", "tensor", "canonicalization"], module="dialect_scf.patterns.tensors")
 LOOP_OPS = Extension("transform.loop", requires=["transform"], module="dialect_scf.transform_ops")
+BUFFERIZATION = Extension(
+    ["scf", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_scf.bufferization"
+)

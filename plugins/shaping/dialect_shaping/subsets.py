@@ -57,6 +57,11 @@ class SubsetInsertionOpInterface(SubsetOpInterface):
     def inserted(self) -> Value:
         return self.this_op.operands[self.inserted_position]
 
+    @property
+    def has_extraction(self) -> bool:
+        """Whether `build_extraction` may be called."""
+        return True
+
     def build_extraction(self) -> Value:
         """Builds the tensor that the part holds before it is replaced."""
         raise NotImplementedError

@@ -9,3 +9,11 @@ AFFINE_PATTERNS = Extension(
 SUBSETS = Extension(["tensor", "SubsetOpInterface"], module="dialect_tensor.models")
 VALUE_BOUNDS = Extension(["tensor", "ValueBoundsOpInterface"], module="dialect_tensor.models")
 TILING = Extension(["tensor", "TilingInterface"], requires=["affine", "scf"], module="dialect_tensor.tiling")
+BUFFERIZATION = Extension(
+    ["tensor", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_tensor.bufferization"
+)
+LOOP_BUFFERIZATION = Extension(
+    ["tensor", "BufferizableOpInterface"],
+    requires=["bufferization", "linalg"],
+    module="dialect_tensor.loop_bufferization",
+)

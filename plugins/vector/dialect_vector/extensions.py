@@ -2,4 +2,7 @@
 
 from dialecta.dialects.ext import Extension
 
+BUFFERIZATION = Extension(
+    ["vector", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_vector.bufferization"
+)
 SUBSETS = Extension(["vector", "SubsetOpInterface"], module="dialect_vector.subsets")

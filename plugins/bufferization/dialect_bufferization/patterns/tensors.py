@@ -69,7 +69,8 @@ def to_buffer_of_cast(op: ToBufferOp) -> Rewritten:
     return memref.CastOp(type, ToBufferOp(inner, cast.source, read_only=op.read_only))
 
 
-def _cast_cannot_fail(source: MemRefType, dest: MemRefType) -> bool:
+def cast_cannot_fail(source: MemRefType, dest: MemRefType) -> bool:
+    """Whether every buffer of the first type also has the layout of the second."""
     have, want = memref.strided_layout(source), memref.strided_layout(dest)
     if have is None or want is None or not memref.CastOp.are_cast_compatible([source], [dest]):
         return False
@@ -87,7 +88,7 @@ def to_buffer_of_to_tensor(op: ToBufferOp) -> Rewritten:
         return memref.CastOp(dest, buffer) if memref.CastOp.are_cast_compatible([source], [dest]) else None
     if not isinstance(source, MemRefType) or source.shape != dest.shape:
         return None
-    if _cast_cannot_fail(source, dest):
+    if cast_cannot_fail(source, dest):
         return memref.CastOp(dest, buffer)
     if dest.affine_map.n_symbols:
         return None

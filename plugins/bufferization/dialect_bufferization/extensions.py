@@ -1,0 +1,17 @@
+"""What the plugin adds to other dialects and passes."""
+
+from dialecta.dialects.ext import Extension
+from dialecta.passmanager import Phase, Stage
+
+BUFFERIZATION = Extension(["bufferization", "BufferizableOpInterface"], module="dialect_bufferization.bufferization")
+SUBSETS = Extension(["bufferization", "SubsetOpInterface"], module="dialect_bufferization.bufferization")
+
+_TENSORS = ["builtin.tensor", "builtin.unranked_tensor"]
+TO_BUFFERS = Stage(
+    _TENSORS,
+    Phase.BUFFERS + 200,
+    "eliminate-empty-tensors,"
+    "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map "
+    "allow-return-allocs-from-loops public-value-semantics},"
+    "canonicalize,cse,canonicalize",  # these remove the copies of slices onto themselves
+)

@@ -1,0 +1,18 @@
+"""One-Shot Bufferize: decides which tensors can share a buffer, and rewrites their ops to work on buffers."""
+
+from dialect_bufferization.one_shot.driver import Statistics, analyze, one_shot_bufferize
+from dialect_bufferization.one_shot.empty_tensors import eliminate_empty_tensors, empty_tensor_to_alloc_tensor
+from dialect_bufferization.one_shot.options import BufferizationOptions, Heuristic, LayoutMap
+from dialect_bufferization.one_shot.results import drop_equivalent_buffer_results
+
+__all__ = [
+    "BufferizationOptions",
+    "Heuristic",
+    "LayoutMap",
+    "Statistics",
+    "analyze",
+    "drop_equivalent_buffer_results",
+    "eliminate_empty_tensors",
+    "empty_tensor_to_alloc_tensor",
+    "one_shot_bufferize",
+]
