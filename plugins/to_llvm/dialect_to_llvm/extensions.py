@@ -11,6 +11,7 @@ INDEX = Extension(["convert-to-llvm", "index"], module="dialect_to_llvm.lowering
 MATH = Extension(["convert-to-llvm", "math"], module="dialect_to_llvm.lowerings.math")
 MEMREF = Extension(["convert-to-llvm", "memref"], module="dialect_to_llvm.lowerings.memref")
 UB = Extension(["convert-to-llvm", "ub"], module="dialect_to_llvm.lowerings.ub")
+VECTOR = Extension(["convert-to-llvm", "vector"], module="dialect_to_llvm.lowerings.vector")
 LIBM = Extension(["convert-math-to-libm", "math"], module="dialect_to_llvm.lowerings.libm")
 TRANSFORM_OPS = Extension("transform.apply_conversion_patterns", module="dialect_to_llvm.transform_ops")
 

@@ -26,6 +26,9 @@ class LoweringOptions(NamedTuple):
     use_generic_functions: bool = False
     approximate_log1p: bool = True
     scale_complex: bool = True
+    reassociate_reductions: bool = False
+    mask_index_bitwidth: int = 64
+    use_vector_alignment: bool = False
 
 
 def is_native_float(type: Type) -> bool:

@@ -1,8 +1,11 @@
-"""What the plugin adds to other dialects and passes."""
+"""What the plugin adds to other dialects and passes, and to the way to machine code."""
 
 from dialecta.dialects.ext import Extension
+from dialecta.passmanager import Phase, Stage
 
 BUFFERIZATION = Extension(
     ["vector", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_vector.bufferization"
 )
 SUBSETS = Extension(["vector", "SubsetOpInterface"], module="dialect_vector.subsets")
+
+TO_ROWS = Stage("vector", Phase.LOOPS + 700, "lower-vector-to-rows")

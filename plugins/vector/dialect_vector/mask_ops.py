@@ -108,6 +108,13 @@ class MaskOp(
     passthru: OptionalOperand[Type] = ext.operand(default=None)
     maskRegion: Region = ext.region(blocks=1)
 
+    @classmethod
+    def around(cls, op: Operation, mask: Value) -> "MaskOp":
+        """Builds one in the place of an op that has no uses yet, and moves that op into it."""
+        masking = cls(op.results.types, mask, ip=InsertionPoint(op))
+        op.move_before(YieldOp(op.results, ip=InsertionPoint(masking.maskRegion.blocks.append())))
+        return masking
+
     @property
     def mask_value(self) -> Value:
         return self.mask

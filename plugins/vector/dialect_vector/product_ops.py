@@ -1,5 +1,6 @@
 """Contractions and outer products."""
 
+from collections.abc import Container, Sequence
 from typing import Annotated
 
 from dialect_vector.dialect import (
@@ -23,6 +24,7 @@ from dialecta.ir import (
     IntegerType,
     StringAttr,
     Type,
+    Value,
     VectorType,
 )
 
@@ -60,12 +62,35 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
         return [AffineMapAttr(map).value for map in self.indexing_maps]
 
     @property
+    def operand_loops(self) -> list[list[int]]:
+        """For each operand, the loop that indexes each of its dimensions."""
+        return list(map(_loops, self.maps))
+
+    @property
+    def reduced_loops(self) -> list[int]:
+        return [loop for loop, iterator in enumerate(self.iterators) if iterator is IteratorType.reduction]
+
+    @classmethod
+    def over(
+        cls, operands: Sequence[Value], loops: Sequence[Sequence[int]], reduced: Container[int], kind: Attribute
+    ) -> "ContractionOp":
+        """Builds one from the `operand_loops` of lhs, rhs and acc. The loops that occur are numbered again."""
+        used = sorted({loop for indexing in loops for loop in indexing})
+        maps = [
+            AffineMapAttr.get(AffineMap.get(len(used), 0, [AffineDimExpr.get(used.index(loop)) for loop in indexing]))
+            for indexing in loops
+        ]
+        iterators = [IteratorType.reduction if loop in reduced else IteratorType.parallel for loop in used]
+        lhs, rhs, acc = operands
+        return cls(acc.type, lhs, rhs, acc, maps, iterators, kind)
+
+    @property
     def iterators(self) -> list[IteratorType]:
         return [IteratorTypeAttr(iterator).value for iterator in self.iterator_types]
 
     def loop_extents(self) -> dict[int, Dim]:
         """The extent of each loop that indexes a factor."""
-        lhs, rhs, _ = map(_loops, self.maps)
+        lhs, rhs, _ = self.operand_loops
         return dict(zip(rhs + lhs, dims_of(self.rhs.type) + dims_of(self.lhs.type), strict=True))
 
     def expected_mask_type(self) -> VectorType:
@@ -136,7 +161,7 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
                 raise self.error(f"{subject} be a projected permutation of its inputs")
 
     def _verify_shapes(self) -> None:
-        lhs, rhs, kept = map(_loops, self.maps)
+        lhs, rhs, kept = self.operand_loops
         iterators, extents, result = self.iterators, self.loop_extents(), self.result.type
         shared = {loop: size for loop, size in zip(rhs, self.rhs.type.shape, strict=True) if loop in lhs}
         contracted = {loop for loop in shared if iterators[loop] is IteratorType.reduction}
