@@ -352,7 +352,10 @@ class Context:
                 return None
             found = dialect._operations.get(name)
             if found is None:
-                self._extend(f"{namespace}.{rest.partition('.')[0]}")
+                family, *others = rest.split(".", 2)
+                self._extend(f"{namespace}.{family}")
+                if len(others) > 1:  # a family within a family, such as transform.apply_patterns.tensor
+                    self._extend(f"{namespace}.{family}.{others[0]}")
                 return self._operation_classes.get(name)
             self._operation_classes[name] = found
         return found

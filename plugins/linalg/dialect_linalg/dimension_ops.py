@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar, Self, cast
 
 from dialect_arith import FastMathFlags, FastMathFlagsAttr
 from dialect_linalg.enums import IteratorType
-from dialect_linalg.indexing import element_of, inverse, is_permutation, projection, shape_of
+from dialect_linalg.indexing import element_of, inverse, is_permutation, permuted, projection, shape_of
 from dialect_linalg.structured import StructuredOp, YieldOp
 from dialect_linalg.syntax import numbers_text, parse_ins_and_outs, print_attributes, print_ins_and_outs
-from dialect_linalg.values import tensor_types
+from dialect_linalg.values import new_like, sizes_of, tensor_types
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand, Operands, Results
 from dialecta.ir import (
@@ -295,6 +295,12 @@ class TransposeOp(_Rearrangement, name="transpose"):
         """transpose(x, identity) → x"""
         is_identity = list(self.permutation) == sorted(self.permutation)
         return self.input if is_identity and self.results.types == [self.input.type] else None
+
+
+def transposed(value: Value, permutation: Sequence[int]) -> Value:
+    """Builds the transposition of a tensor or a memref, in a new one."""
+    init = new_like(value, permuted(sizes_of(value), permutation))
+    return next(iter(TransposeOp.complete(value, init, permutation).results), init)
 
 
 class BroadcastOp(_Rearrangement, name="broadcast"):

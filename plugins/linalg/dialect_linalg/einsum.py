@@ -89,8 +89,13 @@ class WindowedOp(EinsumOp):
         words = [ext.to_signed(word, 64) for word in steps.words]
         return words * len(self.einsum.windows) if len(words) == 1 else words
 
+    @property
+    def steps(self) -> dict[str, list[int]]:
+        """The strides and the dilations, as the builder takes them."""
+        return {"strides": self._numbers(self.strides), "dilations": self._numbers(self.dilations)}
+
     def maps(self) -> list[AffineMap]:
-        return self.einsum.maps(self.context, self._numbers(self.strides), self._numbers(self.dilations))
+        return self.einsum.maps(self.context, **self.steps)
 
     def verify_definition(self) -> None:
         super().verify_definition()

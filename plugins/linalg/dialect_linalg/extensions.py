@@ -3,6 +3,22 @@
 from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
+ELEMENTWISE = Stage("builtin.tensor", Phase.BUFFERS - 20, "convert-elementwise-to-linalg")
+DECOMPOSITIONS = Stage(
+    [
+        "linalg.pack",
+        "linalg.softmax",
+        "linalg.unpack",
+        "tensor.bitcast",
+        "tensor.concat",
+        "tensor.gather",
+        "tensor.scatter",
+    ],
+    Phase.BUFFERS - 10,
+    "linalg-decompose-ops",
+)
+# It frees a buffer of its own, which the deallocation of temporaries would refuse.
+BUFFER_SOFTMAX = Stage("linalg.softmax", Phase.LOOPS - 10, "linalg-decompose-ops{on-memrefs}")
 TO_LOOPS = Stage("linalg", Phase.LOOPS, "convert-linalg-to-loops")
 STRUCTURED_OPS = Extension("transform.structured", requires=["linalg", "scf"], module="dialect_linalg.transform_ops")
 COMPLEX_SCALARS = Extension("linalg.complex", module="dialect_linalg.complex_scalars")
@@ -12,3 +28,10 @@ BUFFERIZATION = Extension(
     ["linalg", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_linalg.bufferization"
 )
 SUBSETS = Extension(["linalg", "SubsetOpInterface"], module="dialect_linalg.bufferization")
+VALUE_BOUNDS = Extension(["linalg", "ValueBoundsOpInterface"], module="dialect_linalg.value_bounds")
+PATTERN_OPS = Extension(
+    "transform.apply_patterns.linalg", requires=["linalg", "scf"], module="dialect_linalg.transform_ops"
+)
+RELAYOUT_PATTERN_OPS = Extension(
+    "transform.apply_patterns.tensor", requires=["linalg"], module="dialect_linalg.transform_ops"
+)

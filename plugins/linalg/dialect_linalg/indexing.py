@@ -45,6 +45,11 @@ def loops_in(expr: AffineExpr) -> set[int]:
     return {node.position for node in expr.walk() if isinstance(node, AffineDimExpr)}
 
 
+def plain_loops(map: AffineMap) -> list[int]:
+    """The loops that index a dimension all by themselves, in the order of those dimensions."""
+    return [expr.position for expr in map.results if isinstance(expr, AffineDimExpr)]
+
+
 def loop_sources(maps: Sequence[AffineMap]) -> dict[int, tuple[int, int]]:
     """For each loop, the first operand and dimension that it alone indexes, which gives the loop its size."""
     sources: dict[int, tuple[int, int]] = {}

@@ -77,7 +77,7 @@ _WINDOWED: dict[str, tuple[str, Body]] = {
 }
 
 # Each scalar function is an op too, but for the unsigned minimum and maximum.
-_POINTWISE = {
+POINTWISE_KINDS = {
     kind.name.removesuffix("_signed"): kind
     for kind in ElementwiseKind
     if kind not in (ElementwiseKind.max_unsigned, ElementwiseKind.min_unsigned)
@@ -105,7 +105,7 @@ _DECLARED = [
     *[_declare_einsum(name, (WindowedOp,), *row) for name, row in _WINDOWED.items()],
     *[
         _declare(name, (PointwiseOp,), pointwise(kind.name), f"Applies `{kind}` to each element.", arity=kind.arity)
-        for name, kind in _POINTWISE.items()
+        for name, kind in POINTWISE_KINDS.items()
     ],
 ]
 

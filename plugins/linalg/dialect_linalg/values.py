@@ -6,9 +6,17 @@ from typing import Any, TypeVar
 import dialect_memref as memref
 import dialect_tensor as tensor
 from dialect_linalg.indexing import shape_of
-from dialect_shaping import DestinationStyleOpInterface, Slice, index_value
+from dialect_shaping import (
+    DestinationStyleOpInterface,
+    Reassociation,
+    Slice,
+    collapse_sizes,
+    index_value,
+    static_indices,
+    with_shape,
+)
 from dialect_tensor.padded_sizes import padded_sizes as padded_sizes
-from dialecta.dialects.ext import Index
+from dialecta.dialects.ext import Index, merge_indices, split_indices
 from dialecta.ir import DYNAMIC, MemRefType, Operation, RankedTensorType, Type, Value
 from dialecta.rewrite import folded
 
@@ -37,6 +45,41 @@ def slicing_obstacle(op: Operation) -> str | None:
     if any(isinstance(type, MemRefType) and memref.strided_layout(type) is None for type in op.operands.types):
         return "cannot take a tile of a memref whose layout is not strided"
     return None
+
+
+def new_like(value: Value[Any], sizes: Sequence[Index] | None = None) -> Value:
+    """A `tensor.empty` or a `memref.alloc` with the elements of `value`, and by default with its sizes."""
+    type, (shape, dynamic) = value.type, split_indices(sizes_of(value) if sizes is None else sizes)
+    if isinstance(type, MemRefType):
+        return memref.AllocOp(memref.view_type(type, shape), dynamic, []).memref
+    return tensor.EmptyOp(merge_indices(shape, dynamic), type.element_type, type.encoding).result
+
+
+def collapsed(value: Value[Any], groups: Reassociation) -> Value:
+    """Merges groups of dimensions, which in a memref must be contiguous."""
+    type = value.type
+    if len(groups) == len(shape_of(type)):
+        return value
+    if isinstance(type, MemRefType):
+        return memref.CollapseShapeOp(memref.collapsed_type(type, groups) or type, value, groups).result
+    return tensor.CollapseShapeOp(with_shape(type, collapse_sizes(type.shape, groups)), value, groups).result
+
+
+def expanded(value: Value[Any], groups: Reassociation, sizes: Sequence[Index]) -> Value:
+    """Splits the dimensions of a tensor. The result's type has the sizes that are numbers."""
+    if len(groups) == len(sizes):
+        return value
+    type = with_shape(value.type, static_indices(sizes))
+    source = tensor.cast_to(with_shape(type, collapse_sizes(type.shape, groups)), value)
+    return tensor.ExpandShapeOp.of_sizes(type, source, groups, sizes).result
+
+
+def padding_of(op: tensor.PadOp) -> Value | None:
+    """The value of all of the padding, for use outside the pad. None if it varies."""
+    value = op.uniform_value
+    if value is not None and isinstance(value.owner, Operation) and op.region.defines(value):
+        return value.owner.clone().result
+    return value
 
 
 def tensor_types(values: Sequence[Value]) -> list[Type]:

@@ -17,3 +17,10 @@ LOOP_BUFFERIZATION = Extension(
     requires=["bufferization", "linalg"],
     module="dialect_tensor.loop_bufferization",
 )
+TRANSFORM_OPS = Extension("transform.tensor", requires=["affine", "tensor"], module="dialect_tensor.transform_ops")
+PATTERN_OPS = Extension(
+    "transform.apply_patterns.tensor", requires=["affine", "tensor"], module="dialect_tensor.transform_ops"
+)
+TRANSFER_PATTERN_OPS = Extension(
+    "transform.apply_patterns.tensor", requires=["affine", "vector"], module="dialect_tensor.transfer_transform_ops"
+)

@@ -19,7 +19,7 @@ from dialect_tensor.dialect import Index, Ranked, TensorOp, resized_splat
 from dialect_tensor.query_ops import sizes_of
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Folded, Operand, Operands, Pure, Result, TypeFrom
-from dialecta.ir import DenseI64ArrayAttr, RankedTensorType, Type, Value
+from dialecta.ir import DenseI64ArrayAttr, InsertionPoint, RankedTensorType, Type, Value
 
 
 class SliceOp(TensorOp, OffsetSizeAndStrideOpInterface, directives=[ext.DynamicIndexList]):
@@ -141,6 +141,11 @@ class InsertSliceBase(
     def of_slice(cls, source: Value, dest: Value, slice: Slice) -> Self:
         """Builds the op."""
         return cls(source, dest, **slice.fields())
+
+    @property
+    def point_for_operands(self) -> InsertionPoint:
+        """Where to build what the op is to use. The parent of a parallel insertion can hold nothing else."""
+        return InsertionPoint(self if self.results else self.block.owner)
 
     @property
     def whole_type(self) -> RankedTensorType:

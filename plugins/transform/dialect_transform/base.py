@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,7 +12,7 @@ from dialect_transform.handles import Payload
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Effect, EffectKind
 from dialecta.ir import Attribute, DiagnosticError, InsertionPoint, Operation, Value
-from dialecta.rewrite import Pattern
+from dialecta.rewrite import NoMatchError, Pattern
 
 if TYPE_CHECKING:
     from dialect_transform.state import TransformState
@@ -94,7 +95,10 @@ class TransformEachOp(TransformOp):
     """The op classes or interfaces that it applies to. Any other op is a silenceable failure."""
 
     def apply_to_one(self, target: Any, state: TransformState) -> Payload | Sequence[Payload] | None:
-        """Returns one item for each result. New ops go before `target`, and get its location."""
+        """Returns one item for each result. New ops go before `target`, and get its location.
+
+        A `NoMatchError` becomes a silenceable failure.
+        """
         raise NotImplementedError(f"'{self.OPERATION_NAME}' has no apply_to_one method")
 
     def apply(self, state: TransformState) -> Produced:
@@ -124,12 +128,11 @@ class TransformEachOp(TransformOp):
             kind.of(target) if issubclass(kind, ext.OpInterface) else isinstance(target, kind) for kind in classes
         ):
             raise self.silenceable("transform applied to the wrong op kind").note("when applied to this op", location)
-        with location:
-            if target.attached:
-                with InsertionPoint(target):
-                    made = self.apply_to_one(target, state)
-            else:
+        try:
+            with location, InsertionPoint(target) if target.attached else contextlib.nullcontext():
                 made = self.apply_to_one(target, state)
+        except NoMatchError as reason:
+            raise self.silenceable(str(reason)).note("when applied to this op", location) from None
         items = [made] if isinstance(made, Operation | Value | Attribute) else made or ()
         if len(items) != len(self.results):
             raise self.definite(
@@ -168,9 +171,13 @@ class TransformEachOp(TransformOp):
 class PatternDescriptorOp(ext.Operation, dialect=Transform, format="attr-dict"):
     """An op in the body of `apply_patterns`, which names some patterns."""
 
+    group: ClassVar[Iterable[Pattern] | None] = None
+
     def patterns(self, state: TransformState) -> Iterable[Pattern]:
-        """The patterns that the op names. A subclass defines this."""
-        raise NotImplementedError(f"'{self.OPERATION_NAME}' has no patterns method")
+        """The patterns that the op names. A subclass sets `group`, or defines this."""
+        if self.group is None:
+            raise NotImplementedError(f"'{self.OPERATION_NAME}' has no patterns method")
+        return self.group
 
 
 def check_outside_of(transform: TransformOp, target: Operation) -> None:

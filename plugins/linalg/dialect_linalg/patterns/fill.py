@@ -20,6 +20,9 @@ from dialect_tensor import (
 )
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import DYNAMIC, AffineExpr, Value
+from dialecta.rewrite import PatternGroup
+
+FILLS = PatternGroup("fold fills")
 
 
 def _are_equal(first: Value | None, second: Value) -> bool:
@@ -27,6 +30,7 @@ def _are_equal(first: Value | None, second: Value) -> bool:
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def concat_of_fills(op: ConcatOp) -> Rewritten:
     """concat(fill(v, a), fill(v, b)) → fill(v, concat(a, b))"""
     fills = [value.owner for value in op.inputs if isinstance(value.owner, FillOp)]
@@ -37,6 +41,7 @@ def concat_of_fills(op: ConcatOp) -> Rewritten:
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def copy_with_fill(op: CopyOp) -> Rewritten:
     """copy(fill(v) into x) → fill(v, x), and copy(x into fill(y)) → copy(x into y)"""
     source, output = op.operands
@@ -46,12 +51,14 @@ def copy_with_fill(op: CopyOp) -> Rewritten:
 
 
 @pattern(group=Linalg, benefit=1)
+@pattern(group=FILLS, benefit=1)
 def extract_of_fill(op: ExtractOp, tensor: FillOp) -> Rewritten:
     """extract(fill(v)) → v"""
     return tensor.value
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def pack_of_fill(op: PackOp) -> Rewritten:
     """pack(fill(v) into x) → fill(v, x), where any padding is v"""
     fill = op.source.owner
@@ -62,6 +69,7 @@ def pack_of_fill(op: PackOp) -> Rewritten:
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def pad_of_fill(op: PadOp) -> Rewritten:
     """pad(fill(v), v) → fill(v)"""
     fill, type = op.source.owner, op.result.type
@@ -72,6 +80,7 @@ def pad_of_fill(op: PadOp) -> Rewritten:
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def reshape_of_fill(op: CollapseShapeOp | ExpandShapeOp) -> Rewritten:
     """reshape(fill(v, x)) → fill(v, reshape(x))"""
     if not isinstance(fill := op.src.owner, FillOp):
@@ -91,6 +100,7 @@ def _are_disjoint(first: Slice, second: Slice) -> bool:
 
 
 @pattern(group=Linalg)
+@pattern(group=FILLS)
 def insert_pad_into_fill(op: InsertSliceOp) -> Rewritten:
     """insert_slice(pad(x, v) into fill(v)) → insert_slice(x into fill(v)), past other inserts that are elsewhere"""
     pad, slice, below = op.source.owner, op.slice, op.dest.owner
@@ -112,6 +122,7 @@ def insert_pad_into_fill(op: InsertSliceOp) -> Rewritten:
 
 
 @pattern(group=Linalg, benefit=1)
+@pattern(group=FILLS, benefit=1)
 def transpose_of_fill(op: TransposeOp, input: FillOp) -> Rewritten:
     """transpose(fill(v) into x) → fill(v, x)"""
     return FillOp.complete([input.value], [op.init], loc=op.location)

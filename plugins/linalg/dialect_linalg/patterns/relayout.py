@@ -95,7 +95,7 @@ def unpack_into_overwritten_result(op: UnPackOp) -> Rewritten:
     return True
 
 
-def _only_drops_padding(op: UnPackOp, user: ExtractSliceOp) -> bool:
+def only_drops_padding(op: UnPackOp, user: ExtractSliceOp) -> bool:
     """Whether the slice keeps some of every tile."""
     shape, slice, tiles = user.result.type.shape, user.slice, op.tile_by_dimension
     if len(shape) != op.dest.type.rank or not (slice.has_zero_offsets and slice.has_unit_strides):
@@ -111,7 +111,7 @@ def _only_drops_padding(op: UnPackOp, user: ExtractSliceOp) -> bool:
 def slice_of_unpack(op: UnPackOp) -> Rewritten:
     """extract_slice(unpack(x into y)) → unpack(x into extract_slice(y))"""
     user = op.result.users[0] if op.result.has_one_use else None
-    if not isinstance(user, ExtractSliceOp) or not _only_drops_padding(op, user):
+    if not isinstance(user, ExtractSliceOp) or not only_drops_padding(op, user):
         return None
     # The slice's own offsets and strides may be defined after this op.
     _set_dest(op, ExtractSliceOp.of_slice(op.dest, user.slice.folded(), user.result.type).result)

@@ -23,9 +23,13 @@ from dialecta.ir import (
     Type,
     Value,
 )
+from dialecta.rewrite import PatternGroup
+
+ANY_STRUCTURED_OP = PatternGroup("canonicalize any structured op")
 
 
 @pattern(group=Linalg)
+@pattern(group=ANY_STRUCTURED_OP)
 def erase_op_on_empty_buffer(op: StructuredOp) -> Rewritten:
     """An op on a memref with no elements does nothing."""
     if not any(isinstance(type, MemRefType) and 0 in type.shape for type in op.operands.types):
@@ -35,6 +39,7 @@ def erase_op_on_empty_buffer(op: StructuredOp) -> Rewritten:
 
 
 @pattern(group=Linalg)
+@pattern(group=ANY_STRUCTURED_OP)
 def cast_of_structured_op(op: CastOp) -> Rewritten:
     """cast(op(outs: x)) → op(outs: cast(x)), where the cast only adds sizes"""
     result = op.source
@@ -53,6 +58,7 @@ def cast_of_structured_op(op: CastOp) -> Rewritten:
 
 
 @pattern(group=Linalg)
+@pattern(group=ANY_STRUCTURED_OP)
 def infer_static_sizes(op: StructuredOp) -> Rewritten:
     """A loop whose size one operand's type gives has that size in every operand."""
     shapes = [shape_of(type) for type in op.operands.types]

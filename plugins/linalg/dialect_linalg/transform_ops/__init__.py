@@ -1,5 +1,7 @@
 """The `transform.structured` ops, a file for each subject. This package needs dialect-transform."""
 
+from dialect_linalg.transform_ops.decomposition import *
 from dialect_linalg.transform_ops.generalization import *
 from dialect_linalg.transform_ops.match import *
+from dialect_linalg.transform_ops.patterns import *
 from dialect_linalg.transform_ops.tiling import *

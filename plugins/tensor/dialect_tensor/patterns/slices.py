@@ -4,7 +4,7 @@ from dialect_shaping import rank_reduction_mismatch, static_indices, with_shape
 from dialect_tensor.cast_ops import CastOp, cast_to, refined_source
 from dialect_tensor.slice_ops import ExtractSliceOp, InsertSliceOp, ParallelInsertSliceOp
 from dialecta.dialects.ext import Rewritten, pattern
-from dialecta.ir import DYNAMIC, InsertionPoint, Operation, RankedTensorType, Value
+from dialecta.ir import DYNAMIC, Operation, RankedTensorType, Value
 
 
 def _has_constant_index(op: ExtractSliceOp | InsertSliceOp | ParallelInsertSliceOp) -> bool:
@@ -48,8 +48,7 @@ def insert_slice_of_constants(op: InsertSliceOp | ParallelInsertSliceOp) -> Oper
     slice = op.folded_slice(op.whole_type.shape)
     if slice is None:
         return None
-    # The parent of a parallel insertion can hold nothing else.
-    with InsertionPoint(op if isinstance(op, InsertSliceOp) else op.block.owner):
+    with op.point_for_operands:
         source = cast_to(op.part_type_for(slice.sizes), op.source)
     return op.of_slice(source, op.dest, slice)
 

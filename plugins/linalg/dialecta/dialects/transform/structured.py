@@ -3,9 +3,32 @@
 from dialect_linalg.transform_ops import *
 from dialecta.dialects.ext import export, function_builder, value_builder
 
+apply_patterns_linalg_decompose_pack_unpack = function_builder(ApplyDecomposeTensorPackUnpackPatternsOp)
+apply_patterns_linalg_decompose_pad = function_builder(ApplyDecomposeTensorPadPatternsOp)
+apply_patterns_linalg_erase_unnecessary_inputs = function_builder(ApplyEraseUnnecessaryInputsPatternsOp)
+apply_patterns_linalg_fold_add_into_dest = function_builder(ApplyFoldAddIntoDestPatternsOp)
+apply_patterns_linalg_fold_pack_unpack_into_empty = function_builder(ApplyFoldPackUnpackIntoEmptyPatternsOp)
+apply_patterns_linalg_fold_unit_extent_dims_via_reshapes = function_builder(
+    ApplyFoldUnitExtentDimsViaReshapesPatternsOp
+)
+apply_patterns_linalg_fold_unit_extent_dims_via_slices = function_builder(ApplyFoldUnitExtentDimsViaSlicesPatternsOp)
+apply_patterns_linalg_tiling_canonicalization = function_builder(ApplyTilingCanonicalizationPatternsOp)
+apply_patterns_tensor_fold_into_pack_and_unpack = function_builder(ApplyFoldIntoPackAndUnpackPatternsOp)
+structured_convert_conv2d_to_img2col = function_builder(ConvertConv2DToImg2ColOp)
+structured_convert_to_loops = value_builder(ConvertToLoopsOp)
+structured_decompose = value_builder(DecomposeOp)
+structured_decompose_interface = value_builder(DecomposeInterfaceOp)
+structured_flatten_elementwise = value_builder(FlattenElementwiseLinalgOp)
 structured_generalize = value_builder(GeneralizeOp)
+structured_insert_slice_to_copy = value_builder(InsertSliceToCopyOp)
 structured_interchange = value_builder(InterchangeOp)
+structured_linalg_copy_to_memref = value_builder(LinalgCopyToMemrefOp)
+structured_lower_pack = function_builder(LowerPackOp)
+structured_lower_unpack = function_builder(LowerUnPackOp)
 structured_match = value_builder(MatchOp)
+structured_specialize = value_builder(SpecializeOp)
 structured_tile_using_for = function_builder(TileUsingForOp)
+structured_transpose_conv2d = value_builder(TransposeConv2DOp)
+structured_transpose_matmul = value_builder(TransposeMatmulOp)
 
 export(__name__, "dialect_linalg.transform_ops")

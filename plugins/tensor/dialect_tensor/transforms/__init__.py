@@ -1,0 +1,1 @@
+"""Rewrites that are no canonicalizations, in named groups of patterns. They need dialect-affine."""

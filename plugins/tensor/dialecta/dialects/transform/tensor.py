@@ -1,0 +1,25 @@
+"""The transform ops for tensors. This module needs dialect-transform, dialect-affine and dialect-vector."""
+
+from dialect_tensor.transfer_transform_ops import *
+from dialect_tensor.transform_ops import *
+from dialecta.dialects.ext import export, function_builder, value_builder
+
+apply_patterns_tensor_bubble_up_extract_slice = function_builder(ApplyBubbleUpExtractSlicePatternsOp)
+apply_patterns_tensor_decompose_concat = function_builder(ApplyDecomposeTensorConcatPatternsOp)
+apply_patterns_tensor_drop_redundant_insert_slice_rank_expansion = function_builder(
+    ApplyDropRedundantInsertSliceRankExpansionPatternsOp
+)
+apply_patterns_tensor_fold_tensor_empty = function_builder(ApplyFoldTensorEmptyPatternsOp)
+apply_patterns_tensor_fold_tensor_subset_ops = function_builder(ApplyFoldTensorSubsetOpsPatternsOp)
+apply_patterns_tensor_fold_tensor_subset_ops_into_vector_transfers = function_builder(
+    ApplyFoldTensorSubsetOpsIntoVectorTransfersPatternsOp
+)
+apply_patterns_tensor_merge_consecutive_insert_extract_slice = function_builder(
+    ApplyMergeConsecutiveInsertExtractSlicePatternsOp
+)
+apply_patterns_tensor_reassociative_reshape_folding = function_builder(ApplyReassociativeReshapeFoldingPatternsOp)
+apply_patterns_tensor_rewrite_as_constant = function_builder(ApplyRewriteTensorOpsAsConstantPatternsOp)
+tensor_make_loop_independent = value_builder(MakeLoopIndependentOp)
+
+_FOR_TRANSFERS = ["ApplyFoldTensorSubsetOpsIntoVectorTransfersPatternsOp", "ApplyFoldTensorSubsetOpsPatternsOp"]
+export(__name__, "dialect_tensor.transform_ops", _FOR_TRANSFERS)
