@@ -15,6 +15,7 @@ from dialect_linalg import TABLE_OPS, StructuredOp, WindowedOp
 from dialect_linalg.transforms.fusion import always, fuse_producers, only_moves_elements
 from dialect_linalg.transforms.reshaping import collapse_loops, collapsing_patterns
 from dialect_shaping.value_bounds import constant_range
+from dialecta.execution_engine import compile_module
 from dialecta.ir import Context, MLIRError, Module
 from dialecta.passmanager import PassManager
 from dialecta.rewrite import FrozenRewritePatternSet, NoMatchError, apply_patterns_and_fold_greedily
@@ -111,6 +112,21 @@ def test_a_random_program_keeps_its_results(name, seeds=range(30)):
             "linalg."
         ) + program.text.count(" = tensor.")
     assert changed
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_program_is_compiled_with_no_pipeline(seed):
+    program = Program(seed, "pack unpack concat arith".split())
+    expected = run(program.text, program.arguments, "cse")[0]
+    results = compile_module(program.text).main(*program.arguments)
+    results = results if isinstance(results, tuple) else [results]
+    assert [result.tolist() for result in results] == expected[: len(results)]
+
+
+def test_a_bitcast_is_compiled():
+    text = function([["?"], ["?"]], "tensor.bitcast %0 : !0 to !1", element="f32").replace("f32", "ui32", 1)
+    x = np.array([1.5, -2], np.float32)
+    assert compile_module(text).main(x.view(np.uint32), x).tolist() == [1.5, -2]
 
 
 def function(shapes, op, kind="tensor", element="i64"):
@@ -220,28 +236,24 @@ def test_loops_compute_what_the_op_does(how, expected):
 
 
 @pytest.mark.parametrize("kind", ["tensor", "memref"])
-def test_softmax_is_decomposed(kind):
+def test_softmax_is_compiled(kind):
     op = "linalg.softmax dimension(0) ins(%0 : !0) outs(%1 : !1)" + " -> !1" * (kind == "tensor")
-    pipeline = "linalg-decompose-ops,linalg-decompose-ops{on-memrefs}"
     x = np.array([[1000.0, -3.0], [999.0, -2.5], [0.0, -4.0]])
-    with Context():
-        module = Module.parse(run_passes(function([["?", 2]] * 2, op, kind, "f64"), pipeline))
-        results = interpret(module.body.operations[0], [x, np.zeros_like(x)])
+    output = np.zeros_like(x)
+    result = compile_module(function([["?", 2]] * 2, op, kind, "f64")).main(x, output)
     powers = np.exp(x - x.max(0))
-    np.testing.assert_allclose(results[0 if kind == "tensor" else 1], powers / powers.sum(0))
+    np.testing.assert_allclose(result if kind == "tensor" else output, powers / powers.sum(0))
 
 
 @pytest.mark.parametrize("slices", [[2, 3], [2, 1, 3, 1]])
-def test_gather_and_scatter_are_decomposed(slices):
+def test_gather_and_scatter_are_compiled(slices):
     whole, places, parts = np.arange(24).reshape(4, 3, 2), np.array([[3, 0], [1, 1]]), -np.arange(6).reshape(slices)
     gather = function([[4, 3, 2], [2, 2], slices], "tensor.gather %0[%1] gather_dims([0, 2]) : (!0, !1) -> !2")
     scatter = function(
         [slices, [2, 2], [4, 3, 2]], "tensor.scatter %0 into %2[%1] scatter_dims([0, 2]) unique : (!0, !2, !1) -> !2"
     )
-    with Context():
-        first, second = [Module.parse(run_passes(text, "linalg-decompose-ops")) for text in (gather, scatter)]
-        gathered = interpret(first.body.operations[0], [whole, places, parts])[0]
-        scattered = interpret(second.body.operations[0], [parts, places, whole])[0]
+    gathered = compile_module(gather).main(whole, places, parts).tolist()
+    scattered = compile_module(scatter).main(parts, places, whole).tolist()
     assert gathered == whole[[3, 1], :, [0, 1]].reshape(slices).tolist()
     whole[[3, 1], :, [0, 1]] = parts.reshape(2, 3)
     assert scattered == whole.tolist()

@@ -5,7 +5,7 @@ All the producers behind an op are absorbed in one step, and their bodies are mo
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dialect_affine import folded_apply
 from dialect_linalg.generic_op import GenericOp
@@ -191,7 +191,7 @@ def fuse_producers(op: StructuredOp, control: Control = always, recomputes: Cont
 
 
 def _copy_of(op: StructuredOp, reads: list[Access]) -> tuple[StructuredOp, list[Access]]:
-    mapping: dict = {}  # type: ignore[type-arg]
+    mapping: dict[Any, Any] = {}
     copy = op.clone(False, mapping=mapping)
     return copy, [read._replace(argument=mapping[read.argument]) for read in reads]
 

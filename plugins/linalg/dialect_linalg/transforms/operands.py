@@ -122,10 +122,11 @@ def inline_uniform_inputs(op: GenericOp) -> Rewritten:
 @pattern(group=UNIFORM_INPUTS)
 def transpose_constant(op: StructuredOp) -> Rewritten:
     """transpose(constant) → constant, where nothing else uses the first"""
-    if len(op.operands) != 2 or len(op.results) != 1 or not isinstance(op.operands[0].constant, DenseElementsAttr):
+    constant = op.operands[0].constant if len(op.operands) == 2 and len(op.results) == 1 else None
+    if not isinstance(constant, DenseElementsAttr):
         return None
     (source, read, argument), (init, written, _) = [access for part in accesses_of(op) for access in part]
-    constant, end = DenseElementsAttr(source.constant), op.body.terminator
+    end = op.body.terminator
     if op.body.first_op is not end or end.operands[0] is not argument or not source.has_one_use:
         return None
     if not (read.is_permutation and written.is_permutation and init.type.has_static_shape and init.type.num_elements):

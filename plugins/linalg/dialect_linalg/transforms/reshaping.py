@@ -140,7 +140,8 @@ def collapse_loops(op: StructuredOp, merged: Sequence[Sequence[int]] | None = No
         return Access(collapsed(access.value, dimensions), map, access.argument)
 
     def split_index(loop: int) -> Value:
-        group, index = groups[new_loop[loop]], IndexOp(new_loop[loop]).result
+        group = groups[new_loop[loop]]
+        index: Value = IndexOp(new_loop[loop]).result
         for inner in reversed(group[group.index(loop) + 1 :]):
             index = DivSIOp(index, sizes[inner]).result
         return index if loop == group[0] else RemSIOp(index, sizes[loop]).result

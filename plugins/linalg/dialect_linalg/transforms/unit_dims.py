@@ -34,6 +34,7 @@ from dialecta.ir import (
     Context,
     InsertionPoint,
     MemRefType,
+    Operation,
     RankedTensorType,
     Type,
     Value,
@@ -194,7 +195,7 @@ def insert_without_unit_dims(op: InsertSliceOp | ParallelInsertSliceOp) -> Rewri
 
 def unit_dim_patterns(context: Context, *, by_slices: bool = False) -> PatternGroup:
     """One of the two groups, with the patterns that clean up after it."""
-    reshapes = [] if by_slices else [CollapseShapeOp, ExpandShapeOp]
+    reshapes: list[type[Operation]] = [] if by_slices else [CollapseShapeOp, ExpandShapeOp]
     cleanups = canonicalization_patterns(context, EmptyOp, *reshapes)
     own = BY_SLICES if by_slices else BY_RESHAPES
     return PatternGroup(own.name, own, FILLS, cleanups, FOLD_EMPTY, TENSOR_DIMS)

@@ -34,7 +34,7 @@ def _built(bound: Index | Bound) -> Index:
     terms = [AffineExpr.get_symbol(number) * factor for number, factor in enumerate(bound.sum.factors.values())]
     operands = [size_of(*item) if isinstance(item, Size) else item for item in bound.sum.factors]
     total = sum(terms, AffineExpr.get_constant(bound.sum.constant))
-    size = folded_apply(total // bound.divisor, operands)  # type: ignore[arg-type]
+    size = folded_apply(total // bound.divisor, operands)
     return max(size, 0) if isinstance(size, int) else size
 
 
@@ -51,6 +51,7 @@ def make_loop_independent(op: Operation, loop: Operation) -> Operation:
         return op
     with InsertionPoint(op), op.location:
         larger, type = list(map(_built, bounds)), op.result.type
+        whole: Value
         if isinstance(op, EmptyOp):
             whole, slice = EmptyOp(larger, type.element_type, type.encoding).result, Slice.whole(varying)
         else:

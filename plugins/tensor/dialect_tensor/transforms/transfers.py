@@ -24,7 +24,7 @@ def _access_to_whole(transfer: TransferOp, slice: SliceOp) -> tuple[list[Value],
 def read_of_slice(op: TransferReadOp, base: ExtractSliceOp) -> Rewritten:
     """transfer_read(extract_slice(x)) → transfer_read(x)"""
     masking = op.masking_op
-    with InsertionPoint(op if masking is None else masking):
+    with InsertionPoint(op if masking is None else masking.this_op):
         op.indices, op.permutation_map = _access_to_whole(op, base)
     op.base = base.source
     return True
