@@ -52,7 +52,11 @@ def compile_text(text: str, opt_level: int) -> bytes:
 
 
 def compile_to_object(module: Any, opt_level: int) -> bytes:
-    """Optimises the module in place, and drops the declarations that it does not use."""
+    return bytes(optimize(module, opt_level).emit_object(module))
+
+
+def optimize(module: Any, opt_level: int) -> Any:
+    """Optimises the module in place, and drops the declarations that it does not use. Returns the target machine."""
     machine = _machine(opt_level)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     tuning = llvm.create_pipeline_tuning_options(speed_level=opt_level)
@@ -65,7 +69,7 @@ def compile_to_object(module: Any, opt_level: int) -> bytes:
     # so pyproject.toml bounds the version.
     llvm.NewPassManager._dispose(manager)
     manager.detach()
-    return bytes(machine.emit_object(module))
+    return machine
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """`dialecta run`"""
 
 import argparse
+import ast
 import contextlib
 import signal
 import sys
@@ -18,6 +19,19 @@ def _number(text: str) -> complex:
         except ValueError:
             continue
     raise argparse.ArgumentTypeError(f"'{text}' is not a number")
+
+
+def _argument(text: str) -> object:
+    """A number, nested lists of them, or the array in a file that `numpy.save` wrote."""
+    try:
+        if text.endswith(".npy"):
+            return import_module("numpy").load(text)
+        if text.startswith("["):
+            return ast.literal_eval(text)
+    except (OSError, ValueError, TypeError, SyntaxError, EOFError, MemoryError, RecursionError) as error:
+        reason = "it is not a list of numbers" if text.startswith("[") else error
+        raise argparse.ArgumentTypeError(f"cannot read '{text[:80]}': {reason}") from None
+    return _number(text)
 
 
 def _shielded(argument: str) -> str:
@@ -53,12 +67,16 @@ def _parser() -> argparse.ArgumentParser:
         prog="dialecta run", description="Lowers and compiles a module, calls one function, and prints its results."
     )
     parser.add_argument("file", metavar="FILE", help="or - for the standard input")
-    parser.add_argument("numbers", metavar="NUMBER", nargs="*", type=_number, help="the function's arguments")
+    parser.add_argument(
+        "values", metavar="ARGUMENT", nargs="*", type=_argument, help="a number, a list such as [1,2], or a .npy file"
+    )
     parser.add_argument("-e", "--entry-point", default="main", metavar="NAME", help="the function (default: main)")
     parser.add_argument("-O", dest="opt_level", type=int, choices=range(4), default=2, help="(default: 2)")
     parser.add_argument(
         "--shared-libs", default="", metavar="PATH,...", help="libraries with the functions it declares"
     )
+    parser.add_argument("--checked", action="store_true", help="fail at an access out of bounds or a division by zero")
+    parser.add_argument("--threads", type=int, metavar="N", help="for parallel loops (default: one for each core)")
     return parser
 
 
@@ -71,8 +89,14 @@ def run(arguments: Sequence[str]) -> int:
             is_piped = options.file == "-"
             module = Module.parse(sys.stdin.buffer.read()) if is_piped else Module.parseFile(options.file)
             libraries = [path for path in options.shared_libs.split(",") if path]
-            program = compiled.compile_module(module, opt_level=options.opt_level, shared_libs=libraries)
-            returned = program[options.entry_point](*options.numbers)
+            program = compiled.compile_module(
+                module,
+                opt_level=options.opt_level,
+                shared_libs=libraries,
+                checked=options.checked,
+                threads=options.threads,
+            )
+            returned = program[options.entry_point](*options.values)
     except AssertionError as error:
         support.flush_c_streams()
         print(f"dialecta run: assertion failed at {error}", file=sys.stderr)

@@ -1,33 +1,37 @@
 """Compiled functions that take and return NumPy arrays and Python numbers."""
 
-import ctypes
-import itertools
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from dialect_execution_engine import support
 from dialect_execution_engine.engine import Paths
 from dialect_execution_engine.escapes import Escapes
+from dialect_execution_engine.frames import Codec, Frame
 from dialect_execution_engine.guarded import GuardedEngine
-from dialect_execution_engine.lowering import lower_to_llvm
-from dialect_execution_engine.scalars import Codec, scalar_codec
+from dialect_execution_engine.lowering import MAX_THREADS, lower_to_llvm
+from dialect_execution_engine.scalars import scalar_codec
+from dialect_execution_engine.writes import written_buffers
 from dialecta.dialects.ext import FunctionOpInterface
-from dialecta.ir import BaseMemRefType, Context, Module, Operation, SymbolTable, TensorType, Type
+from dialecta.ir import BaseMemRefType, Context, Module, Operation, ShapedType, SymbolTable, TensorType, Type
+
+_ARRAYS = "dialect_execution_engine.arrays"  # imported at first need, since NumPy is slow to import
 
 
 class _Definition(NamedTuple):
     symbol: str
     argument_types: list[Type]
     result_types: list[Type]
+    written: list[int]
+    """The positions of the memrefs that it may write to."""
+    prints: bool
+    """Whether it may write to C's streams."""
 
 
-def _codec(name: str, type: Type) -> Codec:
-    codec: Codec | None
-    if isinstance(type, BaseMemRefType | TensorType):  # only this needs NumPy, which is slow to import
-        codec = import_module("dialect_execution_engine.arrays").array_codec(type)
-    else:
-        codec = scalar_codec(type)
+def _codec(name: str, type: Type, is_written: bool = False) -> Codec:
+    is_array = isinstance(type, ShapedType)
+    codec: Codec | None = import_module(_ARRAYS).array_codec(type, is_written) if is_array else scalar_codec(type)
     if codec is None:
         raise TypeError(f"'{name}' cannot be called from Python, which has no value of type '{type}'")
     return codec
@@ -38,37 +42,48 @@ class CompiledFunction:
 
     def __init__(self, engine: GuardedEngine, name: str, definition: _Definition) -> None:
         self.name, self.argument_types, self.result_types = name, definition.argument_types, definition.result_types
-        self._parameters = [_codec(name, type) for type in self.argument_types]
-        self._results: list[tuple[Codec, slice]] = []
-        self._result_size = 0
-        for codec in [_codec(name, type) for type in self.result_types]:
-            start = self._result_size + -self._result_size % codec.alignment
-            self._result_size = start + codec.size
-            self._results.append((codec, slice(start, self._result_size)))
+        self._parameters = [_codec(name, type, at in definition.written) for at, type in enumerate(self.argument_types)]
+        self._results = [_codec(name, type) for type in self.result_types]
         if not (address := engine.raw_lookup(definition.symbol)):
             raise TypeError(f"'{name}' cannot be called from Python: it is variadic, or '_mlir_{name}' is taken")
-        self._engine, self._address, self._begin_call = engine, address, engine.call_factory(definition.symbol)
+        self._engine, self._symbol, self._address = engine, definition.symbol, address
+        self._enter = support.ordered_output()(engine.enter) if definition.prints else engine.enter
+        self._idle: list[Frame] = []  # one for each thread that has called at the same time
+        self._separate: Callable[[Sequence[Any]], Any] | None = None
+        tensors = [at for at, type in enumerate(self.argument_types) if isinstance(type, TensorType)]
+        if tensors and definition.written:
+            copy_overlapping = import_module(_ARRAYS).copy_overlapping
+            self._separate = functools.partial(copy_overlapping, tensors=tensors, written=definition.written)
 
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) != len(self._parameters):
             raise TypeError(f"'{self.name}' takes {len(self._parameters)} arguments, but {len(arguments)} were given")
-        call, parameters = self._begin_call(), []
-        for position, (codec, argument) in enumerate(zip(self._parameters, arguments, strict=True)):
-            try:
-                parameters += codec.encode(argument, call)
-            except (TypeError, ValueError, OverflowError) as error:
-                place = f"argument {position} of '{self.name}', of type '{self.argument_types[position]}'"
-                raise type(error)(f"{place}: {error}") from None
-        # One buffer has the parameters and then the results, with room for the padding at the end of a struct.
-        given = b"".join(parameters)
-        frame = ctypes.create_string_buffer(given, len(given) + self._result_size + 16)
-        addresses = itertools.accumulate(map(len, parameters), initial=ctypes.addressof(frame))
-        pointers = (ctypes.c_void_p * (len(parameters) + 1))(*addresses)
-        with call:
-            self._engine.run(self._address, pointers, call)
-            returned = frame.raw[len(given) :]
-            results = [codec.decode(returned[span], call) for codec, span in self._results]
-        return tuple(results) if len(results) > 1 else next(iter(results), None)
+        if self._separate is not None:
+            arguments = self._separate(arguments)
+        try:
+            frame = self._idle.pop()
+        except IndexError:
+            frame = Frame(self._parameters, self._results, self._engine.new_call(self._symbol))
+        call, decoders, position = frame.call, frame.decoders, 0
+        try:
+            with call:
+                try:
+                    for encode in frame.encoders:
+                        encode(arguments[position])
+                        position += 1
+                except (TypeError, ValueError, OverflowError) as error:
+                    raise self._at_argument(error, position) from None
+                if failure := self._enter(self._address, frame.packed, call.ledger_address):
+                    raise self._engine.exception(failure)
+                if len(decoders) == 1:
+                    return decoders[0]()
+                return tuple([decode() for decode in decoders]) if decoders else None
+        finally:
+            self._idle.append(frame)
+
+    def _at_argument(self, error: Exception, position: int) -> Exception:
+        kind = next(kind for kind in (OverflowError, TypeError, ValueError) if isinstance(error, kind))
+        return kind(f"argument {position} of '{self.name}', of type '{self.argument_types[position]}': {error}")
 
     def __repr__(self) -> str:
         arguments, results = (", ".join(map(str, types)) for types in (self.argument_types, self.result_types))
@@ -78,24 +93,34 @@ class CompiledFunction:
 class CompiledModule:
     """The functions that a module defines: `compiled["name"]`, or `compiled.name`."""
 
-    def __init__(self, engine: GuardedEngine, definitions: Mapping[str, _Definition]) -> None:
+    def __init__(self, engine: GuardedEngine, definitions: Mapping[str, _Definition | None]) -> None:
         self._engine, self._definitions = engine, definitions
         self._functions: dict[str, CompiledFunction] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._definitions)
+        return (name for name, definition in self._definitions.items() if definition)
 
     def __getitem__(self, name: str) -> CompiledFunction:
         if name not in self._functions:
             if name not in self._definitions:
                 raise KeyError(f"the module defines no function '{name}'")
-            self._functions[name] = CompiledFunction(self._engine, name, self._definitions[name])
+            if (definition := self._definitions[name]) is None:
+                raise TypeError(f"'{name}' cannot be called from Python: it is a private helper on tensors")
+            self._functions[name] = CompiledFunction(self._engine, name, definition)
         return self._functions[name]
 
     def __getattr__(self, name: str) -> CompiledFunction:
         if name not in vars(self).get("_definitions", ()):
             raise AttributeError(f"the module defines no function '{name}'")
-        return self[name]
+        return vars(self).setdefault(name, self[name])  # type: ignore[no-any-return]
+
+    def get_llvm_ir(self, *, optimized: bool = True) -> str:
+        """The module as LLVM IR, after LLVM's passes or before them."""
+        return self._engine.get_llvm_ir(optimized=optimized)
+
+    def get_assembly(self) -> str:
+        """The module in this machine's assembly language."""
+        return self._engine.get_assembly()
 
 
 def _avoid_library_names(op: Operation, root: Operation) -> str:
@@ -113,26 +138,56 @@ def _avoid_library_names(op: Operation, root: Operation) -> str:
     return symbol
 
 
-def _prepare_symbols(root: Operation) -> dict[str, _Definition]:
-    """Gives each function the default calling convention, and each definition a name that is its own."""
-    definitions = {}
-    for op in list(root.regions[0].entry):
+def _is_internal(function: FunctionOpInterface, referenced: Container[str]) -> bool:
+    """A private function on tensors that the module calls may be inlined, or write to its arguments in place."""
+    op, types = function.this_op, [*function.argument_types, *function.result_types]
+    is_helper = SymbolTable.get_symbol_name(op).value in referenced and SymbolTable.visibility_of(op) != "public"
+    return is_helper and any(isinstance(type, TensorType) for type in types)
+
+
+def _prepare_symbols(root: Operation, has_libraries: bool) -> dict[str, _Definition | None]:
+    """Makes each function that Python can call public, with the default calling convention and a name of its own."""
+    ops = list(root.regions[0].entry)
+    functions = [function for op in ops if (function := FunctionOpInterface.of(op)) is not None]
+    referenced = {reference.path[0] for op in ops for _, reference in SymbolTable.uses(op)}
+    prints = has_libraries or not support.OUTPUT_FUNCTIONS.isdisjoint(referenced)
+    takes_buffers = any(isinstance(type, BaseMemRefType) for function in functions for type in function.argument_types)
+    written = written_buffers(root) if takes_buffers else set()
+    for op in ops:
         if op.OPERATION_NAME == "memref.global" and "initial_value" in op.attributes:
             _avoid_library_names(op, root)
-        function = FunctionOpInterface.of(op)
-        if function is None or function.is_declaration:
-            continue
+    definitions: dict[str, _Definition | None] = {}
+    for function in [function for function in functions if not function.is_declaration]:
+        op, is_internal = function.this_op, _is_internal(function, referenced)
         name = symbol = SymbolTable.get_symbol_name(op).value
         if op.OPERATION_NAME == "func.func":
-            if "llvm.bareptr" in op.attributes:
-                del op.attributes["llvm.bareptr"]
+            for attribute in ["llvm.bareptr"] if is_internal else ["llvm.bareptr", "sym_visibility"]:
+                if attribute in op.attributes:
+                    del op.attributes[attribute]
             symbol = _avoid_library_names(op, root)
-        definitions[name] = _Definition(symbol, list(function.argument_types), list(function.result_types))
+        definitions[name] = None
+        if not is_internal:
+            positions = [at for at, argument in enumerate(op.regions[0].entry.arguments) if argument in written]
+            types = list(function.argument_types), list(function.result_types)
+            definitions[name] = _Definition(symbol, *types, positions, prints)
     return definitions
 
 
-def compile_module(module: Module | Operation | str, *, opt_level: int = 3, shared_libs: Paths = ()) -> CompiledModule:
-    """Lowers a copy of a module, or its text, and compiles and links it."""
+def compile_module(
+    module: Module | Operation | str,
+    *,
+    opt_level: int = 3,
+    shared_libs: Paths = (),
+    checked: bool = False,
+    threads: int | None = None,
+) -> CompiledModule:
+    """Lowers a copy of a module, or its text, and compiles and links it.
+
+    If `checked`, an access out of bounds or a division by zero raises `AssertionError`. Parallel loops use that many
+    `threads`; by default, one for each core that the calling thread may use.
+    """
+    if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
+        raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
     if isinstance(module, str):
         root = Module.parse(module, Context.current or Context()).operation
     elif not isinstance(module, Module | Operation):
@@ -142,11 +197,12 @@ def compile_module(module: Module | Operation | str, *, opt_level: int = 3, shar
         root = module.operation.clone(False)
     else:
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
-    definitions = _prepare_symbols(root)
-    escapes = Escapes(root)
-    lower_to_llvm(root)
-    engine = GuardedEngine(root, escapes, opt_level, shared_libs)
-    for definition in definitions.values():
-        engine.raw_lookup(definition.symbol)  # an unresolved symbol is reported now, not at the first call
+    with root.context.running_definitions("cannot compile the module"):
+        definitions = _prepare_symbols(root, bool(shared_libs))
+    escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]
+    lower_to_llvm(root, checked=checked, threads=threads)
+    engine = GuardedEngine(root, symbols, escapes, opt_level, shared_libs, threads or 0)
+    for symbol in symbols:
+        engine.raw_lookup(symbol)  # an unresolved symbol is reported now, not at the first call
     engine.initialize()
     return CompiledModule(engine, definitions)

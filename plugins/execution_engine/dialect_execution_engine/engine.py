@@ -6,13 +6,13 @@ import re
 import threading
 import weakref
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
-from dialect_execution_engine import codegen, limits, support
+from dialect_execution_engine import codegen, limits, runner, support
 from dialect_execution_engine.halves import CONVERSIONS
 from dialect_execution_engine.wrappers import PACKED_PREFIX, wrap_functions
 from dialect_llvm.module_ops import Structors
@@ -22,7 +22,6 @@ from dialecta.ir import FlatSymbolRefAttr, IntegerAttr, Module, Operation
 PackedFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 Paths = Sequence[str | os.PathLike[str]]
 
-_C_INTERFACE = "_mlir_ciface_"
 _STRUCTOR_LIST = re.compile(r"^@llvm\.global_[cd]tors = .*$", re.MULTILINE)
 
 
@@ -82,8 +81,8 @@ class ExecutionEngine:
         text = translate_to_llvm_ir(root, check=False)
         with root.context.running_definitions("cannot compile the module"):
             suspect, ops = limits.check_module(root), list(root.regions[0].entry)
-            self._functions, wrappers = wrap_functions(ops)
             self._structors = {kind: _by_priority(ops, kind) for kind in ("ctors", "dtors")}
+            self._functions, wrappers = wrap_functions(ops, self._is_exported)
         self._text = "\n".join([text, *wrappers])
         # Constructors wait for `initialize`, so neither the optimiser nor the linker may know of them.
         text = _STRUCTOR_LIST.sub("", self._text)
@@ -97,6 +96,9 @@ class ExecutionEngine:
                 with root.context.running_definitions("cannot compile the module"):
                     limits.try_elsewhere(suspect, text, opt_level)
             self._compile(parsed)
+
+    def _is_exported(self, name: str) -> bool:
+        return True
 
     def _compile(self, module: Any) -> None:
         self._object = codegen.compile_to_object(module, self._opt_level)
@@ -117,7 +119,8 @@ class ExecutionEngine:
             return None
         # A look-up in a library also finds the C library's allocator, even if the process has replaced that.
         libraries = [] if name in support.ALLOCATION_FUNCTIONS else self._libraries
-        return support.address_in([*libraries, self._process], name)
+        address = support.address_in([*libraries, self._process], name) or runner.address_of(name)
+        return self._resolve(runner.ALIASES[name]) if address is None and name in runner.ALIASES else address
 
     def _link(self) -> Any:
         builder = llvm.JITLibraryBuilder().add_object_img(self._object).add_current_process()
@@ -157,7 +160,7 @@ class ExecutionEngine:
 
     def lookup(self, name: str) -> Any:
         """A function with `llvm.emit_c_interface`, as a ctypes function of one array of pointers."""
-        address = self.raw_lookup(_C_INTERFACE + name)
+        address = self.raw_lookup(runner.C_INTERFACE + name)
         if not address:
             hint = ": it needs the attribute llvm.emit_c_interface" * (name in self._functions)
             raise RuntimeError(f"Unknown function {name}{hint}")
@@ -168,7 +171,10 @@ class ExecutionEngine:
     def invoke(self, name: str, *ctypes_args: Any) -> None:
         """Takes a pointer to each argument, and one to a scalar result. Nothing checks their types."""
         pointers = [ctypes.cast(argument, ctypes.c_void_p) for argument in ctypes_args]
-        self.lookup(name)((ctypes.c_void_p * len(pointers))(*pointers))
+        function = self.lookup(name)
+        prints = self._libraries or not support.OUTPUT_FUNCTIONS.isdisjoint(self._imports_are_weak)
+        with support.ordered_output() if prints else nullcontext():
+            function((ctypes.c_void_p * len(pointers))(*pointers))
 
     def raw_register_runtime(self, name: str, callback: Any) -> None:
         """Defines a symbol as a ctypes function or an address."""
@@ -180,7 +186,7 @@ class ExecutionEngine:
 
     def register_runtime(self, name: str, ctypes_callback: Any) -> None:
         """Defines a function that the module declares with `llvm.emit_c_interface`."""
-        self.raw_register_runtime(_C_INTERFACE + name, ctypes_callback)
+        self.raw_register_runtime(runner.C_INTERFACE + name, ctypes_callback)
 
     def call_packed(self, address: int, pointers: Any = None) -> None:
         """Calls what `raw_lookup` returned, with an array of pointers."""
@@ -204,3 +210,16 @@ class ExecutionEngine:
         has_all = not any(self._structors.values())
         code = self._object if has_all else codegen.compile_text(self._text, self._opt_level)
         Path(file_name).write_bytes(code)
+
+    def get_llvm_ir(self, *, optimized: bool = True) -> str:
+        """The module as LLVM IR, after LLVM's passes or before them."""
+        if not optimized:
+            return self._text
+        with codegen.parsed(self._text) as module:
+            codegen.optimize(module, self._opt_level)
+            return str(module)
+
+    def get_assembly(self) -> str:
+        """The module in this machine's assembly language."""
+        with codegen.parsed(self._text) as module:
+            return str(codegen.optimize(module, self._opt_level).emit_assembly(module))

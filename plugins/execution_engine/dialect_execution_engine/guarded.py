@@ -2,12 +2,13 @@
 
 import ctypes
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from typing import Any
 
 import dialect_llvm as llvm
 from dialect_execution_engine import calls
 from dialect_execution_engine.assertions import intercept_failures
+from dialect_execution_engine.dispatch import dispatch_parallel_calls
 from dialect_execution_engine.engine import ExecutionEngine, PackedFunction, Paths
 from dialect_execution_engine.escapes import Escapes
 from dialect_execution_engine.ownership import Call, KeepingCall, Span, Store
@@ -32,46 +33,79 @@ def _add_span_functions(module: Operation, names: Sequence[str]) -> None:
                 llvm.ReturnOp(emit.aggregate(pair, [start, end]))
 
 
-class GuardedEngine(ExecutionEngine):
-    """Links the code with the allocators that keep a ledger. It changes the module."""
+def _hide_functions(module: Operation, exported: Container[str]) -> None:
+    """LLVM drops an internal function once it has inlined it, and is free to change its signature."""
+    with module.context.running_definitions("cannot compile the module"):
+        for op in module.regions[0].entry:
+            if isinstance(op, llvm.LLVMFuncOp) and not op.is_declaration and op.sym_name.value not in exported:
+                if SymbolTable.visibility_of(op) != "public":
+                    op.attributes["linkage"] = llvm.LinkageAttr.get(llvm.Linkage.Internal, context=module.context)
 
-    def __init__(self, module: Operation, escapes: Escapes, opt_level: int, shared_libs: Paths) -> None:
+
+class GuardedEngine(ExecutionEngine):
+    """Links the code with the allocators that keep a ledger, and with the pool of threads. It changes the module."""
+
+    def __init__(
+        self,
+        module: Operation,
+        exported: Collection[str],
+        escapes: Escapes,
+        opt_level: int,
+        shared_libs: Paths,
+        threads: int,
+    ) -> None:
         self._messages, self._escapes = intercept_failures(module), escapes
+        self._exported = {*exported, *[_SPAN_OF + name for name in escapes.roots]}
         _add_span_functions(module, escapes.roots)
+        if threads != 1 and calls.HAS_POOL:
+            dispatch_parallel_calls(module, threads)
+        _hide_functions(module, self._exported)
         super().__init__(module, opt_level, shared_libs)
-        self._runtime = None
-        if not self._imports_are_weak.keys().isdisjoint([calls.LEAVE, *calls.ALLOCATORS]):
-            self._runtime = calls.runtime()  # threads that race may each make one, and the cache keeps only one
-            for name, address in self._runtime.imports.items():
+        self.enter: Callable[[int, int | None, int], int] = _enter_unguarded
+        """Takes the addresses of a packed function, of its pointers and of a ledger. Returns a failure or 0."""
+        if not self._imports_are_weak.keys().isdisjoint([calls.LEAVE, calls.PARALLEL, *calls.ALLOCATORS]):
+            runtime = calls.runtime()
+            self.enter = runtime.enter
+            for name, address in runtime.imports.items():
                 self.raw_register_runtime(name, address)
+            if calls.PARALLEL in self._imports_are_weak:
+                self.raw_register_runtime(calls.PARALLEL, runtime.pool())
         # Destructors run outside any call, so the ledger misses what they free.
         self._store = Store(
             [self._span_of(name) for name in escapes.roots], escapes.depth, not self._structors["dtors"]
         )
-        self._callbacks += [self._store, self._runtime]  # which lasts until the destructors have run
+        self._callbacks.append(self._store)  # which lasts until the destructors have run
+
+    def _is_exported(self, name: str) -> bool:
+        return name in self._exported or any(name in names for names in self._structors.values())
 
     def _span_of(self, name: str) -> Span:
         ends = (ctypes.c_size_t * 2)()
         super().call_packed(self.raw_lookup(_SPAN_OF + name), (ctypes.c_void_p * 1)(ctypes.addressof(ends)))
         return ends[0], ends[1]
 
-    def call_factory(self, symbol: str) -> Callable[[], Call]:
-        """What begins each call of a function."""
+    def new_call(self, symbol: str) -> Call:
+        """The state for calls of a function, one at a time."""
         imports_buffers = symbol in self._escapes.importers
-        if symbol in self._escapes.keepers:
-            return functools.partial(KeepingCall, imports_buffers, self._store)
-        return functools.partial(Call, imports_buffers)
+        return KeepingCall(imports_buffers, self._store) if symbol in self._escapes.keepers else Call(imports_buffers)
 
-    def run(self, address: int, pointers: Any, call: Call) -> None:
-        """Calls what `raw_lookup` returned. Raises `AssertionError` or `MemoryError` if the code gives up."""
-        if self._runtime is None:
-            PackedFunction(address)(pointers)
-        elif failure := self._runtime.enter(address, pointers, call.ledger):
-            if failure == calls.OUT_OF_MEMORY:
-                raise MemoryError("the compiled code could not allocate a buffer")
-            raise AssertionError(self._messages[failure - 1])
+    def exception(self, failure: int) -> Exception:
+        """For what `enter` returns when the code gives up."""
+        if failure == calls.OUT_OF_MEMORY:
+            return MemoryError("the compiled code could not allocate a buffer")
+        return AssertionError(self._messages[failure - 1])
 
     def call_packed(self, address: int, pointers: Any = None) -> None:
         call = KeepingCall(True, self._store)
         with call:
-            self.run(address, pointers, call)
+            if failure := self.enter(address, pointers, call.ledger_address):
+                raise self.exception(failure)
+
+
+_packed_function = functools.lru_cache(maxsize=1024)(PackedFunction)
+
+
+def _enter_unguarded(address: int, pointers: int | None, ledger: int) -> int:
+    """For code that neither fails nor allocates, which is spared the time to compile the runtime."""
+    _packed_function(address)(pointers)
+    return 0

@@ -86,13 +86,26 @@ def _check_symbol(op: Operation) -> None:
             raise op.error("has a name that is not UTF-8, which the execution engine does not support")
 
 
+def _passes_single_flags(function: llvm.LLVMFuncOp) -> bool:
+    """With AVX-512, LLVM can fail to move a `vector<1xi1>` to the register in which it crosses a call."""
+    types = types_within([*function.argument_types, *function.result_types])
+    return any(
+        isinstance(type, VectorType) and type.num_elements == bit_width(type.element_type) == 1 for type in types
+    )
+
+
 def _depends_on_target(op: Operation) -> bool:
     if isinstance(op, Intrinsic):
         return op.OPERATION_NAME.removeprefix("llvm.intr.") not in _PORTABLE_INTRINSICS
     if isinstance(op, llvm.LLVMFuncOp):
         choices = op.target_cpu, op.target_features, op.garbageCollector, op.passthrough
         is_intrinsic = op.sym_name.value.startswith("llvm.")
-        return is_intrinsic or bool(llvm.CConvAttr(op.CConv).value) or any(each is not None for each in choices)
+        return (
+            is_intrinsic
+            or _passes_single_flags(op)
+            or bool(llvm.CConvAttr(op.CConv).value)
+            or any(each is not None for each in choices)
+        )
     if isinstance(op, llvm.CallOp):
         return bool(llvm.TailCallKindAttr(op.TailCallKind).value or llvm.CConvAttr(op.CConv).value or op.bundles)
     return isinstance(op, llvm.InlineAsmOp | llvm.CallIntrinsicOp)

@@ -1,15 +1,33 @@
 """The way from any dialect to the llvm dialect, through the stages that plugins offer."""
 
-from dialecta.ir import Module, Operation, WalkOrder
+import contextlib
+from collections.abc import Iterator
+
+from dialect_execution_engine.causes import error_at_cause, missing_plugin_error
+from dialecta.ir import Context, Module, Operation
 from dialecta.passmanager import Pass, PassManager, Phase, due_stages, option
 
-_CAST = "builtin.unrealized_conversion_cast"
+MAX_THREADS = 1024
+
+
+@contextlib.contextmanager
+def _without_dumps(context: Context) -> Iterator[None]:
+    """An op that is half lowered says little to whoever wrote the input, and may fill pages."""
+    before, context.print_op_on_diagnostic = context.print_op_on_diagnostic, False
+    try:
+        yield
+    finally:
+        context.print_op_on_diagnostic = before
 
 
 class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
     """Run the stages that take a module to the llvm dialect, as `compile_module` does"""
 
     until: str = option(default="", help="Stop before this phase, such as `buffers`, or before this order number")
+    checked: bool = option(default=False, help="Assert that accesses are in bounds and that divisors are not zero")
+    threads: int = option(
+        default=0, help="How many threads the code will have, for stages to plan by; 0 means all cores"
+    )
 
     def _limit(self, op: Operation) -> float:
         if self.until.upper() in Phase.__members__:
@@ -20,20 +38,21 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
         return float(self.until or "inf")
 
     def run(self, op: Operation) -> None:
-        limit = self._limit(op)
-        for stage in due_stages(op):
-            if stage.order >= limit:
-                return
-            if pipeline := stage.pipeline(self):
-                self.run_pipeline(pipeline, op)
-        inside = list(op.walk(walk_order=WalkOrder.PRE_ORDER))[1:]
-        if remaining := [inner for inner in inside if not inner.OPERATION_NAME.startswith("llvm.")]:
-            cause = min(remaining, key=lambda inner: inner.OPERATION_NAME == _CAST)  # a cast is the sign of another op
-            raise cause.error("has no lowering to the llvm dialect for these types")
+        with _without_dumps(op.context):
+            limit = self._limit(op)
+            if not self.until and (error := missing_plugin_error(op)) is not None:
+                raise error
+            for stage in due_stages(op):
+                if stage.order >= limit:
+                    return
+                if pipeline := stage.pipeline(self):
+                    self.run_pipeline(pipeline, op)
+        if (error := error_at_cause(op)) is not None:
+            raise error
 
 
-def lower_to_llvm(module: Module | Operation) -> None:
+def lower_to_llvm(module: Module | Operation, *, checked: bool = False, threads: int | None = None) -> None:
     """Lowers a module in place, and drops its transform scripts. An op that has no lowering is an `MLIRError`."""
     manager = PassManager("builtin.module", module.context)
-    manager.add(LowerToLLVM())
+    manager.add(LowerToLLVM(checked=checked, threads=threads or 0))
     manager.run(module.operation)

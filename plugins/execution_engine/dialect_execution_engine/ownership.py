@@ -6,12 +6,13 @@ ledger after a failure belongs to no one, and is freed.
 
 import bisect
 import ctypes
+import functools
 import threading
 import weakref
 from collections.abc import Iterable
 from typing import Any
 
-from dialect_execution_engine import support
+from dialect_execution_engine import calls, support
 from dialect_execution_engine.calls import Ledger
 from dialect_to_llvm import GLOBAL_ALLOCATION
 
@@ -19,53 +20,73 @@ Span = tuple[int, int]
 """The first address of some memory, and the one after its last."""
 
 
-class _Allocation:
-    """A buffer from `malloc`, which is freed when the last array that views it is gone."""
+class Allocation:
+    """Mixed into the ctypes array of a buffer's bytes. The buffer is freed with the last array that views it."""
 
-    def __init__(self, address: int) -> None:
-        weakref.finalize(self, support.free, address).atexit = False
+    runtime: calls.Runtime
+    size: int
+
+    def __del__(self, address_of: Any = ctypes.addressof) -> None:  # globals may be gone when the process ends
+        self.runtime.release(address_of(self), self.size)
+
+
+@functools.lru_cache(maxsize=256)
+def _allocation_type(size: int) -> Any:
+    """The size -1 stands for a library's buffer, whose size is not known."""
+    fields = {"runtime": calls.runtime(), "size": size, "_type_": ctypes.c_char, "_length_": max(size, 0)}
+    return type("Allocation", (Allocation, ctypes.Array), fields)
 
 
 class Call:
-    """One call of code that keeps no address in a global. It runs, and its results are read, inside `with`."""
+    """The state of a call of code that keeps no address in a global. It is used again for the next.
 
-    def __init__(self, imports_buffers: bool) -> None:
-        self.ledger, self._imports_buffers = Ledger(), imports_buffers
-        self._lent: list[Any] = []
-        self._returned: dict[int, _Allocation] = {}
-        self._allocated: dict[int, int] | None = None
+    Arguments are lent, the code runs and its results are read inside `with`.
+    """
 
-    def lend(self, array: Any, aligned: int) -> None:
-        """Keeps an array, or a `memoryview`, alive while the code may use it through the pointer `aligned`."""
-        self._lent.append(array)
+    def __init__(self, imports_buffers: bool, ledger: Ledger | None = None) -> None:
+        self.ledger, self._imports_buffers = Ledger() if ledger is None else ledger, imports_buffers
+        self.ledger_address = ctypes.addressof(self.ledger)
+        self.lent: list[tuple[Any, int]] = []
+        """Each array, or `memoryview`, that the code may use, with the pointer that it has to it."""
+        self._returned: dict[int, Allocation] = {}
+        self._record: Any = None
+        if ledger is None:
+            weakref.finalize(self, self.ledger.close).atexit = False
 
-    def _sizes(self) -> dict[int, int]:
-        """The ledger, as the code has left it."""
-        if self._allocated is None:
-            self._allocated = self.ledger.buffers()
-        return self._allocated
+    def _claim(self, address: int) -> int:
+        """Strikes a buffer out of the ledger, and returns its size or -1."""
+        if self._record is None:  # code that allocates nothing does without the runtime
+            self._record = calls.runtime().record
+        return self._record(self.ledger_address, address, -1)  # type: ignore[no-any-return]
 
-    def owner_of(self, allocated: int, aligned: int) -> object | None:
+    def owner_of(self, allocated: int, aligned: int) -> Allocation | list[Any] | None:
         """What keeps the elements of a result alive. None if they are still the module's, and must be copied."""
         if not allocated:
-            return self._lent
+            return [lent for lent, pointer in self.lent if _holds(_span_of(lent, pointer), aligned)]
         if allocated == GLOBAL_ALLOCATION:  # it may be constant, and is unloaded with the code
             return None
-        if allocated not in self._returned:
-            if allocated not in self._sizes() and not self._imports_buffers:
+        owner = self._returned.get(allocated)
+        if owner is None:
+            size = self._claim(allocated)
+            if size < 0 and not self._imports_buffers:
                 raise ValueError("the function returned a buffer that is gone: one from memref.alloca, or a freed one")
-            self._returned[allocated] = _Allocation(allocated)
-        return self._returned[allocated]
+            owner = self._returned[allocated] = _allocation_type(size).from_address(allocated)
+        return owner
 
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        if self.ledger.entries:
-            if failure:
-                for address in self._sizes().keys() - self._returned.keys():
-                    support.free(address)
+    def __exit__(self, failure: object, value: object, traceback: object) -> None:
+        self.lent.clear()
+        self._returned.clear()
+        if self.ledger.live:
+            for address in self.ledger.buffers() if failure else ():
+                support.free(address)
             self.ledger.close()
+
+
+def _holds(span: Span, address: int) -> bool:
+    return span[0] <= address < span[1]
 
 
 def _words_in(spans: Iterable[Span]) -> set[int]:
@@ -88,7 +109,7 @@ class Store:
     def __init__(self, roots: list[Span], depth: int, frees_at_end: bool) -> None:
         self.lock, self.ledger = threading.RLock(), Ledger()
         self.buffers: set[int] = set()
-        self.arguments: dict[Span, Any] = {}
+        self.arguments: dict[Span, tuple[Any, int]] = {}
         self._roots, self._depth = roots, depth
         weakref.finalize(self, self._close, self.ledger, frees_at_end).atexit = False
 
@@ -121,44 +142,48 @@ class KeepingCall(Call):
     """A call of code that can use a global that holds addresses. Such calls of one module take turns."""
 
     def __init__(self, imports_buffers: bool, store: Store) -> None:
-        super().__init__(imports_buffers)
-        self.ledger, self._store = store.ledger, store
-        self._arguments: dict[Span, Any] = {}
+        super().__init__(imports_buffers, store.ledger)
+        self._store = store
+        self._sizes: dict[int, int] = {}
         self._addresses: list[int] | None = None
 
-    def lend(self, array: Any, aligned: int) -> None:
-        self._arguments[_span_of(array, aligned)] = array
+    def _survey(self) -> list[int]:
+        """What the globals refer to, once the code has run."""
+        if self._addresses is None:
+            self._sizes = self.ledger.buffers()
+            descriptors = [_span_of(*pair) for pair in self.lent if isinstance(pair[0], memoryview)]
+            self._addresses = self._store.addresses([*map(self._span_at, self._sizes), *descriptors])
+        return self._addresses
 
     def _is_kept(self, span: Span) -> bool:
-        if self._addresses is None:
-            descriptors = [span for span, lent in self._arguments.items() if isinstance(lent, memoryview)]
-            self._addresses = self._store.addresses([*map(self._span_at, self._sizes()), *descriptors])
-        return bisect.bisect_left(self._addresses, span[0]) < bisect.bisect_left(self._addresses, span[1])
+        addresses = self._survey()
+        return bisect.bisect_left(addresses, span[0]) < bisect.bisect_left(addresses, span[1])
 
     def _span_at(self, address: int) -> Span:
-        return address, address + (self._sizes().get(address) or 1)
+        return address, address + (self._sizes.get(address) or 1)
 
-    def owner_of(self, allocated: int, aligned: int) -> object | None:
-        if not allocated:
-            return [lent for (start, end), lent in self._arguments.items() if start <= aligned < end]
-        return None if self._is_kept(self._span_at(allocated)) else super().owner_of(allocated, aligned)
+    def owner_of(self, allocated: int, aligned: int) -> Allocation | list[Any] | None:
+        self._survey()
+        return None if allocated and self._is_kept(self._span_at(allocated)) else super().owner_of(allocated, aligned)
 
     def __enter__(self) -> None:
         self._store.lock.acquire()
-        self._arguments |= self._store.arguments
+        self.lent += self._store.arguments.values()
 
-    def __exit__(self, failure: object, *_: object) -> None:
+    def __exit__(self, failure: object, value: object, traceback: object) -> None:
         store = self._store
         try:
-            store.arguments = {span: lent for span, lent in self._arguments.items() if self._is_kept(span)}
-            kept = set()
-            for address in self._sizes():
-                if address not in self._returned and self._is_kept(self._span_at(address)):
-                    kept.add(address)
-                    continue
-                self.ledger.forget(address)
-                if address not in self._returned and (failure or address in store.buffers):
+            self._survey()
+            store.arguments = {span: pair for pair in self.lent if self._is_kept(span := _span_of(*pair))}
+            remaining = self._sizes.keys() - self._returned.keys()
+            kept = {address for address in remaining if self._is_kept(self._span_at(address))}
+            for address in remaining - kept:
+                self._claim(address)
+                if failure or address in store.buffers:
                     support.free(address)
             store.buffers = kept
         finally:
+            self._addresses = None
+            self.lent.clear()
+            self._returned.clear()
             store.lock.release()

@@ -1,6 +1,6 @@
 """The one signature through which Python calls every function."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import dialect_llvm as llvm
 from dialect_llvm.constraints import is_loadable
@@ -36,13 +36,14 @@ def _packed_wrapper(function: llvm.LLVMFuncOp, types: TypeTexts) -> str:
     return "\n".join([*lines, *([call] if result == "void" else stored), "ret void", "}"])
 
 
-def wrap_functions(ops: Sequence[Operation]) -> tuple[set[str], list[str]]:
+def wrap_functions(ops: Sequence[Operation], is_wanted: Callable[[str], bool]) -> tuple[set[str], list[str]]:
     """The names of the functions among a module's ops that get a wrapper, and the LLVM IR of the wrappers."""
     taken = {SymbolTable.get_symbol_name(op).value for op in ops if isinstance(op, GlobalValue)}
     functions = {
         op.sym_name.value: op
         for op in ops
-        if isinstance(op, llvm.LLVMFuncOp) and _can_be_wrapped(op) and PACKED_PREFIX + op.sym_name.value not in taken
+        if isinstance(op, llvm.LLVMFuncOp) and is_wanted(op.sym_name.value)
+        if _can_be_wrapped(op) and PACKED_PREFIX + op.sym_name.value not in taken
     }
     types = TypeTexts()
     return set(functions), [_packed_wrapper(function, types) for function in functions.values()]

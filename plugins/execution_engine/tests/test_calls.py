@@ -7,9 +7,8 @@ import weakref
 import numpy as np
 import pytest
 
-from dialect_execution_engine import support
 from dialecta.execution_engine import compile_module
-from dialecta.ir import Context, MLIRError, Module
+from dialecta.ir import Context, Module
 
 ANY = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
 
@@ -50,11 +49,6 @@ def test_several_results_are_laid_out_as_llvm_does():
     assert (numbers, array.tolist(), half) == ([True, 2.5, -3, 1 << 90, 5j, -6], [7, 8], 9.0)
 
 
-def read_only(array):
-    array.flags.writeable = False
-    return array
-
-
 @pytest.mark.parametrize(
     ("type", "argument", "error", "message"),
     [
@@ -74,7 +68,16 @@ def read_only(array):
         ("memref<2x2xf64>", np.zeros((2, 2)).T, ValueError, "C-contiguous"),
         ("memref<*xf64>", np.zeros(4)[::2], ValueError, "C-contiguous"),
         ("memref<2xf64, strided<[3]>>", np.zeros(4)[::2], ValueError, "stride 3 in dimension 0, not 2"),
-        ("memref<2xf64>", read_only(np.zeros(2)), ValueError, "read-only"),
+        ("tensor<2xf32>", np.zeros(2), TypeError, "dtype float32, not float64"),
+        ("tensor<?x2xf32>", [[1, 2, 3]], ValueError, "size 2 in dimension 1"),
+        ("tensor<?x?xf32>", [[1], [2, 3]], ValueError, "inhomogeneous"),
+        ("tensor<1xi32>", [1.5], TypeError, "fit the dtype int32"),
+        ("tensor<1xf32>", [1j], TypeError, "fit the dtype float32"),
+        ("tensor<1xf32>", ["1"], TypeError, "expected numbers"),
+        ("tensor<1xui8>", [256], OverflowError, "out of the range"),
+        ("tensor<1xi1>", [2], OverflowError, "out of the range"),
+        ("tensor<1xf16>", [1e5], OverflowError, "out of the range"),
+        ("vector<2xf32>", 1, ValueError, "rank 1, not 0"),
         ("memref<2xf64>", np.zeros(17, np.uint8)[1:].view(np.float64), ValueError, "not aligned"),
         ("memref<?xcomplex<f32>, strided<[?]>>", np.zeros(2, "c8,f4")["f0"], ValueError, "not multiples"),
     ],
@@ -88,12 +91,12 @@ def test_wrong_argument_raises_before_the_call(type, argument, error, message):
 
 
 def test_wrong_function():
-    compiled = compile_module("func.func @f() { return } func.func @g(%x: vector<2xf32>) { return }")
+    compiled = compile_module("func.func @f() { return } func.func @g(%x: f80) { return }")
     assert list(compiled) == ["f", "g"]
     assert compiled["f"]() is None
     with pytest.raises(TypeError, match="takes 0 arguments, but 1"):
         compiled.f(1)
-    with pytest.raises(TypeError, match="no value of type 'vector<2xf32>'"):
+    with pytest.raises(TypeError, match="no value of type 'f80'"):
         compiled.g(1)
     with pytest.raises(AttributeError, match="defines no function 'h'"):
         compiled.h()
@@ -122,24 +125,6 @@ def test_view_keeps_its_argument_alive():
     assert watched() is not None
     del view
     assert watched() is None
-
-
-def test_returned_buffer_is_freed_once_with_its_last_view(monkeypatch):
-    function = compile_module("""
-      func.func @f() -> (memref<4xi32>, memref<2xi32, strided<[1], offset: 2>>) {
-        %all = memref.alloc() {alignment = 128} : memref<4xi32>
-        %half = memref.subview %all[2] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1], offset: 2>>
-        return %all, %half : memref<4xi32>, memref<2xi32, strided<[1], offset: 2>>
-      }""").f
-    freed, free = [], support.free
-    monkeypatch.setattr(support, "free", lambda address: (freed.append(address), free(address)))
-    whole, half = function()
-    whole[:] = 1, 2, 3, 4
-    assert whole.ctypes.data % 128 == 0
-    del whole
-    assert (half.tolist(), freed) == ([3, 4], [])
-    del half
-    assert len(freed) == 1
 
 
 def test_returned_global_is_a_copy_and_outlives_the_code():
@@ -175,12 +160,11 @@ def test_declared_functions_come_from_the_c_library_or_raise():
         compile_module(source.replace("NAME", "no_such_function"))
 
 
-def test_module_is_left_as_it_was_and_an_op_without_lowering_is_named():
+def test_module_is_left_as_it_was():
     with Context():
-        module = Module.parse("func.func @f() { %0 = tensor.empty() : tensor<2xf32> return }")
+        module = Module.parse("func.func private @f() -> i8 { %0 = arith.constant 1 : i8 return %0 : i8 }")
         before = str(module)
-        with pytest.raises(MLIRError, match=r"1:23: 'tensor\.empty' op has no lowering"):
-            compile_module(module)
+        assert compile_module(module).f() == 1
         assert str(module) == before
 
 

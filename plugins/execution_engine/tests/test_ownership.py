@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from dialect_execution_engine import support
+from dialect_execution_engine import calls, support
 from dialecta.execution_engine import compile_module
 
 KEEPING = """
@@ -55,12 +55,30 @@ def freed(monkeypatch):
     gc.collect()
     addresses, free = [], support.free
     monkeypatch.setattr(support, "free", lambda address: (addresses.append(address), free(address)))
+    runtime, release = calls.runtime(), calls.runtime().release
+    monkeypatch.setattr(runtime, "release", lambda address, size: (addresses.append(address), release(address, size)))
     return addresses
 
 
 @pytest.fixture(params=[0, 3])
 def opt_level(request):
     return request.param
+
+
+def test_returned_buffer_is_freed_once_with_its_last_view(freed):
+    function = compile_module("""
+      func.func @f() -> (memref<4xi32>, memref<2xi32, strided<[1], offset: 2>>) {
+        %all = memref.alloc() {alignment = 128} : memref<4xi32>
+        %half = memref.subview %all[2] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1], offset: 2>>
+        return %all, %half : memref<4xi32>, memref<2xi32, strided<[1], offset: 2>>
+      }""").f
+    whole, half = function()
+    whole[:] = 1, 2, 3, 4
+    assert whole.ctypes.data % 128 == 0
+    del whole
+    assert (half.tolist(), freed) == ([3, 4], [])
+    del half
+    assert len(freed) == 1
 
 
 def test_argument_lives_while_a_global_or_a_view_refers_to_it(opt_level):
@@ -198,9 +216,11 @@ def test_buffer_from_a_library_is_the_callers(tmp_path, freed):
 def test_preloaded_allocator_is_the_one_that_is_used(tmp_path):
     library = shared_library(
         tmp_path,
-        """void *__libc_malloc(unsigned long), __libc_free(void *);
-        static char special[77777];
-        void *malloc(unsigned long size) { return size == sizeof special ? special : __libc_malloc(size); }
+        """void *__libc_memalign(unsigned long, unsigned long), __libc_free(void *);
+        static _Alignas(64) char special[81920];
+        void *aligned_alloc(unsigned long by, unsigned long size) {
+          return size == sizeof special ? special : __libc_memalign(by, size);
+        }
         void free(void *buffer) { if (buffer != special) __libc_free(buffer); }
         void *special_buffer(void) { return special; }""",
     )

@@ -18,6 +18,9 @@ from dialecta.ir import (
 )
 from dialecta.rewrite import ConversionPatternRewriter, NoMatchError, TypeConverter
 
+NO_ALIAS = "dialecta.noalias"
+"""On a ranked memref argument: `llvm.noalias` for its aligned pointer. That attribute itself needs bare pointers."""
+
 
 class LoweringOptions(NamedTuple):
     index_bitwidth: int = 64

@@ -9,7 +9,7 @@ from dialect_to_llvm.extensions import FUNC
 from dialect_to_llvm.lowerings.c_interface import CInterface
 from dialect_to_llvm.lowerings.calling_convention import CallingConvention
 from dialect_to_llvm.registry import add_lowering
-from dialect_to_llvm.type_converter import LLVMTypeConverter, converter_of
+from dialect_to_llvm.type_converter import NO_ALIAS, LLVMTypeConverter, converter_of
 from dialecta.ir import (
     ArrayAttr,
     Attribute,
@@ -60,6 +60,8 @@ def _parameter_attributes(op: FuncOp, converter: LLVMTypeConverter, groups: Sequ
             if isinstance(pointee := kept.get(name), TypeAttr):
                 kept[name] = TypeAttr.get(converter.lowered(pointee.value))
         lowered += [DictAttr.get(kept)] * len(group)
+        if len(group) > 2 and NO_ALIAS in DictAttr(entries):
+            lowered[1 - len(group)] = DictAttr.get({"llvm.noalias": DictAttr(entries)[NO_ALIAS]})
     return ArrayAttr.get(lowered)
 
 
