@@ -50,7 +50,13 @@ def natural(text: str) -> int:
 class Arguments(dict[str, Any]):
     """The value of each flag by name. A flag whose default is a list collects its values."""
 
-    def __init__(self, arguments: Sequence[str], flags: Sequence[Flag], pass_names: Collection[str]) -> None:
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        flags: Sequence[Flag],
+        pass_names: Collection[str],
+        explain_missing: Callable[[str], str | None],
+    ) -> None:
         known = {flag.name: flag for flag in flags}
         super().__init__({flag.name: flag.default for flag in flags})
         self.inputs: list[str] = []
@@ -68,6 +74,8 @@ class Arguments(dict[str, Any]):
                 self._set(known.get(name, known["help"]), value if has_value else None, pending)
             elif name in pass_names:
                 self.passes.append((name, value))
+            elif reason := explain_missing(name):
+                raise UsageError(f"Unknown command line argument '{argument}': {reason}.")
             else:
                 close = suggestion(name, [*known, *pass_names])
                 hint = f" Did you mean '--{close}'?" if close else " Try '--help'."

@@ -62,7 +62,12 @@ class Opt:
         self._program, self._new_context = program, new_context
         self._first_context = new_context()
         flags = [Flag(name, "", None, "file") for name in opt_flags.plugin_flag_names(self._first_context)]
-        self._arguments = Arguments(arguments, flags + opt_flags.FLAGS, pass_names(self._first_context))
+        self._arguments = Arguments(
+            arguments,
+            flags + opt_flags.FLAGS,
+            pass_names(self._first_context),
+            lambda name: self._first_context._builtin().explain_missing_pass(name),
+        )
         self._pipeline = self._arguments["pass-pipeline"] or self._arguments["p"]
 
     def run(self) -> bool:

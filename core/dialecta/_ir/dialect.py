@@ -52,6 +52,16 @@ class Dialect:
         self.descriptor = descriptor
 
     @classmethod
+    def explain_missing_operation(cls, name: str) -> str | None:
+        """Why the dialect has no op of this full name, if that is not a slip of the writer's."""
+        return None
+
+    @classmethod
+    def explain_missing_pass(cls, name: str) -> str | None:
+        """The same for a pass. Only the builtin dialect is asked."""
+        return None
+
+    @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
         """Builds the op that gives the constant which one of this dialect's ops folded to."""
         return None

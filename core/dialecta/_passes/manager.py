@@ -129,7 +129,8 @@ class PassManager:
                 continue
             definition = find_pass(self._context, name)
             if definition is None:
-                hint = did_you_mean(name, pass_names(self._context))
+                reason = self._context._builtin().explain_missing_pass(name)
+                hint = f": {reason}" if reason else did_you_mean(name, pass_names(self._context))
                 raise ValueError(f"'{name}' does not refer to a registered pass or pass pipeline{hint}")
             try:
                 if not isinstance(definition, NamedPipeline):

@@ -170,8 +170,10 @@ def _unknown_operation(parser: OpParser, spelling: str, name: str, position: int
 
 
 def similar_operation(context: Context, name: str) -> str:
-    """A clause that suggests the op that was meant, or nothing."""
+    """A clause that suggests the op that was meant or says why it is missing, or nothing."""
     namespace, _, own_name = name.partition(".")
+    if reason := context._dialects[namespace].explain_missing_operation(name):
+        return f": {reason}"
     known = {*context._dialects[namespace]._operations, *context._operation_classes}
     close = suggestion(own_name, [op.partition(".")[2] for op in known if op.startswith(namespace + ".")])
     return f"; did you mean '{namespace}.{close}'?" if close else ""

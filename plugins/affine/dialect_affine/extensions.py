@@ -4,6 +4,7 @@ from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
 TO_SCF = Stage("affine", Phase.LOOPS + 500, "lower-affine")
+CHECKS = Extension(["affine", "RuntimeVerifiableOpInterface"], requires=["memref"], module="dialect_affine.checks")
 VALUE_BOUNDS = Extension(["affine", "ValueBoundsOpInterface"], module="dialect_affine.value_bounds")
 BUFFER_ORIGINS = Extension(["affine", "memref", "BufferOriginOpInterface"], module="dialect_affine.memref_models")
 UNROLLING = Extension(["affine", "UnrollableOpInterface"], module="dialect_affine.scf_models")

@@ -2,6 +2,7 @@
 
 from dialecta.dialects.ext import Extension
 
+CHECKS = Extension(["arith", "RuntimeVerifiableOpInterface"], module="dialect_arith.checks")
 BUFFERIZATION = Extension(
     ["arith", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_arith.bufferization"
 )

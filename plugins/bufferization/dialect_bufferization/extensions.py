@@ -3,6 +3,7 @@
 from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
+CHECKS = Extension(["bufferization", "RuntimeVerifiableOpInterface"], module="dialect_bufferization.checks")
 BUFFERIZATION = Extension(["bufferization", "BufferizableOpInterface"], module="dialect_bufferization.bufferization")
 SUBSETS = Extension(["bufferization", "SubsetOpInterface"], module="dialect_bufferization.bufferization")
 

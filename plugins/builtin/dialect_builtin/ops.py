@@ -1,5 +1,7 @@
 """The module, and the cast that stands between the steps of a conversion."""
 
+from pathlib import Path
+
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Folded, Operands, Results
 from dialecta.ir import Block, Location, Region, StringAttr, Type
@@ -9,6 +11,11 @@ class Builtin(ext.Dialect, name="builtin"):
     """The ops that any IR may need. The builtin types and attributes are part of the core."""
 
     allows_inlining = True
+
+    @classmethod
+    def explain_missing_pass(cls, name: str) -> str | None:
+        is_upstream = name in Path(__file__).with_name("upstream_passes.txt").read_text().split()
+        return "MLIR 22 has this pass, but no installed plugin implements it" if is_upstream else None
 
 
 class ModuleOp(

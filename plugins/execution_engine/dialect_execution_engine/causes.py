@@ -38,6 +38,16 @@ def _innocence(op: Operation) -> tuple[bool, ...]:
     return op.OPERATION_NAME == _CAST, is_function, only_passes_on, not op.operation.operands
 
 
+def _advice(op: Operation) -> str:
+    """The end of a message, which names the plugins that would help. Empty if none would."""
+    if not op.is_registered:
+        return f"; install the plugin of the dialect '{_namespace(op)}'"
+    kinds = [kind for kind in (TensorType, VectorType) if any(isinstance(type, kind) for type in _types(op))]
+    wanted = {helper for kind in [_namespace(op), *kinds] for helper in _HELPERS.get(kind, ())}
+    missing = [f"dialect-{name}" for name in sorted(wanted.difference(op.context.available_dialects))] if wanted else []
+    return f"; install {' and '.join(missing)}" if missing else ""
+
+
 def _error(op: Operation) -> DiagnosticError:
     """The op is not shown, since a function or a constant may fill pages."""
     types = ", ".join([f"'{type}'" for type in _types(op)])
@@ -46,24 +56,13 @@ def _error(op: Operation) -> DiagnosticError:
         message = f"a value of one of the types {shown} has no lowering to the llvm dialect"
     else:
         message = f"'{op.OPERATION_NAME}' op has no lowering to the llvm dialect" + f" for {shown}" * bool(shown)
-    kinds = [
-        _namespace(op),
-        *[kind for kind in (TensorType, VectorType) for type in _types(op) if isinstance(type, kind)],
-    ]
-    wanted = {helper for kind in kinds for helper in _HELPERS.get(kind, ())}
-    if not op.is_registered:
-        message += f"; install the plugin of the dialect '{_namespace(op)}'"
-    elif missing := sorted(wanted.difference(op.context.available_dialects)):
-        message += f"; install {' and '.join([f'dialect-{name}' for name in missing])}"
-    return DiagnosticError(op.location, message)
+    return DiagnosticError(op.location, message + _advice(op))
 
 
 def missing_plugin_error(module: Operation) -> DiagnosticError | None:
-    """Before any stage: if nothing can bufferize tensors, they would cause other errors on the way."""
-    if "bufferization" in module.context.available_dialects:
-        return None
-    on_tensors = [op for op in _inside(module) if any(isinstance(type, TensorType) for type in _types(op))]
-    return _error(min(on_tensors, key=_innocence)) if on_tensors else None
+    """After a stage has failed. None if no plugin would help."""
+    lacking = [op for op in _inside(module) if _advice(op)]
+    return _error(min(lacking, key=_innocence)) if lacking else None
 
 
 def error_at_cause(module: Operation) -> DiagnosticError | None:

@@ -40,13 +40,14 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
     def run(self, op: Operation) -> None:
         with _without_dumps(op.context):
             limit = self._limit(op)
-            if not self.until and (error := missing_plugin_error(op)) is not None:
-                raise error
             for stage in due_stages(op):
                 if stage.order >= limit:
                     return
-                if pipeline := stage.pipeline(self):
-                    self.run_pipeline(pipeline, op)
+                try:
+                    if pipeline := stage.pipeline(self):
+                        self.run_pipeline(pipeline, op)
+                except Exception as failure:
+                    raise missing_plugin_error(op) or failure from None
         if (error := error_at_cause(op)) is not None:
             raise error
 

@@ -3,7 +3,7 @@
 from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
-ELEMENTWISE = Stage("builtin.tensor", Phase.BUFFERS - 20, "convert-elementwise-to-linalg")
+ELEMENTWISE = Stage("builtin.tensor", Phase.SCHEDULE - 20, "convert-elementwise-to-linalg")
 DECOMPOSITIONS = Stage(
     [
         "linalg.pack",
@@ -20,6 +20,7 @@ DECOMPOSITIONS = Stage(
 # It frees a buffer of its own, which the deallocation of temporaries would refuse.
 BUFFER_SOFTMAX = Stage("linalg.softmax", Phase.LOOPS - 10, "linalg-decompose-ops{on-memrefs}")
 TO_LOOPS = Stage("linalg", Phase.LOOPS, "convert-linalg-to-loops")
+CHECKS = Extension(["linalg", "RuntimeVerifiableOpInterface"], module="dialect_linalg.checks")
 STRUCTURED_OPS = Extension("transform.structured", requires=["linalg", "scf"], module="dialect_linalg.transform_ops")
 COMPLEX_SCALARS = Extension("linalg.complex", module="dialect_linalg.complex_scalars")
 MATH_SCALARS = Extension("linalg.math", module="dialect_linalg.math_scalars")

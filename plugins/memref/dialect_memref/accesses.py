@@ -1,12 +1,10 @@
 """Ops that read and write the elements of a buffer."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from dialect_arith import AtomicRMWKind
 from dialect_memref.casts import fold_memref_casts, more_static_source
 from dialect_memref.dialect import Alignment, MemRef, element_of
-from dialect_memref.size_checks import require_same_shape
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EffectKind, EnumAttr, Operand, Operands, Region, Result, Same
 from dialecta.ir import (
@@ -88,7 +86,6 @@ class StoreOp(
 
 class CopyOp(
     ext.Operation,
-    ext.RuntimeVerifiableOpInterface,
     dialect=MemRef,
     name="copy",
     format="$source `,` $target attr-dict `:` type($source) `to` type($target)",
@@ -103,9 +100,6 @@ class CopyOp(
             raise self.error("requires the same element type for all operands")
         if not shapes_are_compatible(self.operands.types):
             raise self.error("requires the same shape for all operands")
-
-    def runtime_conditions(self, checks: ext.RuntimeChecks) -> Iterator[tuple[Value, str]]:
-        return require_same_shape(self.source, self.target)
 
     def fold(self) -> ext.Folded:
         """copy(cast(x), cast(y)) → copy(x, y)"""

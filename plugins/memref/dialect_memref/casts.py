@@ -1,14 +1,13 @@
 """Casts, which change what a type says of a buffer, and the fold that looks through them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from dialect_memref.dialect import NamesResult
 from dialect_memref.layouts import strided_layout
-from dialect_memref.size_checks import require_shape
 from dialect_shaping import ViewLikeOpInterface, are_compatible_shapes, is_as_static
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Operand, Result
-from dialecta.ir import DYNAMIC, BaseMemRefType, MemRefType, Operation, Type, Value
+from dialecta.ir import BaseMemRefType, MemRefType, Operation, Type, Value
 
 
 class _Cast(
@@ -33,7 +32,7 @@ class _Cast(
         return self.are_cast_compatible([original], [self.dest.type])
 
 
-class CastOp(_Cast, ext.RuntimeVerifiableOpInterface, name="cast"):
+class CastOp(_Cast, name="cast"):
     """Adds or forgets static knowledge of the rank, the sizes, the strides or the offset."""
 
     @classmethod
@@ -51,12 +50,6 @@ class CastOp(_Cast, ext.RuntimeVerifiableOpInterface, name="cast"):
             return True
         first, second = _layout_numbers(source), _layout_numbers(dest)
         return first is not None and second is not None and are_compatible_shapes(first, second)
-
-    def runtime_conditions(self, checks: ext.RuntimeChecks) -> Iterator[tuple[Value, str]]:
-        if isinstance(type := self.dest.type, MemRefType):
-            yield from require_shape(
-                self.source, [None if size == DYNAMIC else size for size in type.shape], "the result"
-            )
 
     def may_skip(self, original: Type) -> bool:
         return isinstance(original, MemRefType) and super().may_skip(original)

@@ -3,6 +3,7 @@
 from dialecta.dialects.ext import Extension
 
 # Requiring affine for the dialect itself would load it with every use of tensors.
+CHECKS = Extension(["tensor", "RuntimeVerifiableOpInterface"], module="dialect_tensor.checks")
 AFFINE_PATTERNS = Extension(
     ["tensor", "canonicalization"], requires=["affine"], module="dialect_tensor.affine_patterns"
 )

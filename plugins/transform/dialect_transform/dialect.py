@@ -1,5 +1,7 @@
 """The dialect, and the attributes that it puts on other ops."""
 
+from pathlib import Path
+
 from dialecta.dialects import ext
 from dialecta.ir import Attribute, DiagnosticError, Operation, StringAttr, SymbolRefAttr, SymbolTable, UnitAttr
 
@@ -12,6 +14,11 @@ SILENCE_TRACKING_FAILURES = "transform.silence_tracking_failures"
 
 class Transform(ext.Dialect, name="transform"):
     """Scripts that transform other IR, which is called the payload."""
+
+    @classmethod
+    def explain_missing_operation(cls, name: str) -> str | None:
+        is_upstream = name.partition(".")[2] in Path(__file__).with_name("upstream_ops.txt").read_text().split()
+        return "MLIR 22 has this op, but no installed plugin implements it" if is_upstream else None
 
     @classmethod
     def verify_attribute(cls, op: Operation, name: str, value: Attribute) -> None:

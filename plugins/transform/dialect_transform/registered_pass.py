@@ -200,7 +200,10 @@ class ApplyRegisteredPassOp(
             manager.add(f"{name}{{{options}}}" if options else name)
         except ValueError as error:
             if str(error).startswith(f"'{name}' does not refer to a registered pass"):
-                raise unknown from None
+                reason = self.context.dialects["builtin"].explain_missing_pass(name)
+                raise (
+                    self.definite(f"unknown pass or pass pipeline: {name}: {reason}") if reason else unknown
+                ) from None
             raise self.definite(f"failed to add pass or pass pipeline to pipeline: {name}").note(str(error)) from None
         return manager
 

@@ -3,6 +3,7 @@
 from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
+CHECKS = Extension(["vector", "RuntimeVerifiableOpInterface"], module="dialect_vector.checks")
 BUFFERIZATION = Extension(
     ["vector", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_vector.bufferization"
 )
