@@ -13,9 +13,13 @@ MEMREF = Extension(["convert-to-llvm", "memref"], module="dialect_to_llvm.loweri
 UB = Extension(["convert-to-llvm", "ub"], module="dialect_to_llvm.lowerings.ub")
 VECTOR = Extension(["convert-to-llvm", "vector"], module="dialect_to_llvm.lowerings.vector")
 LIBM = Extension(["convert-math-to-libm", "math"], module="dialect_to_llvm.lowerings.libm")
+LIBM_VECTORS = Extension(
+    ["math-on-vectors-to-libm", "math"], requires=["vector"], module="dialect_to_llvm.lowerings.libm_vectors"
+)
 TRANSFORM_OPS = Extension("transform.apply_conversion_patterns", module="dialect_to_llvm.transform_ops")
 
 # The one block of a scope has no room for branches, so it goes before the loops inside it become those.
 ALLOCA_SCOPES = Stage("memref.alloca_scope", Phase.BRANCHES - 100, "finalize-memref-to-llvm")
-MATH_LIBRARY = Stage("math", Phase.LLVM - 100, "convert-math-to-libm{keep-fma}")
+MATH_LIBRARY = Stage("math", Phase.LLVM - 100, "convert-math-to-libm{keep-fma vectors=none}")
+VECTOR_MATH_LIBRARY = Stage("builtin.vector", Phase.LOOPS + 650, "convert-math-to-libm{keep-fma vectors=needed}")
 TO_LLVM = Stage("builtin.module", Phase.LLVM, "convert-to-llvm,reconcile-unrealized-casts")

@@ -9,9 +9,11 @@ from dialecta.ir import Context
 from dialecta.passmanager import ConversionPass, option
 from dialecta.rewrite import ConversionConfig, DialectConversionFoldingMode, PatternGroup
 
-# The extension for the math dialect fills these.
+# Extensions fill these.
 LIBRARY_CALLS = PatternGroup("math-to-libm")
 FMA_CALLS = PatternGroup("fma-to-libm")
+CALLS_FOR_VECTORS = PatternGroup("math-on-vectors-to-libm")
+NEEDED_CALLS_FOR_VECTORS = PatternGroup("math-without-intrinsics-to-libm")
 
 
 class LoweringPass(ConversionPass):
@@ -125,10 +127,17 @@ class ConvertMathToLibm(LoweringPass, name="convert-math-to-libm", anchor="built
 
     dependent_dialects = ("arith", "func", "llvm")
     legal = ("arith", "func", "vector")
-    keep_fma: bool = option(default=False, help="Leave math.fma, which LLVM makes one instruction")
+    keep_fma: bool = option(default=False, help="Leave math.fma on scalars, which LLVM makes one instruction")
+    vectors: Literal["all", "needed", "none"] = option(
+        default="all", help="Which ops on vectors to lower; `needed` leaves those for which LLVM has an intrinsic"
+    )
 
     def pattern_groups(self, context: Context) -> Iterable[Lowering]:
-        return [LIBRARY_CALLS] if self.keep_fma else [LIBRARY_CALLS, FMA_CALLS]
+        groups = [LIBRARY_CALLS] if self.keep_fma else [LIBRARY_CALLS, FMA_CALLS]
+        if self.vectors == "none":
+            return groups
+        context.load_extensions(CALLS_FOR_VECTORS.name)
+        return [*groups, CALLS_FOR_VECTORS if self.vectors == "all" else NEEDED_CALLS_FOR_VECTORS]
 
 
 class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):

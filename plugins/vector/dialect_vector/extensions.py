@@ -7,6 +7,7 @@ CHECKS = Extension(["vector", "RuntimeVerifiableOpInterface"], module="dialect_v
 BUFFERIZATION = Extension(
     ["vector", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_vector.bufferization"
 )
+FLOAT_EMULATION = Extension(["vector", "arith-emulate-unsupported-floats"], module="dialect_vector.float_emulation")
 SUBSETS = Extension(["vector", "SubsetOpInterface"], module="dialect_vector.subsets")
 
 TO_ROWS = Stage("vector", Phase.LOOPS + 700, "lower-vector-to-rows")

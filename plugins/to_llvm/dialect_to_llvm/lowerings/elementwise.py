@@ -38,11 +38,16 @@ def _llvm_fastmath(flags: FastMathFlags) -> FastmathFlags:
     return FastmathFlags(sum([FastmathFlags[str(flag.name)] for flag in flags]))
 
 
+def fastmath_flags(fastmath: Attribute | None) -> dict[str, Any]:
+    """The llvm dialect's form of the arith dialect's attribute."""
+    if fastmath is None:
+        return {}
+    return {"fastmathFlags": FastmathFlagsAttr.get(_llvm_fastmath(FastMathFlagsAttr(fastmath).value))}
+
+
 def flags_of(op: Operation) -> dict[str, Any]:
     """The llvm dialect's form of the op's fast-math, overflow and exactness flags."""
-    flags: dict[str, Attribute] = {}
-    if (fastmath := getattr(op, "fastmath", None)) is not None:
-        flags["fastmathFlags"] = FastmathFlagsAttr.get(_llvm_fastmath(FastMathFlagsAttr(fastmath).value))
+    flags = fastmath_flags(getattr(op, "fastmath", None))
     if (overflow := getattr(op, "overflowFlags", None)) is not None:
         flags["overflowFlags"] = IntegerAttr.get(
             IntegerType.get_signless(32), int(IntegerOverflowFlagsAttr(overflow).value)

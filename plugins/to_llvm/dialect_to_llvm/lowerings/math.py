@@ -5,7 +5,7 @@ import dialect_math as math
 from dialect_arith import FastMathFlags
 from dialect_llvm import FCmpPredicate as FCmp, ICmpPredicate as ICmp
 from dialect_to_llvm import emit
-from dialect_to_llvm.blocks import split_before
+from dialect_to_llvm.blocks import require_room_for_blocks, split_before
 from dialect_to_llvm.emit import FloatClass
 from dialect_to_llvm.extensions import MATH
 from dialect_to_llvm.lowerings.elementwise import (
@@ -21,7 +21,7 @@ from dialect_to_llvm.registry import add_lowering
 from dialect_to_llvm.type_converter import converter_of
 from dialecta.dialects import ext
 from dialecta.ir import BoolAttr, InsertionPoint, IntegerType, Operation, Type, Value, VectorType
-from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
+from dialecta.rewrite import ConversionPatternRewriter as Rewriter, PatternGroup, conversion
 
 PATTERNS = PatternGroup("math-to-llvm")
 add_lowering(MATH, "math", PATTERNS)
@@ -151,23 +151,27 @@ def lower_float_power(op: math.FPowIOp, adaptor: Operation, rewriter: Rewriter) 
 
 
 @conversion(PATTERNS)
-def lower_integer_power(op: math.IPowIOp, adaptor: Operation, rewriter: Rewriter) -> Value:
+def lower_integer_power(op: math.IPowIOp, adaptor: Operation, rewriter: Rewriter) -> list[Value]:
     """Squares the base once for each bit of the exponent. A negative power of anything but ±1 truncates to 0."""
-    if isinstance(op.result.type, VectorType):
-        raise NoMatchError("only a power of scalars is lowered")
-    type = rewriter.convert_type(op.result.type)
-    head, tail = split_before(op)
-    loop = tail.create_before(type, type, type)
-    with InsertionPoint(head):
-        base, exponent = (rewriter.converted(operand)[0] for operand in op.operands)
+    require_room_for_blocks(op)
+
+    def build(type: Type, base: Value, exponent: Value) -> Value:
         zero, one = emit.number(type, 0), emit.number(type, 1)
         is_unit = llvm.OrOp(llvm.ICmpOp(ICmp.eq, base, one), llvm.ICmpOp(ICmp.eq, base, emit.number(type, -1))).res
         start = llvm.SelectOp(is_unit, one, llvm.SelectOp(llvm.ICmpOp(ICmp.slt, exponent, zero), zero, one)).res
-        llvm.BrOp([start, base, exponent], loop)
-    with InsertionPoint(loop):
-        product, square, bits = loop.arguments
-        is_odd = llvm.ICmpOp(ICmp.ne, llvm.AndOp(bits, one), zero).res
-        power = llvm.SelectOp(is_odd, llvm.MulOp(product, square), product).res
-        carried = [power, llvm.MulOp(square, square).res, llvm.LShrOp(bits, one).res]
-        llvm.CondBrOp(llvm.ICmpOp(ICmp.ule, bits, one), [], carried, tail, loop)
-    return power
+        head, tail = split_before(op)
+        loop = tail.create_before(type, type, type)
+        with InsertionPoint(head):
+            llvm.BrOp([start, base, exponent], loop)
+        with InsertionPoint(loop):
+            product, square, bits = loop.arguments
+            is_odd = llvm.ICmpOp(ICmp.ne, llvm.AndOp(bits, one), zero).res
+            power = llvm.SelectOp(is_odd, llvm.MulOp(product, square), product).res
+            carried = [power, llvm.MulOp(square, square).res, llvm.LShrOp(bits, one).res]
+            has_more = llvm.ICmpOp(ICmp.ugt, bits, one).res
+            if isinstance(type, VectorType):
+                has_more = llvm.vector_reduce_or(IntegerType.get_signless(1), has_more).result
+            llvm.CondBrOp(has_more, carried, [], loop, tail)
+        return power
+
+    return elementwise(op, adaptor, rewriter, build)

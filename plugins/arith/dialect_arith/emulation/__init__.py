@@ -1,0 +1,1 @@
+"""Arithmetic on the float types that a processor lacks."""

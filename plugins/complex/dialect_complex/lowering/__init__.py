@@ -1,0 +1,1 @@
+"""Complex ops as formulas of the real and imaginary parts."""
