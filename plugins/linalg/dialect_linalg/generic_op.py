@@ -1,6 +1,6 @@
 """`linalg.generic`, and the base of the ops that list their inputs and outputs as it does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from dialect_linalg.dialect import IteratorTypeAttr
@@ -34,6 +34,13 @@ _iterator = ext.Constraint("iterator type", IteratorTypeAttr.isinstance, convert
 IteratorTypeArrayAttr = Annotated[ArrayAttr, ext.array_of(_iterator, "Iterator type should be an enum.")]
 
 
+def iterators_attribute(kinds: Sequence[IteratorType], context: Context) -> ArrayAttr:
+    """What a generic with such loops has as `iterator_types`."""
+    return context.cached(
+        (iterators_attribute, *kinds), lambda: ArrayAttr.get([_iterator_attribute(x, context) for x in kinds], context)
+    )
+
+
 class SegmentedOp(StructuredOp):
     """A structured op with a list of inputs and a list of outputs."""
 
@@ -62,7 +69,8 @@ class GenericOp(SegmentedOp, name="generic"):
         return maps_in(self.indexing_maps)
 
     def iterators(self) -> list[IteratorType]:
-        return [IteratorTypeAttr(kind).value for kind in self.iterator_types]
+        array = self.iterator_types
+        return self.context.cached((IteratorType, array), lambda: [IteratorTypeAttr(x).value for x in array]).copy()
 
     def argument_names(self, region: Region) -> Mapping[BlockArgument, str]:
         inputs, arguments = len(self.inputs), () if region.is_empty else region.entry.arguments
@@ -75,7 +83,9 @@ class GenericOp(SegmentedOp, name="generic"):
         names = state.attributes.get("iterator_types")
         if not isinstance(names, ArrayAttr):
             raise parser.error('expected "iterator_types" array attribute', start)
-        state.attributes["iterator_types"] = ArrayAttr.get([_iterator_named(parser, x) for x in names], parser.context)
+        state.attributes["iterator_types"] = parser.context.cached(
+            (_iterator_named, names), lambda: ArrayAttr.get([_iterator_named(parser, x) for x in names], parser.context)
+        )
         parse_segmented_operands(parser, state)
         if parser.accept("attrs"):
             parser.expect("=")
@@ -86,8 +96,11 @@ class GenericOp(SegmentedOp, name="generic"):
     def print_custom(self, printer: ext.OpPrinter) -> None:
         context, attributes = self.context, self.attributes
         leading = {name: attributes[name] for name in _LEADING_ATTRIBUTES if name in attributes}
-        names = [StringAttr.get(str(kind), context) for kind in self.iterators()]
-        printer.print_attribute_dict({**leading, "iterator_types": ArrayAttr.get(names, context)})
+        leading["iterator_types"] = context.cached(
+            (GenericOp.print_custom, self.iterator_types),
+            lambda: ArrayAttr.get([StringAttr.get(str(kind), context) for kind in self.iterators()], context),
+        )
+        printer.print_attribute_dict(leading)
         print_ins_and_outs(printer, self)
         if self.discardable_attributes:
             printer.write(" attrs = ")

@@ -30,15 +30,22 @@ def element_of(type: Type) -> Type:
 
 def projection(loop_count: int, loops: Iterable[int], context: Context) -> AffineMap:
     """The map that picks these loops."""
-    return AffineMap.get(loop_count, 0, [AffineExpr.get_dim(loop, context) for loop in loops], context)
+    picked = tuple(loops)
+    return context.cached(
+        (projection, loop_count, picked),
+        lambda: AffineMap.get(loop_count, 0, [AffineExpr.get_dim(loop, context) for loop in picked], context),
+    )
 
 
 def maps_attribute(maps: Iterable[AffineMap], context: Context) -> ArrayAttr:
-    return ArrayAttr.get([AffineMapAttr.get(map) for map in maps], context)
+    listed = tuple(maps)
+    return context.cached(
+        (maps_attribute, listed), lambda: ArrayAttr.get(list(map(AffineMapAttr.get, listed)), context)
+    )
 
 
 def maps_in(array: ArrayAttr) -> list[AffineMap]:
-    return [AffineMapAttr(element).value for element in array]
+    return array.context.cached((maps_in, array), lambda: [AffineMapAttr(element).value for element in array]).copy()
 
 
 def loops_in(expr: AffineExpr) -> set[int]:

@@ -34,9 +34,12 @@ def parse_segmented_operands(parser: ext.OpParser, state: ext.OperationState) ->
 
 
 def print_ins_and_outs(printer: ext.OpPrinter, op: StructuredOp) -> None:
-    for keyword, values in (("ins", op.dps_inputs), ("outs", op.dps_inits)):
+    operands, count = op.operands, op.init_positions.start
+    for keyword, values in (("ins", operands[:count]), ("outs", operands[count:])):
         if values:
-            printer.write(f" {keyword}({printer.capture(printer.print_typed_operands, values)})")
+            printer.write(f" {keyword}(")
+            printer.print_typed_operands(values)
+            printer.write(")")
 
 
 def print_attributes(printer: ext.OpPrinter, op: StructuredOp, elided: Container[str]) -> None:

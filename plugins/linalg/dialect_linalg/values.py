@@ -12,12 +12,22 @@ from dialect_shaping import (
     Slice,
     collapse_sizes,
     index_value,
-    static_indices,
     with_shape,
 )
 from dialect_tensor.padded_sizes import padded_sizes as padded_sizes
 from dialecta.dialects.ext import Index, merge_indices, split_indices
-from dialecta.ir import DYNAMIC, MemRefType, Operation, RankedTensorType, Type, Value
+from dialecta.ir import (
+    DYNAMIC,
+    ArrayAttr,
+    Context,
+    IntegerAttr,
+    IntegerType,
+    MemRefType,
+    Operation,
+    RankedTensorType,
+    Type,
+    Value,
+)
 from dialecta.rewrite import folded
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -55,6 +65,16 @@ def new_like(value: Value[Any], sizes: Sequence[Index] | None = None) -> Value:
     return tensor.EmptyOp(merge_indices(shape, dynamic), type.element_type, type.encoding).result
 
 
+def _groups_attribute(groups: Reassociation, context: Context) -> ArrayAttr:
+    def make() -> ArrayAttr:
+        i64 = IntegerType.get_signless(64, context)
+        return ArrayAttr.get(
+            [ArrayAttr.get([IntegerAttr.get(i64, x) for x in group], context) for group in groups], context
+        )
+
+    return context.cached((_groups_attribute, *map(tuple, groups)), make)
+
+
 def collapsed(value: Value[Any], groups: Reassociation) -> Value:
     """Merges groups of dimensions, which in a memref must be contiguous."""
     type = value.type
@@ -62,16 +82,21 @@ def collapsed(value: Value[Any], groups: Reassociation) -> Value:
         return value
     if isinstance(type, MemRefType):
         return memref.CollapseShapeOp(memref.collapsed_type(type, groups) or type, value, groups).result
-    return tensor.CollapseShapeOp(with_shape(type, collapse_sizes(type.shape, groups)), value, groups).result
+    attribute = _groups_attribute(groups, type.context)
+    result = type.context.cached(
+        (collapsed, type, attribute), lambda: with_shape(type, collapse_sizes(type.shape, groups))
+    )
+    return tensor.CollapseShapeOp(result, value, attribute).result
 
 
 def expanded(value: Value[Any], groups: Reassociation, sizes: Sequence[Index]) -> Value:
     """Splits the dimensions of a tensor. The result's type has the sizes that are numbers."""
     if len(groups) == len(sizes):
         return value
-    type = with_shape(value.type, static_indices(sizes))
+    shape, dynamic = split_indices(sizes)
+    type = with_shape(value.type, shape)
     source = tensor.cast_to(with_shape(type, collapse_sizes(type.shape, groups)), value)
-    return tensor.ExpandShapeOp.of_sizes(type, source, groups, sizes).result
+    return tensor.ExpandShapeOp(type, source, _groups_attribute(groups, type.context), dynamic, shape).result
 
 
 def padding_of(op: tensor.PadOp) -> Value | None:

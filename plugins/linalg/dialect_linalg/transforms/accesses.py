@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from dialect_linalg.enums import IteratorType
-from dialect_linalg.generic_op import GenericOp
-from dialect_linalg.indexing import element_of, plain_loops
+from dialect_linalg.generic_op import GenericOp, iterators_attribute
+from dialect_linalg.indexing import element_of, maps_attribute, plain_loops
 from dialect_linalg.structured import StructuredOp, YieldOp
 from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
@@ -57,7 +57,9 @@ def is_parallel(op: StructuredOp) -> bool:
 
 def _without_body(inputs: Sequence[Access], outputs: Sequence[Access], iterators: Sequence[IteratorType]) -> GenericOp:
     inits, maps = [access.value for access in outputs], [access.map for access in (*inputs, *outputs)]
-    return GenericOp(tensor_types(inits), [access.value for access in inputs], inits, maps, iterators)
+    context = maps[0].context
+    attributes = maps_attribute(maps, context), iterators_attribute(iterators, context)
+    return GenericOp(tensor_types(inits), [access.value for access in inputs], inits, *attributes)
 
 
 def build_generic(

@@ -91,7 +91,7 @@ def _mapped(op: Operation, body: Any) -> GenericOp:
     operands = list(op.operands)
     first = next(value for value in operands if isinstance(value.type, RankedTensorType))
     rank, by_type = RankedTensorType(first.type).rank, {value.type: value for value in reversed(operands)}
-    whole, scalar = AffineMap.get_identity(rank), AffineMap.get(rank, 0, [])
+    whole, scalar = projection(rank, range(rank), op.context), projection(rank, (), op.context)
     outputs = []
     for type in map(RankedTensorType, op.results.types):
         init = by_type.get(type)

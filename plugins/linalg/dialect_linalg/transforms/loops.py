@@ -1,7 +1,7 @@
 """Lowers structured ops on memrefs to loops over scalars."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import dialect_affine as affine
@@ -11,8 +11,19 @@ from dialect_linalg.structured import StructuredOp
 from dialect_memref import LoadOp, StoreOp
 from dialect_scf import build_loop_nest, build_parallel
 from dialect_shaping import index_value
+from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
-from dialecta.ir import AffineDimExpr, AffineMap, InsertionPoint, MemRefType, Operation, Value
+from dialecta.ir import (
+    AffineDimExpr,
+    AffineMap,
+    AffineMapAttr,
+    Context,
+    InsertionPoint,
+    MemRefType,
+    Operation,
+    Type,
+    Value,
+)
 from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, pattern
 
 LoopKind = Literal["for", "parallel", "affine"]
@@ -25,19 +36,31 @@ def _element_index(map: AffineMap, indices: Sequence[Value]) -> Value:
 
 
 def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
-    return [_element_index(map.get_submap([dimension]), indices) for dimension in range(map.n_results)]
+    return [
+        indices[expr.position] if isinstance(expr, AffineDimExpr) else _element_index(map.get_submap([at]), indices)
+        for at, expr in enumerate(map.results)
+    ]
+
+
+def _builder(kind: type[ext.Operation], rank: int, context: Context) -> Callable[[list[Value], list[Type]], Operation]:
+    """Tuned: loads and stores are most of what is built, and their attributes are settled once."""
+
+    def make() -> Callable[[list[Value], list[Type]], Operation]:
+        is_affine = kind in (AffineLoadOp, AffineStoreOp)
+        return kind.factory({"map": AffineMapAttr.get(AffineMap.get_identity(rank))} if is_affine else {}, context)
+
+    return context.cached((_builder, kind, rank), make)
 
 
 def _load(buffer: Value[Any], indices: Sequence[Value], is_affine: bool) -> Value:
-    if is_affine:
-        return AffineLoadOp(buffer.type.element_type, buffer, indices, AffineMap.get_identity(len(indices))).result
-    return LoadOp(buffer, indices).result
+    build = _builder(AffineLoadOp if is_affine else LoadOp, len(indices), buffer.context)
+    return build([buffer, *indices], [buffer.type.element_type]).result
 
 
 def _store(value: Value, buffer: Value, indices: Sequence[Value], is_affine: bool) -> Operation:
-    if is_affine:
-        return AffineStoreOp(value, buffer, indices, AffineMap.get_identity(len(indices)))
-    return StoreOp(value, buffer, indices)
+    return _builder(AffineStoreOp if is_affine else StoreOp, len(indices), buffer.context)(
+        [value, buffer, *indices], []
+    )
 
 
 def _build_iteration(op: StructuredOp, indices: list[Value], is_affine: bool) -> None:
@@ -67,8 +90,8 @@ def _build_loops(kind: LoopKind, sizes: Sequence[Index]) -> list[Operation]:
             affine.AffineYieldOp([], ip=InsertionPoint(loop.body))
             loops.append(loop)
         return loops
-    bounds = [[index_value(bound) for bound in (0, size, 1)] for size in sizes]
-    lower, upper, steps = [[loop[part] for loop in bounds] for part in range(3)]
+    zero, first, one, *others = map(index_value, (0, sizes[0], 1, *sizes[1:]))
+    lower, upper, steps = [zero] * len(sizes), [first, *others], [one] * len(sizes)
     return (
         [build_parallel(lower, upper, steps)] if kind == "parallel" else [*build_loop_nest(lower, upper, steps).loops]
     )

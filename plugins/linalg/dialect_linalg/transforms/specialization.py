@@ -66,14 +66,19 @@ def _term(value: Value, arguments: Sequence[Value]) -> object:
 
 def _computes(op: GenericOp, kind: type[NamedOp], order: Sequence[int], attributes: dict[str, Any]) -> bool:
     """Whether `kind` has the body of `op`, when it is given the operands in this order."""
-    arguments, scratch = permuted(op.body.arguments, order), Block(op.context)
-    with InsertionPoint(scratch), op.location:
-        fresh = [scratch.add_argument(argument.type) for argument in arguments]
-        try:
-            expected = kind.compute(attributes, *fresh)
-        except ValueError:
-            return False
-    return _term(expected, fresh) == _term(op.body.terminator.operands[0], arguments)
+    arguments = permuted(op.body.arguments, order)
+    types = [argument.type for argument in arguments]
+
+    def expected() -> object:
+        with InsertionPoint(scratch := Block(op.context)), op.location:
+            fresh = [scratch.add_argument(type) for type in types]
+            try:
+                return _term(kind.compute(attributes, *fresh), fresh)
+            except ValueError:
+                return None
+
+    term = op.context.cached((_computes, kind, attributes.get("cast"), *types), expected)
+    return term == _term(op.body.terminator.operands[0], arguments)
 
 
 def _in_loops_of(einsum: Einsum, words: Sequence[str], op: GenericOp) -> list[AffineMap] | None:

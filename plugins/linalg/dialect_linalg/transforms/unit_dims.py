@@ -6,10 +6,10 @@ from typing import Any
 
 import dialect_memref as memref
 from dialect_linalg.generic_op import GenericOp
-from dialect_linalg.indexing import loops_in, shape_of
+from dialect_linalg.indexing import loop_sources, loops_in, shape_of
 from dialect_linalg.patterns.fill import FILLS
 from dialect_linalg.structured import IndexOp, StructuredOp
-from dialect_linalg.transforms.accesses import Access, SizeSources, accesses_of, rewrite_indices, with_accesses
+from dialect_linalg.transforms.accesses import Access, accesses_of, rewrite_indices, with_accesses
 from dialect_linalg.values import collapsed, expanded, padded_sizes, padding_of, sizes_of
 from dialect_shaping import Reassociation, Slice, fold_indices, index_value, with_shape
 from dialect_tensor import (
@@ -97,32 +97,35 @@ def _kept_loops(op: StructuredOp, accesses: Sequence[Access]) -> list[int]:
     return sorted(needed)
 
 
+def _plan(op: StructuredOp) -> tuple[list[int], list[AffineMap], list[set[int]]]:
+    """The loops that stay, and for each operand its new map and the dimensions that it loses."""
+    accesses = [access for part in accesses_of(op) for access in part]
+    kept, zero = _kept_loops(op, accesses), AffineExpr.get_constant(0, op.context)
+    loops, maps, dropped = _loop_values(kept, len(op.iterators()), accesses[0].map), [], []
+    for value, map, _ in accesses:
+        exprs = [expr.replace_dims_and_symbols(loops) for expr in map.results]
+        dropped.append({at for at, size in enumerate(shape_of(value.type)) if size == 1 and exprs[at] is zero})
+        if dropped[-1] and not _is_plain(value.type):
+            raise NoMatchError("an operand has a layout or an encoding")
+        maps.append(AffineMap.get(len(kept), 0, _without(exprs, dropped[-1]), op.context))
+    if maps == op.maps() or len(loop_sources(maps)) != len(kept):
+        raise NoMatchError("no dimension can be dropped")
+    return kept, maps, dropped
+
+
 def drop_unit_dims(op: StructuredOp, *, by_slices: bool = False) -> GenericOp:
     """Replaces `op` with a generic that has no loops of one iteration, on operands without the dimensions of those."""
-    if not any(1 in shape_of(type) for type in op.operands.types):
+    types = op.operands.types
+    if not any(1 in shape_of(type) for type in types):
         raise NoMatchError("no dimension has size 1")
+    kept, maps, dropped = op.context.cached((_plan, *op.maps(), *types), lambda: _plan(op))
     inputs, outputs = accesses_of(op)
-    accesses, kinds = [*inputs, *outputs], op.iterators()
-    kept = _kept_loops(op, accesses)
-    loops, zero = _loop_values(kept, len(kinds), accesses[0].map), AffineExpr.get_constant(0, op.context)
-    dropped, narrow = [], []
-    for access in accesses:
-        exprs = [
-            loops[expr.position] if isinstance(expr, AffineDimExpr) else expr.replace_dims_and_symbols(loops)
-            for expr in access.map.results
-        ]
-        shape = shape_of(access.value.type)
-        dropped.append({dimension for dimension, size in enumerate(shape) if size == 1 and exprs[dimension] is zero})
-        if dropped[-1] and not _is_plain(access.value.type):
-            raise NoMatchError("an operand has a layout or an encoding")
-        narrow.append(access._replace(map=AffineMap.get(len(kept), 0, _without(exprs, dropped[-1]), op.context)))
-    if narrow == accesses or len(SizeSources(narrow)) != len(kept):
-        raise NoMatchError("no dimension can be dropped")
     with InsertionPoint(op), op.location:
         narrow = [
-            access._replace(value=_narrowed(access.value, dimensions, by_slices))
-            for access, dimensions in zip(narrow, dropped, strict=True)
+            Access(_narrowed(value, dimensions, by_slices), map, argument)
+            for (value, _, argument), map, dimensions in zip((*inputs, *outputs), maps, dropped, strict=True)
         ]
+        kinds = op.iterators()
         shapes = [] if by_slices or not op.results else op.reify_result_shapes()
         new = with_accesses(op, narrow[: len(inputs)], narrow[len(inputs) :], [kinds[loop] for loop in kept])
         rewrite_indices(new, lambda loop: IndexOp(kept.index(loop)).result if loop in kept else index_value(0))

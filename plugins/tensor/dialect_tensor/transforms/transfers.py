@@ -6,7 +6,7 @@ from dialect_tensor.transforms.slices import NESTED_INSERTIONS, position_in_whol
 from dialect_vector import TransferOp, TransferReadOp, TransferWriteOp
 from dialecta.ir import AffineExpr, AffineMap, InsertionPoint, Value
 from dialecta.passmanager import GreedyPass
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, pattern
+from dialecta.rewrite import GreedyRewriteConfig, NoMatchError, PatternGroup, Rewritten, pattern
 
 INTO_TRANSFERS = PatternGroup("fold tensor subset ops into vector transfers")
 
@@ -48,3 +48,7 @@ class FoldTensorSubsetOps(GreedyPass, name="fold-tensor-subset-ops"):
 
     dependent_dialects = ("affine", "tensor", "vector")
     groups = (SUBSET_OPS,)
+
+    def configure(self, config: GreedyRewriteConfig) -> None:
+        # From the bottom up, each insertion of a chain would first skip all the earlier ones that it overwrites.
+        config.use_top_down_traversal = True
