@@ -28,7 +28,7 @@ BATCH = 6
 
 
 def check(seeds, options):
-    programs = [Program(seed, vectors=False) for seed in seeds]
+    programs = [Program(seed) for seed in seeds]
     with Context():
         module = Module.parse("\n".join([program.text for program in programs]))
         if options is not None:

@@ -45,6 +45,19 @@ def dims_along_a_chain(count):
     return f"func.func @f(%v0: i64, %i: index, %t0: tensor<?xi64>, %row: memref<?xi64>) {{\n{links}return\n}}"
 
 
+def updates_in_place(count):
+    """One alias set, with slices, a loop and a branch in each link."""
+    link = (
+        "%s{1} = tensor.extract_slice %t{0}[%i] [2] [1] : tensor<8xi64> to tensor<2xi64>\n"
+        "%u{1} = scf.for %j = %i to %i step %i iter_args(%a = %s{1}) -> tensor<2xi64> {{\n"
+        "%b = tensor.insert %v0 into %a[%j] : tensor<2xi64>\nscf.yield %b : tensor<2xi64>\n}}\n"
+        "%t{1} = tensor.insert_slice %u{1} into %t{0}[%i] [2] [1] : tensor<2xi64> into tensor<8xi64>\n"
+        "scf.if %c {{\n%x = tensor.extract %t{1}[%i] : tensor<8xi64>\n}}\n"
+    )
+    links = "".join([link.format(n, n + 1) for n in range(count)])
+    return f"func.func @f(%v0: i64, %c: i1, %i: index) {{\n%t0 = tensor.splat %v0 : tensor<8xi64>\n{links}return\n}}"
+
+
 def lines_run(text, pass_):
     """Lines, because a loop may make no calls. What a built-in does, such as searching a list, counts as one."""
     module, manager, lines = Module.parse(text), PassManager(), [0]
@@ -77,6 +90,7 @@ def is_linear(shape, pass_, sizes=SIZES):
         (ifs_on_one_condition, "canonicalize"),
         (dims_along_a_chain, "canonicalize"),
         (nested_loops, "cse"),
+        (updates_in_place, "one-shot-bufferize"),
         (nested_folds, "canonicalize"),
     ],
 )

@@ -43,12 +43,12 @@ def updated(array, where, values):
 class Program:
     """`text` has the function `programSEED`, which `reference` mirrors. It takes tensors, then two indices below 2."""
 
-    def __init__(self, seed, *, vectors=True):
+    def __init__(self, seed):
         self.rng, self.seed, self.numbers = random.Random(seed), seed, itertools.count()
         self.lines, self.code, self.depth, self.callees = [], [], 0, []
         simple = [self.insert, self.extract, self.slice, self.insert_slice, self.fill, self.elementwise] * 3
         simple += [self.select, self.create, self.grow, self.reverse, self.matrices, self.two_outputs, self.call]
-        self.simple = simple + [self.call, self.copy] + [self.transfer] * (2 * vectors)
+        self.simple = simple + [self.call, self.copy] + [self.transfer] * 2
         self.nested = [self.tile, self.tile, self.branch, self.loop, self.loop, self.while_loop, self.forall]
         self.nested += [self.jumps]
         for number in range(self.rng.randrange(3)):

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import dialect_memref as memref
+from dialect_bufferization.buffer_ops import CloneOp
 from dialect_bufferization.conversions import ToBufferOp, ToTensorOp
 from dialect_bufferization.extensions import BUFFERIZATION, SUBSETS
+from dialect_bufferization.one_shot.options import is_return
 from dialect_bufferization.tensor_ops import AllocTensorOp, DeallocTensorOp, MaterializeInDestinationOp
 from dialect_shaping.bufferizable import (
     Access,
@@ -37,10 +39,9 @@ class Allocation(ext.Model[AllocTensorOp], BufferizableOpInterface):
         type = builder.types.of(op.result)
         if op.copy is None:
             return [builder.allocate(type, list(op.dynamic_sizes))]
-        sizes = memref.mixed_sizes(op.copy) if type.has_rank else []  # type: ignore[arg-type]
-        buffer = builder.allocate(type, [size for size in sizes if not isinstance(size, int)])
-        builder.copy(op.copy, buffer)
-        return [buffer]
+        if not type.has_rank and all(map(is_return, op.result.users)):  # a clone must not be written to
+            return [CloneOp(type, op.copy).output]
+        return [builder.duplicate(op.copy, type)]
 
 
 @BUFFERIZATION.implements(BufferizableOpInterface, DeallocTensorOp)

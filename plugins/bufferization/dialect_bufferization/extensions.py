@@ -16,3 +16,6 @@ TO_BUFFERS = Stage(
     "allow-return-allocs-from-loops public-value-semantics},"
     "canonicalize,cse,canonicalize",  # these remove the copies of slices onto themselves
 )
+TRANSFORM_OPS = Extension(
+    "transform.bufferization", requires=["bufferization"], module="dialect_bufferization.transform_ops"
+)

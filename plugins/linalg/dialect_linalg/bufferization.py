@@ -12,27 +12,31 @@ from dialecta.dialects import ext
 from dialecta.ir import AffineDimExpr, ShapedType, Value
 
 
+def _writes_everywhere(op: StructuredOp, position: int) -> bool:
+    """Whether no old element of an output is left, as one is beside a diagonal or by a loop that never runs."""
+    map = op.maps()[position]
+    if map.is_permutation:
+        return True
+    loops = set()
+    for expr, size in zip(map.results, shape_of(op.operands[position].type), strict=True):
+        if isinstance(expr, AffineDimExpr) and expr.position not in loops:
+            loops.add(expr.position)
+        elif size != 1:
+            return False
+    return all(size > 0 for loop, size in enumerate(op.static_loop_sizes()) if loop not in loops)
+
+
+def needs_old_elements(op: StructuredOp, position: int) -> bool:
+    """Whether the results depend on the elements of that operand."""
+    return op.reads_operand(position) or (position in op.init_positions and not _writes_everywhere(op, position))
+
+
 @BUFFERIZATION.implements(BufferizableOpInterface, StructuredOp)
 class Structured(ext.Model[StructuredOp], BufferizableOpInterface):
     def access(self, position: int, analysis: Analysis) -> Access:
         op, inits = self.op, self.op.init_positions
-        if position not in inits:
-            return Access(reads=op.reads_operand(position))
-        reads = op.reads_operand(position) or not self._writes_everywhere(position)
-        return Access(reads, writes=True, aliases=[op.results[position - inits.start]])
-
-    def _writes_everywhere(self, position: int) -> bool:
-        """Whether no old element of an output is left, as one is beside a diagonal or by a loop that never runs."""
-        map = self.op.maps()[position]
-        if map.is_permutation:
-            return True
-        loops = set()
-        for expr, size in zip(map.results, shape_of(self.op.operands[position].type), strict=True):
-            if isinstance(expr, AffineDimExpr) and expr.position not in loops:
-                loops.add(expr.position)
-            elif size != 1:
-                return False
-        return all(size > 0 for loop, size in enumerate(self.op.static_loop_sizes()) if loop not in loops)
+        aliases = [op.results[position - inits.start]] if position in inits else []
+        return Access(needs_old_elements(op, position), position in inits, aliases)
 
     def is_elementwise(self, read: int, written: int) -> bool:
         maps = self.op.maps()

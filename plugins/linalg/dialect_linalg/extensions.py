@@ -36,3 +36,7 @@ PATTERN_OPS = Extension(
 RELAYOUT_PATTERN_OPS = Extension(
     "transform.apply_patterns.tensor", requires=["linalg"], module="dialect_linalg.transform_ops"
 )
+BUFFER_OPS = Extension(
+    "transform.structured", requires=["linalg", "bufferization"], module="dialect_linalg.buffer_transform_ops"
+)
+COPY_OP = Extension(["linalg", "transform.bufferization"], module="dialect_linalg.allocations")

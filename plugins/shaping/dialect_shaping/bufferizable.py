@@ -129,8 +129,8 @@ class BufferBuilder(Protocol):
 
     def copy(self, source: Value, target: Value) -> None: ...
 
-    def duplicate(self, buffer: Value) -> Value:
-        """A contiguous copy."""
+    def duplicate(self, buffer: Value, type: BaseMemRefType | None = None) -> Value:
+        """A copy in a new buffer, which by default is contiguous and in the same memory space."""
 
     def convert(self, value: Value, type: Type) -> Value:
         """`value` with that type: itself, a cast that cannot fail, or else a copy."""

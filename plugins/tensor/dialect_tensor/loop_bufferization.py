@@ -6,7 +6,7 @@ import dialect_arith as arith
 import dialect_linalg as linalg
 import dialect_memref as memref
 from dialect_affine import folded_apply
-from dialect_linalg.values import padded_sizes
+from dialect_linalg.destination_style import inline_element
 from dialect_scf import build_loop_nest
 from dialect_shaping import Slice, index_value
 from dialect_shaping.bufferizable import Access, Analysis, BufferBuilder, BufferizableOpInterface, BufferTypes
@@ -15,6 +15,7 @@ from dialect_tensor.creation_ops import GenerateOp, SplatOp
 from dialect_tensor.element_ops import GatherOp, ScatterOp
 from dialect_tensor.extensions import LOOP_BUFFERIZATION
 from dialect_tensor.growth_ops import ConcatOp, PadOp
+from dialect_tensor.padded_sizes import padded_sizes
 from dialect_tensor.query_ops import sizes_of
 from dialect_tensor.slice_ops import InsertSliceOp
 from dialecta.dialects import ext
@@ -45,25 +46,15 @@ def _map(inputs: Sequence[Value], target: Value, compute: Callable[..., Value]) 
     return op.results[0]
 
 
-def generated(body: Region, target: Value) -> Value:
-    """A tensor like `target`, whose elements come from the body of a `generate` or a `pad`. That is moved."""
-
-    def compute() -> Value:
-        end = body.entry.terminator
-        indices = [linalg.IndexOp(dimension).result for dimension in range(ShapedType(target.type).rank)]
-        body.entry.merge_into(InsertionPoint.current.block, indices)
-        element = end.operands[0]
-        end.erase()
-        return element
-
-    return _map([], target, compute)
+def _generated(body: Region, target: Value) -> Value:
+    return _map([], target, lambda: inline_element(body))
 
 
 @LOOP_BUFFERIZATION.implements(BufferizableOpInterface, GenerateOp)
 class Generate(ext.Model[GenerateOp], BufferizableOpInterface):
     def expand(self, builder: BufferBuilder) -> Sequence[Value]:
         op = self.op
-        return [generated(op.body, builder.new_tensor(op.result.type, op.dynamic_sizes))]
+        return [_generated(op.body, builder.new_tensor(op.result.type, op.dynamic_sizes))]
 
 
 @LOOP_BUFFERIZATION.implements(BufferizableOpInterface, SplatOp)
@@ -77,7 +68,7 @@ class Splat(ext.Model[SplatOp], BufferizableOpInterface):
 class Pad(ext.Model[PadOp], BufferizableOpInterface):
     def expand(self, builder: BufferBuilder) -> Sequence[Value]:
         op, type = self.op, self.op.result.type
-        filled = generated(op.region, builder.new_tensor(type, _dynamic(padded_sizes(op), type), op.source))
+        filled = _generated(op.region, builder.new_tensor(type, _dynamic(padded_sizes(op), type), op.source))
         return [InsertSliceOp.of_slice(op.source, filled, Slice.at(op.mixed_low, sizes_of(op.source))).result]
 
 

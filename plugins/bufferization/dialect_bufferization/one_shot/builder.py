@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import dialect_memref as memref
 from dialect_bufferization.one_shot.buffer_types import InferredTypes
@@ -21,11 +22,6 @@ from dialecta.ir import (
 )
 
 
-def dynamic_sizes_of(buffer: Value) -> list[Value]:
-    """Builds the sizes that the type of a ranked buffer leaves open."""
-    return [size for size in memref.mixed_sizes(buffer) if not isinstance(size, int)]  # type: ignore[arg-type]
-
-
 class Builder:
     """Implements `BufferBuilder`."""
 
@@ -39,7 +35,7 @@ class Builder:
 
     def allocate(self, type: BaseMemRefType, dynamic_sizes: Sequence[Value]) -> Value:
         if not isinstance(type, MemRefType):
-            raise self.blamed.error("copying of unranked tensors is not implemented", prefix=False)
+            raise self.blamed.error("cannot allocate a buffer that has no rank")
         self.allocation_count += 1
         if self._options.allocate is not None:
             return self._options.allocate(type, dynamic_sizes)
@@ -48,14 +44,14 @@ class Builder:
     def copy(self, source: Value, target: Value) -> None:
         (self._options.copy or memref.CopyOp)(source, target)
 
-    def duplicate(self, buffer: Value) -> Value:
-        type = BaseMemRefType(buffer.type)
-        if type.has_rank:
-            type = MemRefType.get(type.shape, type.element_type, None, type.memory_space)
-        return self._copy_as(buffer, type)
-
-    def _copy_as(self, buffer: Value, type: BaseMemRefType) -> Value:
-        made = self.allocate(type, dynamic_sizes_of(buffer) if type.has_rank else [])
+    def duplicate(self, buffer: Value, type: BaseMemRefType | None = None) -> Value:
+        source = buffer.type
+        if not isinstance(source, MemRefType):
+            raise self.blamed.error("copying of unranked tensors is not implemented", prefix=False)
+        sizes = [size for size in memref.mixed_sizes(cast(Value[MemRefType], buffer)) if not isinstance(size, int)]
+        made = self.allocate(
+            type or MemRefType.get(source.shape, source.element_type, None, source.memory_space), sizes
+        )
         self.copy(buffer, made)
         return made
 
@@ -69,10 +65,10 @@ class Builder:
         elif not cast_cannot_fail(source, type):
             contiguous = MemRefType.get(source.shape, type.element_type, None, type.memory_space)
             if cast_cannot_fail(contiguous, type):
-                return memref.cast_to(type, self._copy_as(value, contiguous))
+                return memref.cast_to(type, self.duplicate(value, contiguous))
             if type.affine_map.n_symbols or type.shape != source.shape:
                 raise self.blamed.error(f"cannot allocate a buffer of type '{type}'")
-            return self._copy_as(value, type)
+            return self.duplicate(value, type)
         return memref.CastOp(type, value).dest
 
     def constant(self, elements: Attribute, type: BaseMemRefType) -> Value:

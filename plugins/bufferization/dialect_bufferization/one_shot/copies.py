@@ -7,6 +7,7 @@ from dialect_bufferization.one_shot.builder import Builder
 from dialect_bufferization.one_shot.graph import Use
 from dialect_bufferization.tensor_ops import AllocTensorOp
 from dialect_shaping import ReifyRankedShapedTypeOpInterface, ShapedDimOpInterface, index_value
+from dialect_shaping.bufferizable import Relation
 from dialecta.ir import DYNAMIC, InsertionPoint, OpOperand, OpResult, RankedTensorType, Value
 from dialecta.rewrite import fuse_locations
 
@@ -26,7 +27,8 @@ class Copy(NamedTuple):
         if not use.access.writes and len(use.aliases) == 1 and len(use.aliases[0].sources) == 1:
             alias = use.aliases[0].value
             if alias.owner is use.op and isinstance(alias.type, RankedTensorType):
-                view, keeps_elements = alias, keeps_elements or (not use.aliases[0].is_undefined and use.access.reads)
+                view = alias
+                keeps_elements |= use.relation is Relation.MAYBE  # the op may have made other elements
         return Copy(OpOperand(use.op, use.number), keeps_elements, view)
 
     def insert(self, builder: Builder) -> None:

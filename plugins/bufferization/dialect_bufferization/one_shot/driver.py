@@ -34,7 +34,7 @@ class ModuleAnalysis:
     """The decisions for all that is in an op. Making them changes nothing."""
 
     def __init__(self, root: Operation, options: BufferizationOptions) -> None:
-        self._options = options
+        self.root, self.options = root, options
         units, self.recursive = functions.callees_first(root, enters_modules=not options.bufferize_function_boundaries)
         self.parts: list[FunctionAnalysis] = []
         """Callees come first."""
@@ -96,18 +96,20 @@ class ModuleAnalysis:
         """Writes the decisions on the ops, and what else the options ask for."""
         for part in self.parts:
             annotations.annotate_decisions(part)
-            if self._options.dump_alias_sets:
+            if self.options.dump_alias_sets:
                 annotations.annotate_alias_sets(part)
         for function, summary in self.summaries.items():
             annotations.annotate_summary(function, summary)
-        if self._options.print_conflicts:
+        if self.options.print_conflicts:
             annotations.annotate_conflicts(self.parts)
 
     def require_models(self) -> None:
         """Raises an error for an op that should be bufferized and cannot be, unless it is dead."""
+        if self.options.allow_unknown_ops or self.options.test_analysis_only:
+            return
         for part in self.parts:
             for op, model in part.graph.models.items():
-                if model is None and self._options.allows(op) and (op.has_uses or not is_effect_free(op)):
+                if model is None and self.options.allows(op) and (op.has_uses or not is_effect_free(op)):
                     raise op.error("op was not bufferized", prefix=False)
 
 
@@ -119,15 +121,19 @@ def analyze(op: Operation, options: BufferizationOptions | None = None) -> Modul
 
 def one_shot_bufferize(op: Operation, options: BufferizationOptions | None = None) -> Statistics:
     """Makes the ops in `op` work on buffers. An unknown op or a failed analysis is reported before any change."""
-    options = options or BufferizationOptions()
-    analysis, builder = analyze(op, options), Builder(options, op.opview)
+    analysis = analyze(op, options)
+    analysis.require_models()
+    return bufferize(analysis)
+
+
+def bufferize(analysis: ModuleAnalysis) -> Statistics:
+    """Carries out the decisions, or with `test_analysis_only` writes them on the ops."""
+    options, builder = analysis.options, Builder(analysis.options, analysis.root)
     decisions = [use.is_in_place for part in analysis.parts for uses in part.graph.uses.values() for use in uses]
-    with working_on(op):
+    with working_on(analysis.root):
         if options.test_analysis_only:
             analysis.annotate()
         else:
-            if not options.allow_unknown_ops:
-                analysis.require_models()
             _rewrite(analysis, options, builder)
     return Statistics(builder.allocation_count, decisions.count(True), decisions.count(False))
 

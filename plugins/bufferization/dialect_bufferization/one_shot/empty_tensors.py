@@ -14,7 +14,7 @@ from dialect_shaping.bufferizable import Relation
 from dialect_shaping.subsets import SubsetInsertionOpInterface
 from dialect_shaping.value_bounds import Size, are_equal
 from dialecta.dialects import ext
-from dialecta.ir import InsertionPoint, Operation, RankedTensorType, Value
+from dialecta.ir import InsertionPoint, Operation, OpOperand, RankedTensorType, Value
 from dialecta.rewrite import DominanceInfo, is_pure, is_trivially_dead
 
 _Origins = dict[Use, bool]
@@ -87,17 +87,32 @@ def _insertions(graph: TensorGraph) -> Iterator[tuple[SubsetInsertionOpInterface
             yield from [(insertion, use) for use in uses if use.number == insertion.inserted_position]
 
 
-def eliminate_empty_tensors(op: Operation) -> None:
-    """Where a tensor that starts empty is inserted into another, lets it start as that part of the other."""
+def _graphs(op: Operation) -> list[TensorGraph]:
+    if not any(isinstance(each, dialect_tensor.EmptyOp) for each in op.walk()):
+        return []
     is_module = op.has_trait(ext.IsSymbolTable)
     options = BufferizationOptions(allow_return_allocs_from_loops=True, bufferize_function_boundaries=is_module)
-    if not any(isinstance(each, dialect_tensor.EmptyOp) for each in op.walk()):
-        return
+    return [part.graph for part in analyze(op, options).parts]
+
+
+def empty_sources(op: Operation) -> dict[OpOperand, dict[Value, bool]]:
+    """For the uses in `op` whose buffer may start as empty tensors: those, and whether each is on every path."""
+    found = {}
+    for graph in _graphs(op):
+        origins = _origins(graph)
+        for use in [use for uses in reversed(graph.uses.values()) for use in uses]:
+            if sources := {each.tensor.value: is_certain for each, is_certain in _origins_of(use, origins).items()}:
+                found[OpOperand(use.op, use.number)] = sources
+    return found
+
+
+def eliminate_empty_tensors(op: Operation) -> None:
+    """Where a tensor that starts empty is inserted into another, lets it start as that part of the other."""
     dominance = DominanceInfo()
-    for part in analyze(op, options).parts:
-        origins = _origins(part.graph)
-        with working_on(op):
-            for insertion, inserted in _insertions(part.graph):
+    with working_on(op):
+        for graph in _graphs(op):
+            origins = _origins(graph)
+            for insertion, inserted in _insertions(graph):
                 for use, is_certain in _origins_of(inserted, origins).items():
                     _replace(use, insertion, is_certain and use.place.parent is inserted.place.parent, dominance)
 

@@ -4,9 +4,13 @@ import enum
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from dialect_memref import CopyOp
 from dialect_shaping.bufferizable import BufferizableOpInterface
 from dialecta.dialects import ext
 from dialecta.ir import MemRefType, Operation, Value
+
+COPY_OPS: dict[str, Callable[[Value, Value], object]] = {"memref.copy": CopyOp}
+"""The ways to copy a buffer that a transform script can name. The dialect of each adds it."""
 
 
 class LayoutMap(enum.Enum):

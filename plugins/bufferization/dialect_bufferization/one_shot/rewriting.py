@@ -23,10 +23,10 @@ class Rewriting:
     def __init__(self, root: Operation, options: BufferizationOptions, builder: Builder) -> None:
         self._builder, self._order = builder, ProgramOrder(root)
         self._models: dict[Operation, BufferizableOpInterface] = {}
-        self._conversions: list[Operation] = []
+        self.conversions: list[Operation] = []
         for op in self._order.ops:
             if isinstance(op, ToTensorOp | ToBufferOp):
-                self._conversions.append(op)
+                self.conversions.append(op)
                 continue
             if op.is_terminator and op.successors:  # a branch follows the arguments of its successors
                 model = BufferizableOpInterface.of(op) if op.block.owner in self._models else None
@@ -34,7 +34,7 @@ class Rewriting:
                 model = options.model_of(op)
             if model is not None:
                 self._models[op] = model
-        self._keeps_tensors = len(self._models) < len(self._order.ops)
+        self._keeps_tensors = len(self._models) < len(self._order.ops) or bool(root.results)
 
     def run(self) -> None:
         self._builder.types.infer(self._order, self._models)
@@ -76,7 +76,7 @@ class Rewriting:
             return tensor.owner.buffer
         with after_definition(tensor):
             made = ToBufferOp(self._builder.types.of(tensor), tensor)
-        self._conversions.append(made)
+        self.conversions.append(made)
         return made.buffer
 
     def _foreign_uses(self, tensor: Value) -> list[OpOperand]:
@@ -85,7 +85,7 @@ class Rewriting:
     def _keep_tensor(self, uses: list[OpOperand], type: TensorType, buffer: Value) -> None:
         if uses:
             made = ToTensorOp(type, buffer)
-            self._conversions.append(made)
+            self.conversions.append(made)
             for use in uses:
                 use.set(made.result)
 
@@ -98,12 +98,16 @@ class Rewriting:
                     self._keep_tensor(uses, type, tensor)
 
     def _fold_conversions(self) -> None:
-        for op in self._conversions:
-            if isinstance(op, ToBufferOp) and isinstance(source := op.tensor.owner, ToTensorOp):
-                if source.buffer.type.has_rank or not op.buffer.type.has_rank:
-                    self._builder.blamed = op
-                    with InsertionPoint(op), op.location:
-                        op.replace_with(self._builder.convert(source.buffer, op.buffer.type))
-        for op in self._conversions:
+        kept = dict.fromkeys(self.conversions)
+        for op in self.conversions:
+            source = op.tensor.owner if isinstance(op, ToBufferOp) else None
+            if isinstance(source, ToTensorOp):
+                self._builder.blamed = op
+                del kept[op]
+                with InsertionPoint(op), op.location:
+                    op.replace_with(self._builder.convert(source.buffer, op.results[0].type))
+        for op in list(kept):
             if isinstance(op, ToTensorOp) and not op.has_uses:
+                del kept[op]
                 op.erase()
+        self.conversions = list(kept)

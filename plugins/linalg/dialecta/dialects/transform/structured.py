@@ -1,7 +1,8 @@
 """The `transform.structured` ops. This module needs dialect-transform."""
 
+from dialect_linalg.buffer_transform_ops import *
 from dialect_linalg.transform_ops import *
-from dialecta.dialects.ext import export, function_builder, value_builder
+from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 apply_patterns_linalg_decompose_pack_unpack = function_builder(ApplyDecomposeTensorPackUnpackPatternsOp)
 apply_patterns_linalg_decompose_pad = function_builder(ApplyDecomposeTensorPadPatternsOp)
@@ -30,5 +31,11 @@ structured_specialize = value_builder(SpecializeOp)
 structured_tile_using_for = function_builder(TileUsingForOp)
 structured_transpose_conv2d = value_builder(TransposeConv2DOp)
 structured_transpose_matmul = value_builder(TransposeMatmulOp)
+structured_bufferize_to_allocation = function_builder(BufferizeToAllocationOp)
+structured_eliminate_empty_tensors = op_builder(EliminateLinalgOpAnchoredEmptyTensorsOp)
+structured_promote_tensor = value_builder(PromoteTensorOp)
+structured_rewrite_in_destination_passing_style = value_builder(RewriteInDestinationPassingStyleOp)
 
-export(__name__, "dialect_linalg.transform_ops")
+_BUFFER_OPS = ["BufferizeToAllocationOp", "EliminateLinalgOpAnchoredEmptyTensorsOp", "PromoteTensorOp"]
+_BUFFER_OPS += ["RewriteInDestinationPassingStyleOp"]
+export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS)
