@@ -68,12 +68,12 @@ TRAPS = {
           %x = tensor.extract %0[%c0] : {T}
           %y = arith.addi %x, %total : i64
           %1 = tensor.insert %y into %0[%c0] : {T}
-          %z = tensor.extract %1[%i] : {T}
+          %z = tensor.extract %1[%c0] : {T}
           affine.yield %z : i64
         }}
         %splat = tensor.splat %sum : {T}
         return %splat, %t : {T}, {T}""",
-        [[18] * 4, [0, 1, 2, 3]],
+        [[27] * 4, [0, 1, 2, 3]],
     ),
     "an op writes only a diagonal": (
         f"""%square = tensor.expand_shape %t [[0, 1]] output_shape [2, 2] : {T} into tensor<2x2xi64>

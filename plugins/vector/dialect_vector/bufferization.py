@@ -77,10 +77,9 @@ class Yield(ext.Model[YieldOp], BufferizableOpInterface):
         """A masked write to a buffer has no result, and the copies that it needed go before the mask."""
         end, mask = self.op, self.op.block.owner
         buffers = list(end.operands)
-        *preparations, last = [op for op in end.block if op is not end] or [None]
-        for op in preparations:
+        for op in list(end.block)[:-2]:
             op.move_before(mask)
-        if MaskableOpInterface.of(last) is not None:
+        if MaskableOpInterface.of(end.previous_op) is not None:
             end.set_operands([])
             with InsertionPoint(mask):
                 made = MaskOp([], mask.operands[0])
