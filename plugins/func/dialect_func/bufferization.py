@@ -67,7 +67,7 @@ class Function(ext.Model[FuncOp], BufferizableOpInterface):
         op.attributes["function_type"] = TypeAttr.get(FunctionType.get(inputs, results))
         if op.arg_attrs_ is not None and not op.is_declaration:
             kept = [
-                {named.name: named.attr for named in DictAttr(entries) if named.name not in (_WRITABLE, _LAYOUT)}
+                {name: value for name, value in DictAttr(entries).items() if name not in (_WRITABLE, _LAYOUT)}
                 for entries in op.arg_attrs_
             ]
             op.arg_attrs = ArrayAttr.get([DictAttr.get(entries) for entries in kept]) if any(kept) else None

@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Iterator
 
+from dialect_bufferization.lifetimes.signatures import set_signature_attributes, signature_attributes
 from dialect_bufferization.one_shot.analysis import Conflict, FunctionAnalysis
-from dialect_bufferization.one_shot.functions import ACCESS, argument_attributes, returns_of, set_attribute_dictionaries
+from dialect_bufferization.one_shot.functions import ACCESS, returns_of
 from dialect_bufferization.one_shot.graph import Tensor
 from dialect_bufferization.one_shot.order import tensors_among
 from dialect_shaping.bufferizable import FunctionSummary
+from dialecta.dialects import ext
 from dialecta.ir import (
     ArrayAttr,
     AsmState,
@@ -15,7 +17,6 @@ from dialecta.ir import (
     BlockArgument,
     IntegerAttr,
     IntegerType,
-    Operation,
     OpResult,
     StringAttr,
     TensorType,
@@ -36,14 +37,14 @@ def annotate_decisions(analysis: FunctionAnalysis) -> None:
         op.attributes["__inplace_operands_attr__"] = _strings(words)
 
 
-def annotate_summary(function: Operation, summary: FunctionSummary) -> None:
-    attributes = argument_attributes(function)
-    for number, type in enumerate(function.argument_types):  # type: ignore[attr-defined]
+def annotate_summary(function: ext.FunctionOpInterface, summary: FunctionSummary) -> None:
+    attributes = signature_attributes(function, "arg_attrs")
+    for number, type in enumerate(function.argument_types):
         if isinstance(type, TensorType):
             words = ["read"] * (number in summary.read) + ["write"] * (number in summary.written)
             attributes[number][ACCESS] = StringAttr.get("-".join(words) or "none")
-    set_attribute_dictionaries(function, "arg_attrs", attributes)
-    for end in returns_of(function) if summary.returned_arguments else ():
+    set_signature_attributes(function, "arg_attrs", attributes)
+    for end in returns_of(function.this_op) if summary.returned_arguments else ():
         numbers = [summary.returned_arguments.get(result, -1) for result in range(len(end.operands))]
         integers = [IntegerAttr.get(IntegerType.get_signless(64), number) for number in numbers]
         end.attributes["__equivalent_func_args__"] = ArrayAttr.get(integers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dialect_bufferization.conversions import ToBufferOp
 from dialect_bufferization.one_shot import annotations, functions
@@ -80,7 +80,7 @@ class ModuleAnalysis:
                 uses = [use for end in functions.returns_of(part.root) for use in end.op_operands]
                 copied = [use for use in uses if isinstance(use.value.type, TensorType)]
         else:
-            self.summaries[part.root] = functions.summarize(part)
+            self.summaries[part.root] = functions.summarize(part, function)
             if part.has_value_semantics:
                 copied = list(functions.shared_results(part))
             elif part.root in self.recursive:  # some calls have taken its results to be writable
@@ -99,7 +99,7 @@ class ModuleAnalysis:
             if self.options.dump_alias_sets:
                 annotations.annotate_alias_sets(part)
         for function, summary in self.summaries.items():
-            annotations.annotate_summary(function, summary)
+            annotations.annotate_summary(cast(ext.FunctionOpInterface, function), summary)
         if self.options.print_conflicts:
             annotations.annotate_conflicts(self.parts)
 

@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 import dialect_memref as memref
+from dialect_bufferization.lifetimes.signatures import signature_attributes
 from dialect_bufferization.one_shot.analysis import AliasSet, FunctionAnalysis
 from dialect_bufferization.one_shot.order import ProgramOrder, tensors_among
 from dialect_shaping.bufferizable import FunctionSummary
 from dialecta.dialects import ext
 from dialecta.ir import (
-    ArrayAttr,
-    Attribute,
-    DictAttr,
     FunctionType,
     Operation,
     OpOperand,
@@ -56,23 +54,6 @@ def returns_of(function: Operation) -> list[Operation]:
     return [end for end in ends if end is not None and end.has_trait(ext.ReturnLike)]
 
 
-def argument_attributes(function: Operation) -> list[dict[str, Attribute]]:
-    count = len(ext.FunctionOpInterface.of(function).argument_types)  # type: ignore[union-attr]
-    if "arg_attrs" not in function.attributes:
-        return [{} for _ in range(count)]
-    return [
-        {named.name: named.attr for named in DictAttr(each)} for each in ArrayAttr(function.attributes["arg_attrs"])
-    ]
-
-
-def set_attribute_dictionaries(op: Operation, name: str, entries: list[dict[str, Attribute]]) -> None:
-    """Sets the attributes of each argument or of each result."""
-    if any(entries):
-        op.attributes[name] = ArrayAttr.get([DictAttr.get(each, op.context) for each in entries], op.context)
-    elif name in op.attributes:
-        del op.attributes[name]
-
-
 def opaque_summary(function: ext.FunctionOpInterface) -> FunctionSummary:
     """For a function whose body is missing or not analyzed, and so may return any argument."""
     arguments, results = (
@@ -83,12 +64,12 @@ def opaque_summary(function: ext.FunctionOpInterface) -> FunctionSummary:
         summary = FunctionSummary(set(arguments), set(arguments), dict.fromkeys(arguments, results), {}, set())
     else:  # it copies before it writes, and may return constants
         summary = FunctionSummary(set(arguments), set(), dict.fromkeys(arguments, results), {}, set(results))
-    return _with_declared_access(summary, function.this_op)
+    return _with_declared_access(summary, function)
 
 
-def _with_declared_access(summary: FunctionSummary, function: Operation) -> FunctionSummary:
+def _with_declared_access(summary: FunctionSummary, function: ext.FunctionOpInterface) -> FunctionSummary:
     read, written = set(summary.read), set(summary.written)
-    for number, attributes in enumerate(argument_attributes(function)):
+    for number, attributes in enumerate(signature_attributes(function, "arg_attrs")):
         if ACCESS in attributes:
             for word, numbers in (("read", read), ("write", written)):
                 (numbers.add if word in StringAttr(attributes[ACCESS]).value else numbers.discard)(number)
@@ -125,7 +106,7 @@ def shared_results(analysis: FunctionAnalysis) -> Iterator[OpOperand]:
             seen.add(aliases)
 
 
-def summarize(analysis: FunctionAnalysis) -> FunctionSummary:
+def summarize(analysis: FunctionAnalysis, signature: ext.FunctionOpInterface) -> FunctionSummary:
     function = analysis.root
     arguments = {
         number: argument
@@ -149,7 +130,7 @@ def summarize(analysis: FunctionAnalysis) -> FunctionSummary:
         if all(analysis.are_equivalent(end.operands[result], argument) for end in ends)
     }
     unsafe = {use.operand_number for use in unsafe_results(analysis)}
-    return _with_declared_access(FunctionSummary(read, written, aliases, returned, unsafe), function)
+    return _with_declared_access(FunctionSummary(read, written, aliases, returned, unsafe), signature)
 
 
 def infer_result_layouts(function: ext.FunctionOpInterface, numbers: list[int]) -> None:

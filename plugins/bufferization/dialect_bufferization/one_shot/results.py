@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 import dialect_memref as memref
+from dialect_bufferization.lifetimes.signatures import set_signature
 from dialect_bufferization.one_shot.functions import returns_of
 from dialecta.dialects import ext
 from dialecta.ir import (
     ArrayAttr,
     BlockArgument,
-    FunctionType,
     InsertionPoint,
     Operation,
     SymbolTable,
-    TypeAttr,
     Value,
 )
 
@@ -61,8 +60,8 @@ def _drop_results(function: ext.FunctionOpInterface, calls: list[Operation]) -> 
     kept_types = [types[number] for number in kept]
     for end in ends:
         end.set_operands([end.operands[number] for number in kept])
-    op.attributes["function_type"] = TypeAttr.get(FunctionType.get(function.argument_types, kept_types, op.context))
-    _keep_result_attributes(op, kept)
+    with op.context:
+        set_signature(function, dropped_results=dropped)
     for call in calls:
         with InsertionPoint(call), call.location:
             made = Operation.create(call.OPERATION_NAME, kept_types, call.operands, dict(call.attributes.items()))
