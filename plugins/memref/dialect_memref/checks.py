@@ -1,7 +1,6 @@
 """What the ops on buffers require while a program runs."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import dialect_arith as arith
 import dialect_memref as memref
@@ -23,7 +22,7 @@ from dialect_shaping import (
     viewed_buffer,
 )
 from dialecta.dialects.ext import Index, Model, RuntimeChecks, RuntimeVerifiableOpInterface as Verifiable
-from dialecta.ir import DYNAMIC, FloatType, IndexType, IntegerType, MemRefType, StridedLayoutAttr, Value
+from dialecta.ir import DYNAMIC, FloatType, IndexType, IntegerType, MemRefType, Operation, StridedLayoutAttr, Value
 
 
 def _size(buffer: Value, dimension: int) -> Index:
@@ -42,7 +41,7 @@ def _require_shape(buffer: Value, shape: Sequence[Index | None], whose: str) -> 
     yield from require_sizes(found, [0 if size is None else size for size in shape], whose)
 
 
-def _over_dimensions(buffer: Value, start: Value, step: Any) -> Value:
+def _over_dimensions(buffer: Value, start: Value, step: Callable[..., Operation]) -> Value:
     """`step(so_far, dimension)` for each dimension of an unranked buffer."""
     bounds = [index_value(0)], [index_value(_rank(buffer))], [index_value(1)]
     return scf.build_loop_nest(*bounds, [start], lambda indices, carried: [step(*carried, *indices)])[1][0]
@@ -166,7 +165,7 @@ class _Reinterpretation(Model[memref.ReinterpretCastOp], Verifiable):
             return
         (offset,), sizes, strides = op.slice
         yield from require_at_least(sizes, 0, "requires sizes that are not negative")
-        count, zero = index_product(*memref.mixed_sizes(op.source)), index_value(0)
+        count, zero = index_product(*[_size(op.source, at) for at in range(op.source.type.rank)]), index_value(0)
         reaches = [
             index_value(index_product(index_sum(size, -1), stride)) for size, stride in zip(sizes, strides, strict=True)
         ]

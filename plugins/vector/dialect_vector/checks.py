@@ -70,7 +70,7 @@ def _require_block(
 class _Access(Model[Any], Verifiable):
     @property
     def checked_before(self) -> Operation:
-        return self.op.parent if isinstance(self.op.parent, vector.MaskOp) else self.op  # type: ignore[no-any-return]
+        return self.op.parent if isinstance(self.op.parent, vector.MaskOp) else self.op
 
     def mask(self) -> Value[Any] | None:
         masks = [getattr(op, "mask", None) for op in dict.fromkeys([self.op, self.checked_before])]
