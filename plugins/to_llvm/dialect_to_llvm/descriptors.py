@@ -9,7 +9,7 @@ from dialect_llvm import GEPNoWrapFlags, ICmpPredicate as ICmp, IntegerOverflowF
 from dialect_to_llvm import emit
 from dialect_to_llvm.indices import Index, IndexArithmetic
 from dialect_to_llvm.type_converter import LLVMTypeConverter
-from dialecta.ir import DYNAMIC, BaseMemRefType, MemRefType, Type, Value
+from dialecta.ir import DYNAMIC, BaseMemRefType, IntegerType, MemRefType, Type, Value
 
 GLOBAL_ALLOCATION = 0xDEADBEEF
 """The allocated pointer of a global, which must never be freed."""
@@ -96,6 +96,15 @@ class MemRefDescriptor:
         aligned, offset = self.aligned(), self.offset()
         return aligned if offset == 0 else llvm.GEPOp.into(aligned, self.element_type, self.indices.value(offset)).res
 
+    def address(self, indices: Sequence[Value]) -> Value:
+        """The address of a position, which need not be in bounds."""
+        first = self.first_element()
+        if not indices:
+            return first
+        return llvm.GEPOp.into(
+            first, self.element_type, self.indices.value(self.indices.dot(indices, self.strides()))
+        ).res
+
     def element(self, indices: Sequence[Value]) -> Value:
         """The address of an element, which must be in bounds."""
         first = self.first_element()
@@ -111,7 +120,8 @@ class MemRefDescriptor:
 
     def unranked(self, type: BaseMemRefType) -> Value:
         """An unranked descriptor that points to a copy of this one on the stack."""
-        return pack(self.converter, type, [self.type.rank, emit.spill(self.value, self.indices.value(1))])
+        one = IndexArithmetic(IntegerType.get_signless(64)).value(1)
+        return pack(self.converter, type, [self.type.rank, emit.spill(self.value, one)])
 
 
 class UnrankedMemRefDescriptor:
@@ -142,7 +152,10 @@ class UnrankedMemRefDescriptor:
         return llvm.GEPOp.into(self.pointer_address(_OFFSET), self.indices.type, position).res
 
     def size_at(self, dimension: Value) -> Value:
-        return llvm.LoadOp(self.indices.type, self.index_address(self.indices.add(1, dimension))).res
+        header = self.converter.lowered(MemRefType.get([], self.type.element_type, memory_space=self.type.memory_space))
+        offset = llvm.GEPOp.into(self.ranked(), header, 0, _OFFSET).res
+        address = llvm.GEPOp.into(offset, self.indices.type, self.indices.add(1, dimension)).res
+        return llvm.LoadOp(self.indices.type, address).res
 
     def ranked_bytes(self, rank: Value) -> Value:
         """The size of a ranked descriptor of this type."""

@@ -19,7 +19,7 @@ LIBM_VECTORS = Extension(
 TRANSFORM_OPS = Extension("transform.apply_conversion_patterns", module="dialect_to_llvm.transform_ops")
 
 # The one block of a scope has no room for branches, so it goes before the loops inside it become those.
-ALLOCA_SCOPES = Stage("memref.alloca_scope", Phase.BRANCHES - 100, "finalize-memref-to-llvm")
+ALLOCA_SCOPES = Stage("memref.alloca_scope", Phase.BRANCHES - 100, "finalize-memref-to-llvm{index-bitwidth=64}")
 MATH_LIBRARY = Stage("math", Phase.LLVM - 100, "convert-math-to-libm{keep-fma vectors=none}")
 VECTOR_MATH_LIBRARY = Stage("builtin.vector", Phase.LOOPS + 650, "convert-math-to-libm{keep-fma vectors=needed}")
 TO_LLVM = Stage("builtin.module", Phase.LLVM, "convert-to-llvm,reconcile-unrealized-casts")

@@ -53,7 +53,7 @@ class IndexArithmetic:
         return strides[::-1]
 
     def round_up(self, index: Index, multiple: Index) -> Value:
-        bumped = self.add(index, self.add(multiple, -1))
+        bumped = self.add(index, self.apply(llvm.SubOp, multiple, 1))
         return self.apply(llvm.SubOp, bumped, self.apply(llvm.URemOp, bumped, multiple))
 
     def size_in_bytes(self, element: Type, count: Index = 1) -> Value:

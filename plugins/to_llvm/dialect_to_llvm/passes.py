@@ -1,11 +1,13 @@
 """`--convert-to-llvm`, and the passes that lower one dialect each."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Literal
 
+from dialect_dlti import query
 from dialect_to_llvm.registry import Lowering, lowerings_of
 from dialect_to_llvm.type_converter import LLVMTypeConverter, LoweringOptions
-from dialecta.ir import Context
+from dialecta.ir import Context, IndexType, IntegerAttr, Operation
 from dialecta.passmanager import ConversionPass, option
 from dialecta.rewrite import ConversionConfig, DialectConversionFoldingMode, PatternGroup
 
@@ -22,13 +24,29 @@ class LoweringPass(ConversionPass):
     dependent_dialects: ClassVar[Sequence[str]] = ("llvm",)
     legal: ClassVar[Sequence[str]] = ("llvm", "builtin.unrealized_conversion_cast")
     source: ClassVar[str]
+    _layout_bitwidth = 64
 
     def pattern_groups(self, context: Context) -> Iterable[Lowering]:
         return [lowerings_of(context).get(self.source, ())]
 
     def lowering_options(self) -> LoweringOptions:
         """What the pass's options ask of the type converter and the patterns."""
-        return LoweringOptions()
+        return LoweringOptions(index_bitwidth=self._layout_bitwidth)
+
+    def reads_data_layout(self) -> bool:
+        """Whether a `dlti` layout around the op decides the width of an index."""
+        return False
+
+    def run(self, op: Operation) -> None:
+        width = query(op, IndexType.get(op.context)) if self.reads_data_layout() else None
+        if not isinstance(width, IntegerAttr) or width.value == self._layout_bitwidth:
+            return super().run(op)
+        if not 1 <= width.value <= 128:
+            raise op.error(f"has an index of {width.value} bits in its data layout, and the limit is 128")
+        for_layout = copy.copy(self)
+        for_layout._layout_bitwidth = width.value
+        for_layout.initialize(op.context)
+        return for_layout.run(op)
 
     def type_converter(self, context: Context) -> LLVMTypeConverter:
         return LLVMTypeConverter(context, self.lowering_options())
@@ -43,6 +61,10 @@ class ConvertToLLVM(LoweringPass, name="convert-to-llvm"):
 
     filter_dialects: list[str] = option(default=[], help="Lower only these dialects")
     allow_pattern_rollback: bool = option(default=True, help="Accepted for upstream's pipelines; it has no effect")
+    dynamic: bool = option(default=False, help="Take the width of an index from the data layout")
+
+    def reads_data_layout(self) -> bool:
+        return self.dynamic
 
     def pattern_groups(self, context: Context) -> Iterable[Lowering]:
         known = lowerings_of(context)
@@ -56,12 +78,15 @@ class ConvertToLLVM(LoweringPass, name="convert-to-llvm"):
 
 
 class IndexLoweringPass(LoweringPass):
-    index_bitwidth: int = option(default=0, help="The width of the index type; 0 means 64")
+    index_bitwidth: int = option(default=0, help="The width of the index type; 0 means that of the data layout, or 64")
+
+    def reads_data_layout(self) -> bool:
+        return not self.index_bitwidth
 
     def lowering_options(self) -> LoweringOptions:
         if not 0 <= self.index_bitwidth <= 128:
             raise ValueError(f"index-bitwidth must be from 0 to 128, not {self.index_bitwidth}")
-        return LoweringOptions(index_bitwidth=self.index_bitwidth or 64)
+        return LoweringOptions(index_bitwidth=self.index_bitwidth or self._layout_bitwidth)
 
 
 class ConvertArithToLLVM(IndexLoweringPass, name="convert-arith-to-llvm"):

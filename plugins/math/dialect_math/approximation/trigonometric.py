@@ -1,6 +1,7 @@
 """The trigonometric functions of floats, and their inverses."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 from dialect_arith.terms import Term
 from dialect_math.approximation import coefficients
@@ -12,7 +13,7 @@ REACH = 2.0**16
 _HALF_PI = (1.5707963705062866, -4.371138828673793e-08, -1.7151245100058819e-15)
 
 
-def _odd(x: Term, square: Term, fitted: dict[int, tuple[float, ...]]) -> Term:
+def _odd(x: Term, square: Term, fitted: Mapping[int, Sequence[float]]) -> Term:
     return fma(x * square, polynomial(square, fitted[x.width]), x)
 
 

@@ -46,6 +46,8 @@ class CInterface:
         if self._source.arg_attrs_ is not None:
             leading = [DictAttr.get({})] * (self._stored_result is not None)
             attributes["arg_attrs"] = ArrayAttr.get([*leading, *self._source.arg_attrs_])
+        if self._source.res_attrs is not None and self._returned is not None:
+            attributes["res_attrs"] = self._source.res_attrs
         return emit.with_attributes(
             llvm.LLVMFuncOp(self._name, emit.function_type(self._returned, self._parameters)), attributes
         )

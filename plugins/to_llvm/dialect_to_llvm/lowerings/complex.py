@@ -6,7 +6,7 @@ import dialect_llvm as llvm
 import dialect_math as math
 from dialect_arith.terms import Builder, Kind, Term
 from dialect_complex.lowering import arithmetic
-from dialect_complex.lowering.to_standard import SIMPLE_FORMULAS
+from dialect_complex.lowering.to_standard import SIMPLE_FORMULAS, Formulas
 from dialect_to_llvm import emit
 from dialect_to_llvm.extensions import COMPLEX
 from dialect_to_llvm.lowerings.elementwise import fastmath_flags
@@ -25,8 +25,8 @@ from dialecta.rewrite import (
 PATTERNS = PatternGroup("complex-to-llvm")
 add_lowering(COMPLEX, "complex", PATTERNS)
 
-_BASIC_FORMULAS = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.basic_size, complex.DivOp: arithmetic.basic_quotient}
-_IMPROVED_FORMULAS = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.size, complex.DivOp: arithmetic.quotient}
+_BASIC_FORMULAS: Formulas = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.basic_size, complex.DivOp: arithmetic.basic_quotient}
+_IMPROVED_FORMULAS: Formulas = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.size, complex.DivOp: arithmetic.quotient}
 _COUNTERPARTS: dict[Kind, Kind] = {
     arith.AddFOp: llvm.FAddOp,
     arith.AndIOp: llvm.AndOp,
@@ -41,7 +41,7 @@ _COUNTERPARTS: dict[Kind, Kind] = {
     arith.SubFOp: llvm.FSubOp,
     math.AbsFOp: llvm.FAbsOp,
     math.CopySignOp: llvm.CopySignOp,
-    math.IsNormalOp: lambda x, **_: emit.is_in_class(x, emit.FloatClass.NORMAL).owner,
+    math.IsNormalOp: lambda x, **_: llvm.IsFPClass(IntegerType.get_signless(1), x, int(emit.FloatClass.NORMAL)),
     math.SqrtOp: llvm.SqrtOp,
 }
 

@@ -121,7 +121,7 @@ def lower_function(op: FuncOp, adaptor: Operation, rewriter: Rewriter) -> Operat
 
 @conversion(PATTERNS)
 def lower_return(op: ReturnOp, adaptor: Operation, rewriter: Rewriter) -> Operation | None:
-    if not isinstance(op.parent, llvm.LLVMFuncOp):
+    if op.operands and not isinstance(op.parent, llvm.LLVMFuncOp):  # they must keep the types of the signature
         return None
     convention = CallingConvention(converter_of(rewriter), op.parent)
     results = convention.pass_results(op, op.operands.types, list(adaptor.operands))

@@ -60,7 +60,7 @@ def lower_store(op: StoreOp, adaptor: StoreOp, rewriter: Rewriter) -> Operation:
 
 @conversion(PATTERNS)
 def lower_prefetch(op: PrefetchOp, adaptor: PrefetchOp, rewriter: Rewriter) -> Operation:
-    address = ranked(op.memref, rewriter).element(adaptor.indices)
+    address = ranked(op.memref, rewriter).address(adaptor.indices)
     return llvm.Prefetch(address, int(op.isWrite.value), op.localityHint, int(op.isDataCache.value))
 
 
@@ -70,7 +70,7 @@ def lower_atomic_update(op: AtomicRMWOp, adaptor: AtomicRMWOp, rewriter: Rewrite
     kind = Kind(IntegerAttr(op.attributes["kind"]).value)
     if kind not in _ATOMIC_OPERATIONS:
         raise NoMatchError(f"LLVM has no atomic '{kind.name}'")
-    address = ranked(op.memref, rewriter).element(adaptor.indices)
+    address = ranked(op.memref, rewriter).address(adaptor.indices)
     return llvm.AtomicRMWOp(_ATOMIC_OPERATIONS[kind], address, adaptor.value, AtomicOrdering.acq_rel).res
 
 
@@ -87,7 +87,7 @@ def lower_atomic_region(op: GenericAtomicRMWOp, adaptor: Operation, rewriter: Re
     bits = IntegerType.get_signless(type.width) if isinstance(type, FloatType) else type
     loop = tail.create_before(bits)
     with InsertionPoint(head):
-        address = ranked(op.memref, rewriter).element([rewriter.converted(index)[0] for index in op.indices])
+        address = ranked(op.memref, rewriter).address([rewriter.converted(index)[0] for index in op.indices])
         llvm.BrOp([llvm.LoadOp(bits, address).res], loop)
     with InsertionPoint(loop):
         old, terminator = _reinterpret(loop.arguments[0], type), body.last_op

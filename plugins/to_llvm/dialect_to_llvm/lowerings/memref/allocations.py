@@ -1,14 +1,19 @@
 """Buffers on the heap, on the stack and in globals."""
 
+import math
+from collections.abc import Callable
+
 import dialect_llvm as llvm
 from dialect_memref import AllocaOp, AllocaScopeOp, AllocOp, DeallocOp, GetGlobalOp, GlobalOp, ReallocOp
 from dialect_to_llvm import emit
-from dialect_to_llvm.descriptors import GLOBAL_ALLOCATION, MemRefDescriptor
+from dialect_to_llvm.descriptors import GLOBAL_ALLOCATION, MemRefDescriptor, descriptor_fields
 from dialect_to_llvm.indices import Index, IndexArithmetic
 from dialect_to_llvm.library import call_library
 from dialect_to_llvm.lowerings.memref.operands import descriptor_of, mixed, ranked
 from dialect_to_llvm.type_converter import LLVMTypeConverter, address_space, converter_of
 from dialecta.ir import (
+    BaseMemRefType,
+    ComplexType,
     DenseElementsAttr,
     FloatType,
     IndexType,
@@ -41,13 +46,27 @@ def _call_allocator(op: Operation, converter: LLVMTypeConverter, name: str, *arg
     )
 
 
+def _power_of_two_above(number: int) -> int:
+    return 1 << (number - 1).bit_length()
+
+
 def _natural_alignment(element: Type) -> int:
     """An upper bound on what LLVM takes the alignment of a lowered type to be."""
     count = 1
     if isinstance(element, VectorType):
         count, element = element.shape[-1] if element.rank else 1, element.element_type
     width = element.width if isinstance(element, IntegerType | FloatType | IndexType) else 8
-    return 1 << ((count * width + 7) // 8 - 1).bit_length()
+    return _power_of_two_above((count * width + 7) // 8)
+
+
+def _element_bytes(element: Type, converter: LLVMTypeConverter) -> int:
+    """On a machine with pointers of 64 bits. It only guides the choice of an alignment."""
+    if isinstance(element, BaseMemRefType):
+        fields = [field for field, _ in descriptor_fields(converter, element)]
+        return sum([field.width // 8 if isinstance(field, IntegerType) else 8 for field in fields])
+    if isinstance(element, ComplexType):
+        return 2 * _natural_alignment(element.element_type)
+    return _natural_alignment(element) * (math.prod(element.shape[:-1]) if isinstance(element, VectorType) else 1)
 
 
 def _element_of(type: MemRefType, converter: LLVMTypeConverter) -> Type:
@@ -57,29 +76,46 @@ def _element_of(type: MemRefType, converter: LLVMTypeConverter) -> Type:
     return converter.lowered(type.element_type)
 
 
-def _row_major(converter: LLVMTypeConverter, type: MemRefType, pointers: list[Value], sizes: list[Index]) -> Value:
-    strides = IndexArithmetic(converter.index_type).row_major_strides(sizes)
-    return MemRefDescriptor.build(converter, type, pointers[0], pointers[1], 0, sizes, strides).value
+def _row_major(
+    converter: LLVMTypeConverter, type: MemRefType, sizes: list[Index], allocate: Callable[[Index], list[Value]]
+) -> Value:
+    """`allocate` takes the number of elements, and gives the allocated and the aligned pointer."""
+    indices = IndexArithmetic(converter.index_type)
+    strides = indices.row_major_strides(sizes)
+    allocated, aligned = allocate(indices.multiply(strides[0], sizes[0]) if sizes else 1)
+    return MemRefDescriptor.build(converter, type, allocated, aligned, 0, sizes, strides).value
 
 
 def _allocate(op: AllocOp | ReallocOp, converter: LLVMTypeConverter, type: MemRefType, sizes: list[Index]) -> Value:
     element, pointer = _element_of(type, converter), converter.pointer_type(type)
     indices, natural = IndexArithmetic(converter.index_type), _natural_alignment(type.element_type)
-    size = indices.size_in_bytes(element, indices.product(sizes))
-    alignment = None if op.alignment is None else op.alignment.value
-    if natural > max(alignment or 0, _MALLOC_ALIGNMENT):
-        alignment = natural
-    if converter.options.use_aligned_alloc:
-        alignment = alignment or _MALLOC_ALIGNMENT
-        arguments = indices.value(alignment), indices.round_up(size, alignment)
-        allocated = aligned = emit.to_space(_call_allocator(op, converter, "aligned_alloc", *arguments)[0], pointer)
-    else:
-        padded = indices.value(indices.add(size, alignment or 0))
-        allocated = aligned = emit.to_space(_call_allocator(op, converter, "malloc", padded)[0], pointer)
-        if alignment:
-            address = indices.round_up(llvm.PtrToIntOp(indices.type, allocated).res, alignment)
-            aligned = llvm.IntToPtrOp(pointer, address).res
-    return _row_major(converter, type, [allocated, aligned], sizes)
+    wanted = 0 if op.alignment is None else op.alignment.value
+    if wanted and natural > max(wanted, _MALLOC_ALIGNMENT):
+        wanted = natural
+
+    def with_aligned_alloc(count: Index) -> list[Value]:
+        size, element_bytes = indices.size_in_bytes(element, count), _element_bytes(type.element_type, converter)
+        alignment = wanted or max(_power_of_two_above(element_bytes), _MALLOC_ALIGNMENT)
+        if math.prod([element_bytes, *[extent for extent in sizes if isinstance(extent, int)]]) % alignment:
+            size = indices.round_up(size, alignment)
+        return [
+            emit.to_space(_call_allocator(op, converter, "aligned_alloc", indices.value(alignment), size)[0], pointer)
+        ] * 2
+
+    def with_malloc(count: Index) -> list[Value]:
+        size = indices.size_in_bytes(element, count)
+        is_plain = isinstance(type.element_type, IntegerType | FloatType | IndexType) and natural <= _MALLOC_ALIGNMENT
+        alignment: Index = wanted or (0 if is_plain else indices.size_in_bytes(element))
+        padded = indices.value(indices.add(size, alignment))
+        allocated = emit.to_space(_call_allocator(op, converter, "malloc", padded)[0], pointer)
+        if alignment == 0:
+            return [allocated, allocated]
+        address = indices.round_up(llvm.PtrToIntOp(indices.type, allocated).res, alignment)
+        return [allocated, llvm.IntToPtrOp(pointer, address).res]
+
+    return _row_major(
+        converter, type, sizes, with_aligned_alloc if converter.options.use_aligned_alloc else with_malloc
+    )
 
 
 def _free(op: Operation, memref: Value, rewriter: Rewriter) -> None:
@@ -119,8 +155,10 @@ def lower_alloca(op: AllocaOp, adaptor: AllocaOp, rewriter: Rewriter) -> Value:
         mixed(type.shape, adaptor.dynamicSizes),
         None if op.alignment is None else op.alignment.value or None,
     )
-    buffer = llvm.AllocaOp(converter.pointer_type(type), indices.value(indices.product(sizes)), element, alignment).res
-    return _row_major(converter, type, [buffer, buffer], sizes)
+    pointer = converter.pointer_type(type)
+    return _row_major(
+        converter, type, sizes, lambda count: [llvm.AllocaOp(pointer, indices.value(count), element, alignment).res] * 2
+    )
 
 
 @conversion(PATTERNS)
@@ -171,4 +209,4 @@ def lower_get_global(op: GetGlobalOp, adaptor: Operation, rewriter: Rewriter) ->
     array, pointer = _array_of(type, converter), converter.pointer_type(type)
     first = llvm.GEPOp.into(llvm.AddressOfOp(pointer, op.name.value).res, array, *[0] * (type.rank + 1)).res
     marker = llvm.IntToPtrOp(pointer, IndexArithmetic(converter.index_type).value(GLOBAL_ALLOCATION)).res
-    return _row_major(converter, type, [marker, first], list(type.shape))
+    return _row_major(converter, type, list(type.shape), lambda _: [marker, first])
