@@ -158,8 +158,14 @@ class Interpreter(dict):
                 for pair in packed_positions(op, x[not is_pack].shape, tiles):
                     array[pair[is_pack]] = x[0][pair[not is_pack]]
                 return array
-            case "tensor.dealloc":
-                return x[0].fill(None)
+            case "vector.transfer_read" | "vector.transfer_write":
+                array, vector = self[op.base].copy(), self.get(op.operands[0]) if op.init_positions else None
+                lanes = np.empty(op.vector_type.shape, object)
+                for lane in np.ndindex(*lanes.shape):
+                    steps = dict(zip(op.base_dims, lane, strict=True))
+                    position = at(array, [self[index] + steps.get(dim, 0) for dim, index in enumerate(op.indices)])
+                    lanes[lane] = array[position] = array[position] if vector is None else vector[lane]
+                return lanes if vector is None else array
             case name:
                 function = SCALAR[name.partition(".")[2]]
                 if isinstance(x[0], np.ndarray) and not name.endswith(".cast"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from dialecta._declare import inference
@@ -23,7 +23,7 @@ from dialecta._declare.traits import (
     SingleBlock,
 )
 from dialecta._ir.attribute_builders import REGISTERED
-from dialecta._ir.attributes import Attribute, DictAttr
+from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.creation import stand_in
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
@@ -34,10 +34,22 @@ from dialecta._ir.types import Type, raw_types
 from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DeclarationError
 
+_INTEGERS, _RECURRING = frozenset([int]), (enum.Enum, bool, type(None), ArrayAttr)
 
-@cache
-def _have_few_cases(kinds: tuple[type, ...]) -> bool:
-    return all(issubclass(kind, enum.Enum | bool | None) for kind in kinds)
+
+def _builder_key(values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """For the values that recur: cases of enums, flags, arrays, and lists of integers such as sizes."""
+    key: list[Any] = []
+    for value in values:
+        kind = type(value)
+        if kind is list or kind is tuple:
+            if not _INTEGERS.issuperset(map(type, value)):
+                return None
+            value = tuple(value)
+        elif not issubclass(kind, _RECURRING):
+            return None
+        key += (kind, value)
+    return tuple(key)
 
 
 class OpSpec:
@@ -117,9 +129,9 @@ class OpSpec:
     def attributes_for_builder(self, context: Context, names: Sequence[str], values: tuple[Any, ...]) -> AttributeSet:
         """The defaults, and what a builder was given for the attributes in `names`."""
         caches, key = context._caches, None
-        if not REGISTERED and _have_few_cases(kinds := tuple(map(type, values))):
-            # Such as a predicate or flags: converting them takes as long as building the op.
-            if (known := caches.get(key := (self, kinds, values))) is not None:
+        if not REGISTERED and (given := _builder_key(values)) is not None:
+            # Converting them takes as long as building the op.
+            if (known := caches.get(key := (self, given))) is not None:
                 return known  # type: ignore[no-any-return]
         if self not in caches:
             context._load_for_builder(self.owner._dialect)

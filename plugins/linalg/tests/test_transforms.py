@@ -93,6 +93,7 @@ RANDOM = {
     "inputs": ("generic", patterns("linalg.erase_unnecessary_inputs")),
     "single tiles": ("pack unpack", patterns("linalg.decompose_pack_unpack")),
     "into packs": ("pack unpack transpose pad extract", patterns("tensor.fold_into_pack_and_unpack")),
+    "empties": ("pack concat generic", "linalg-decompose-ops,linalg-fold-unit-extent-dims"),
     "merging": ("extract insert", patterns("tensor.merge_consecutive_insert_extract_slice")),
     "ranks": ("extract insert", patterns("tensor.drop_redundant_insert_slice_rank_expansion")),
     "reshaped slices": ("extract insert expand collapse", patterns("tensor.reassociative_reshape_folding")),
@@ -257,6 +258,45 @@ def test_gather_and_scatter_are_compiled(slices):
     assert gathered == whole[[3, 1], :, [0, 1]].reshape(slices).tolist()
     whole[[3, 1], :, [0, 1]] = parts.reshape(2, 3)
     assert scattered == whole.tolist()
+
+
+def test_slices_are_folded_into_transfers():
+    steps = """tensor.extract_slice %0[1, 1, 1] [2, 1, 3] [1, 1, 1] : !0 to !1
+      %c0 = arith.constant 0 : index  %zero = arith.constant 0 : i64
+      %v = vector.transfer_read %part[%c0, %c0], %zero {in_bounds = [true, true]} : !1, vector<2x3xi64>
+      %w = vector.transfer_write %v, %1[%c0, %c0] {in_bounds = [true, true]} : vector<2x3xi64>, !1
+      %s = tensor.insert_slice %w into %2[2, 0, 1] [2, 3, 1] [1, 1, 1] : !1 into !2"""
+    shapes = [[3, 2, 4], [2, 3], [4, 3, 2]]
+    text = function(shapes, steps).replace("%r =", "%part =").replace("%s =", "%r =")
+    assert "_slice" not in checked(text, shapes, "fold-tensor-subset-ops")
+
+
+def test_a_transpose_is_folded_into_an_elementwise_op():
+    steps = """linalg.transpose ins(%0 : !0) outs(%1 : !1) permutation = [1, 2, 0]
+      %s = linalg.sub ins(%t, %1 : !1, !1) outs(%1 : !1) -> !1"""
+    shapes = [[2, 3, 4], [3, 4, 2]]
+    text = function(shapes, steps).replace("%r =", "%t =").replace("%s =", "%r =")
+    assert "transpose" not in checked(text, shapes, "linalg-morph-ops{named-to-category},linalg-fold-into-elementwise")
+
+
+@pytest.mark.parametrize(("packed", "expected"), [([2, 1, 3, 4], "linalg.transpose"), ([1, 1, 6, 4], "_slice")])
+@pytest.mark.parametrize("name", ["pack", "unpack"])
+def test_a_script_lowers_a_relayout(name, packed, expected):
+    results = "tensor.pad tensor.expand_shape linalg.transpose"
+    if name == "unpack":
+        results = "tensor.empty linalg.transpose tensor.collapse_shape tensor.extract_slice"
+    types, handle = ", ".join([f'!transform.op<"{x}">' for x in results.split()]), f'!transform.op<"linalg.{name}">'
+    how = script(f"""%t = transform.structured.match ops{{["linalg.{name}"]}} in %root : (!transform.any_op) -> {handle}
+        transform.structured.lower_{name} %t : ({handle}) -> ({types})""")
+    shapes = [[6, 4], packed] if name == "pack" else [packed, [5, 3]]
+    op = f"linalg.{name} %0 inner_dims_pos = [0, 1] inner_tiles = {packed[2:]} into %1 : !0 -> !1"
+    assert expected in checked(function(shapes, op), shapes, how)
+
+
+def test_an_insertion_gets_a_copy():
+    text = function([[2], [3, 4]], "tensor.insert_slice %0 into %1[1, 0] [1, 2] [1, 2] : !0 into !1")
+    how = on_each("tensor.insert_slice", "structured.insert_slice_to_copy %t")
+    assert "linalg.copy" in checked(text, [[2], [3, 4]], how)
 
 
 def test_a_padded_constant_becomes_one():
