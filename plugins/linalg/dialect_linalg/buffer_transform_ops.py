@@ -1,14 +1,20 @@
-"""The `transform.structured` ops that prepare for bufferization. This module needs dialect-bufferization too."""
+"""The `transform.structured` ops that prepare for bufferization or allocate. They need dialect-bufferization too."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import dialect_tensor as tensor
+from dialect_bufferization import AllocTensorOp
 from dialect_bufferization.one_shot.options import COPY_OPS
 from dialect_bufferization.transform_ops import silenced
 from dialect_linalg.allocations import AllocationOptions, bufferize_to_allocation, promote_tensor
+from dialect_linalg.combiners import empty_tensor
 from dialect_linalg.destination_style import eliminate_empty_inputs, rewrite_in_destination_passing_style
 from dialect_linalg.extensions import BUFFER_OPS
+from dialect_linalg.structured import StructuredOp
 from dialect_linalg.transform_ops.base import FUNCTIONAL, RewriteEachOp
+from dialect_linalg.transform_ops.sizes import silenceably
+from dialect_linalg.transforms.split_reduction import split_reduction
 from dialect_transform import (
     AnyOpType,
     AnyValueType,
@@ -20,8 +26,18 @@ from dialect_transform import (
     ValueHandle,
 )
 from dialecta.dialects import ext
-from dialecta.dialects.ext import Attr, Operand, Result, Same
-from dialecta.ir import Attribute, IntegerAttr, IntegerType, Operation, RankedTensorType, StringAttr, TensorType, Value
+from dialecta.dialects.ext import Attr, Index, Operand, Result, Same
+from dialecta.ir import (
+    Attribute,
+    IntegerAttr,
+    IntegerType,
+    Operation,
+    RankedTensorType,
+    StringAttr,
+    TensorType,
+    Type,
+    Value,
+)
 
 _ON_TARGET = "$target attr-dict `:` type($target)"
 _MATERIALIZE = "bufferization.materialize_in_destination"
@@ -131,3 +147,43 @@ class RewriteInDestinationPassingStyleOp(
             failure = self.silenceable(f"{self.OPERATION_NAME} failed to apply")
             raise failure.note("when applied to this op, which is no from_elements, generate or pad", target.location)
         return rewrite_in_destination_passing_style(target)
+
+
+def _allocated_tensor(sizes: Sequence[Index], element: Type) -> Value:
+    shape, dynamic = ext.split_indices(sizes)
+    return AllocTensorOp(RankedTensorType.get(shape, element), dynamic).result
+
+
+class SplitReductionOp(
+    TransformEachOp, name="structured.split_reduction", extension=BUFFER_OPS, format="$target" + FUNCTIONAL
+):
+    """Splits the first reduction loop into a parallel one and a shorter reduction, and adds an op to finish it."""
+
+    consumes = ("target",)
+    reports_tracking_failures = True
+    target_class = StructuredOp
+
+    init_or_alloc_op: Result[OpHandle]
+    fill_op: Result[OpHandle]
+    split_linalg_op: Result[OpHandle]
+    combining_linalg_op: Result[OpHandle]
+    target: Operand[OpHandle]
+    split_factor: Attr[ext.I64Attr] = ext.attribute(default=0, kw_only=True)
+    insert_split_dimension: Attr[ext.I64Attr] = ext.attribute(default=0, kw_only=True)
+    inner_parallel: Attr[bool] = ext.attribute(default=False, kw_only=True)
+    use_scaling_algorithm: Attr[bool] = ext.attribute(default=False, kw_only=True)
+    use_alloc: Attr[bool] = ext.attribute(default=False, kw_only=True)
+
+    def apply_to_one(self, target: StructuredOp, state: TransformState) -> list[Any]:
+        with silenceably(self, target):
+            made = split_reduction(
+                target,
+                self.split_factor.value,
+                self.insert_split_dimension.value,
+                inner_parallel=self.inner_parallel,
+                scales=self.use_scaling_algorithm,
+                allocate=_allocated_tensor if self.use_alloc else empty_tensor,
+            )
+        fill = ext.as_value(made.partials[0]).owner
+        assert isinstance(fill, StructuredOp)
+        return [fill.dps_inits[0].owner, fill, made.op, made.merges[0]]

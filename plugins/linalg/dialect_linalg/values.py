@@ -14,7 +14,6 @@ from dialect_shaping import (
     index_value,
     with_shape,
 )
-from dialect_tensor.padded_sizes import padded_sizes as padded_sizes
 from dialecta.dialects.ext import Index, merge_indices, split_indices
 from dialecta.ir import (
     DYNAMIC,

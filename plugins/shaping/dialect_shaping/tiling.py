@@ -68,6 +68,13 @@ class TilingInterface(ext.OpInterface):
         """Why tiling these loops would change what the op computes, if it would. This builds nothing."""
         return None
 
+    def allows_empty_range(self, loop: int) -> bool:
+        """Whether a tile may have no iterations of this loop. By default, if the loop only indexes operands alone."""
+        maps = self.operand_maps()
+        sums = [expr for map in maps or () for expr in map.results if not isinstance(expr, AffineDimExpr)]
+        nodes = [node for expr in sums for node in expr.walk()]
+        return maps is not None and not any(isinstance(node, AffineDimExpr) and node.position == loop for node in nodes)
+
     def iteration_domain(self) -> list[Range]:
         """The range of each loop, which starts at zero."""
         raise NotImplementedError

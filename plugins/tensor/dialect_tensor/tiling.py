@@ -48,6 +48,9 @@ class PadTiling(ext.Model[PadOp], TilingInterface):
         type = self.op.result.type
         return [EmptyOp(padded_sizes(self.op), type.element_type, encoding=type.encoding).result]
 
+    def allows_empty_range(self, loop: int) -> bool:
+        return loop in self.op.padded_dims
+
     def iteration_domain(self) -> list[Range]:
         return [Range(0, size) for size in padded_sizes(self.op)]
 
@@ -71,7 +74,7 @@ class PadTiling(ext.Model[PadOp], TilingInterface):
             offset = _min(_max(folded_difference(wanted.offset, low), 0) if has_low else wanted.offset, limit)
             size = _min(folded_difference(limit, offset), folded_difference(wanted.size, before))
             size = _max(size, 0) if has_low else size
-            if constant_index(size) == 0:
+            if constant_index(size) == 0 or (isinstance(offset, int) and offset == limit):
                 misses = True
             elif misses is not True:
                 is_empty = CmpIOp(CmpIPredicate.eq, index_value(size), index_value(0)).result

@@ -6,7 +6,7 @@ from dialect_linalg.dimension_ops import TransposeOp
 from dialect_linalg.indexing import element_of
 from dialect_linalg.named_ops import CopyOp, FillOp
 from dialect_linalg.relayout_ops import PackOp
-from dialect_linalg.values import clone_with, padded_sizes, sizes_of
+from dialect_linalg.values import clone_with, sizes_of
 from dialect_shaping import Slice, recent_producers, static_indices
 from dialect_tensor import (
     CollapseShapeOp,
@@ -18,6 +18,7 @@ from dialect_tensor import (
     PadOp,
     cast_to,
 )
+from dialect_tensor.padded_sizes import padded_sizes
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import DYNAMIC, AffineExpr, Value
 from dialecta.rewrite import PatternGroup

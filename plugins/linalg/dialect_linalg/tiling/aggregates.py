@@ -17,7 +17,7 @@ from dialect_linalg.values import clone_with, sizes_of, slice_of, slicing_obstac
 from dialect_shaping import Slice, index_value
 from dialect_shaping.tiling import IteratorKind, Range, Tile, TilingInterface, slice_at
 from dialecta.dialects import ext
-from dialecta.ir import AffineExpr, Value
+from dialecta.ir import AffineExpr, AffineMap, Value
 
 _Winograd = TypeVar("_Winograd", bound=WinogradOp)
 
@@ -25,7 +25,12 @@ _Winograd = TypeVar("_Winograd", bound=WinogradOp)
 @TILING.implements(TilingInterface, SoftmaxOp)
 class SoftmaxTiling(ext.Model[SoftmaxOp], TilingInterface):
     def iterator_kinds(self) -> list[IteratorKind]:
-        return [IteratorKind.PARALLEL] * len(shape_of(self.op.input.type))
+        kinds = [IteratorKind.PARALLEL] * len(shape_of(self.op.input.type))
+        kinds[self.op.dimension.value] = IteratorKind.REDUCTION
+        return kinds
+
+    def operand_maps(self) -> list[AffineMap]:
+        return [AffineMap.get_identity(self.loop_count, self.op.context)] * 2
 
     def obstacle(self, loops: Set[int]) -> str | None:
         return (

@@ -1,28 +1,44 @@
 """Tiling of structured ops, which follows from their indexing maps."""
 
-from collections.abc import Callable, Sequence, Set
+import functools
+from collections.abc import Callable, Mapping, Sequence, Set
 
 from dialect_affine import folded_apply, folded_sum
+from dialect_linalg.combiners import build_combining_body, combiners_of, drop_overflow_flags, neutral_tensor
+from dialect_linalg.dimension_ops import ReduceOp
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.extensions import TILING
-from dialect_linalg.indexing import evaluate, loops_in
+from dialect_linalg.generic_op import GenericOp
+from dialect_linalg.indexing import evaluate, loop_sources, loops_in, shape_of
 from dialect_linalg.structured import StructuredOp
-from dialect_linalg.values import size_of, slice_of, slicing_obstacle, with_operands
-from dialect_shaping import Slice, index_value, moved_copy
-from dialect_shaping.tiling import IteratorKind, Range, Tile, TilingInterface, slice_at
+from dialect_linalg.transforms.loops import build_iteration
+from dialect_linalg.values import size_of, slice_of, slicing_obstacle, tensor_types, with_operands
+from dialect_shaping import Slice, fold_indices, index_value, moved_copy, static_indices, with_shape
+from dialect_shaping.tiling import IteratorKind, PartialReductionOpInterface, Range, Tile, ranges_in, slice_at
+from dialect_tensor import ExtractSliceOp
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
 from dialecta.ir import (
+    DYNAMIC,
     AffineAddExpr,
     AffineBinaryExpr,
     AffineConstantExpr,
+    AffineDimExpr,
     AffineExpr,
     AffineMap,
     AffineMulExpr,
     InsertionPoint,
+    Operation,
+    RankedTensorType,
     TensorType,
     Value,
+    clone_region,
 )
+
+_KINDS = {IteratorType.parallel: IteratorKind.PARALLEL, IteratorType.reduction: IteratorKind.REDUCTION}
+
+_Slicer = Callable[[Value, AffineMap], Slice]
+"""Gives the part of an operand that a tile touches through a map."""
 
 
 def _is_increasing_sum(expr: AffineExpr) -> bool:
@@ -37,20 +53,20 @@ def _is_increasing_sum(expr: AffineExpr) -> bool:
 
 def _last_indices(ranges: Sequence[Range]) -> list[Index]:
     """Counted from the start of the tile."""
-    return [folded_apply(AffineExpr.get_dim(0) - 1, [part.size]) for part in ranges]
+    return [
+        size - 1 if isinstance(size, int) else folded_apply(AffineExpr.get_dim(0) - 1, [size]) for _, size in ranges
+    ]
 
 
-def _touched(operand: Value, map: AffineMap, ranges: Sequence[Range], last_indices: Sequence[Index]) -> Slice:
-    offsets, origin, touched = [part.offset for part in ranges], evaluate(map, [0] * len(ranges)), []
-    for dimension, expr in enumerate(map.results):
-        if not loops_in(expr) or not _is_increasing_sum(expr):
-            touched.append(Range(0, size_of(operand, dimension)))
-            continue
-        # A constant term stays in the tiled op's map, so it adds to the size and not to the offset.
-        offset = folded_apply(AffineMap.get(map.n_dims, 0, [expr - (origin[dimension] or 0)]), offsets)
-        last = folded_apply(map.get_submap([dimension]), last_indices)
-        touched.append(Range(offset, folded_apply(AffineExpr.get_symbol(0) + 1, [last])))
-    return slice_at(touched)
+def _span(operand: Value, map: AffineMap, dimension: int, ranges: Sequence[Range], lasts: Sequence[Index]) -> Range:
+    """The elements that a tile touches in one dimension."""
+    expr, single = map.results[dimension], map.get_submap([dimension])
+    if not loops_in(expr) or not _is_increasing_sum(expr):
+        return Range(0, size_of(operand, dimension))
+    # A constant term stays in the tiled op's map, so it adds to the size and not to the offset.
+    (origin,) = evaluate(single, [0] * len(ranges))
+    offset = folded_apply(AffineMap.get(map.n_dims, 0, [expr - (origin or 0)]), [part.offset for part in ranges])
+    return Range(offset, folded_apply(AffineExpr.get_symbol(0) + 1, [folded_apply(single, lasts)]))
 
 
 def _shift_indices(tiled: StructuredOp, ranges: Sequence[Range]) -> None:
@@ -62,25 +78,52 @@ def _shift_indices(tiled: StructuredOp, ranges: Sequence[Range]) -> None:
             user.replace_uses_of_with(index.result, shifted)
 
 
-@TILING.implements(TilingInterface, StructuredOp)
-class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
+@TILING.implements(PartialReductionOpInterface, StructuredOp)
+class StructuredTiling(ext.Model[StructuredOp], PartialReductionOpInterface):
     def iterator_kinds(self) -> list[IteratorKind]:
-        return [
-            IteratorKind.PARALLEL if kind == IteratorType.parallel else IteratorKind.REDUCTION
-            for kind in self.op.iterators()
-        ]
+        return [_KINDS[kind] for kind in self.op.iterators()]
 
     def operand_maps(self) -> list[AffineMap]:
         return self.op.maps()
 
     def obstacle(self, loops: Set[int]) -> str | None:
         for map in self.op.maps():
-            if any(loops_in(expr) & loops and not _is_increasing_sum(expr) for expr in map.results):
+            compound = [expr for expr in map.results if isinstance(expr, AffineBinaryExpr)]
+            if any(loops_in(expr) & loops and not _is_increasing_sum(expr) for expr in compound):
                 return f"cannot tile a loop of the indexing map {map} that is not in a sum with positive factors"
         return slicing_obstacle(self.op)
 
     def iteration_domain(self) -> list[Range]:
-        return [Range(0, size) for size in self.op.loop_sizes()]
+        operands, sources = self.op.operands, sorted(loop_sources(self.op.maps()).items())
+        return [Range(0, size_of(operands[position], dimension)) for _, (position, dimension) in sources]
+
+    def _slicer(self, ranges: Sequence[Range]) -> _Slicer:
+        known = [Range(*fold_indices(part)) for part in ranges]
+        lasts = functools.cache(lambda: _last_indices(known))
+        return lambda operand, map: slice_at(
+            [
+                known[expr.position] if isinstance(expr, AffineDimExpr) else _span(operand, map, at, known, lasts())
+                for at, expr in enumerate(map.results)
+            ]
+        )
+
+    def _sliced(self, operands: Sequence[Value], ranges: Sequence[Range]) -> list[Value]:
+        """The parts of the op's first operands, or of what stands for them."""
+        touched, maps, inits, slices = self._slicer(ranges), self.op.maps(), self.op.init_positions, {}
+        for position, operand in enumerate(operands):
+            is_result = position in inits and isinstance(operand.type, TensorType)
+            if is_result or maps[position].used_positions(AffineDimExpr):
+                slices[position] = touched(operand, maps[position])
+        return [slice_of(value, slices[at]) if at in slices else value for at, value in enumerate(operands)]
+
+    def _tile(
+        self, ranges: Sequence[Range], outputs: Sequence[Value], copy: Callable[[StructuredOp], StructuredOp]
+    ) -> Tile:
+        op = self.op
+        operands = self._sliced([*op.dps_inputs, *(outputs or op.dps_inits)], ranges)
+        tiled = with_operands(copy(op), operands)
+        _shift_indices(tiled, ranges)
+        return Tile(tiled, tiled.results)
 
     def build_tile(self, ranges: Sequence[Range], destinations: Sequence[Value]) -> Tile:
         return self._tile(ranges, destinations, StructuredOp.clone)
@@ -88,21 +131,79 @@ class StructuredTiling(ext.Model[StructuredOp], TilingInterface):
     def build_last_tile(self, ranges: Sequence[Range], destinations: Sequence[Value]) -> Tile:
         return self._tile(ranges, destinations, moved_copy)
 
-    def _tile(
-        self, ranges: Sequence[Range], destinations: Sequence[Value], copy: Callable[[StructuredOp], StructuredOp]
-    ) -> Tile:
-        op, last_indices = self.op, _last_indices(ranges)
-        operands, slices = [*op.dps_inputs, *(destinations or op.dps_inits)], {}
-        for position, (operand, map) in enumerate(zip(operands, op.maps(), strict=True)):
-            is_result = position in op.init_positions and isinstance(operand.type, TensorType)
-            if is_result or any(loops_in(expr) for expr in map.results):
-                slices[position] = _touched(operand, map, ranges, last_indices)
-        for position, slice in slices.items():
-            operands[position] = slice_of(operands[position], slice)
-        tiled = with_operands(copy(op), operands)
-        _shift_indices(tiled, ranges)
-        return Tile(tiled, tiled.results)
-
     def result_slice(self, number: int, ranges: Sequence[Range]) -> Slice:
         position = self.op.init_positions[number]
-        return _touched(self.op.operands[position], self.op.maps()[position], ranges, _last_indices(ranges))
+        return self._slicer(ranges)(self.op.operands[position], self.op.maps()[position])
+
+    def build_iteration(self, indices: Sequence[Value]) -> None:
+        build_iteration(self.op, indices)
+
+    def reduction_obstacle(self) -> str | None:
+        try:
+            combiners_of(self.op)
+        except ValueError as error:
+            return str(error)
+        return None
+
+    def _result_maps(self) -> list[AffineMap]:
+        return self.op.maps()[self.op.init_positions.start :]
+
+    def build_partial_results(self, counts: Mapping[int, Index]) -> list[Value]:
+        domain = functools.cache(self.iteration_domain)
+
+        def size(init: Value, dimension: int, expr: AffineExpr) -> Index:
+            if shape_of(init.type)[dimension] == DYNAMIC and isinstance(expr, AffineDimExpr):
+                return index_value(domain()[expr.position].size)
+            return size_of(init, dimension)
+
+        return [
+            neutral_tensor(combiner, [*[size(init, *pair) for pair in enumerate(map.results)], *counts.values()])
+            for init, map, combiner in zip(self.op.dps_inits, self._result_maps(), combiners_of(self.op), strict=True)
+        ]
+
+    def build_partial_tile(
+        self, ranges: Sequence[Range], partials: Sequence[Value], places: Mapping[int, Index | None]
+    ) -> tuple[Tile, list[Slice]]:
+        op, touched = self.op, self._slicer(ranges)
+        spread = [loop for loop, place in places.items() if place is None]
+        extra = [Range(0, ranges[loop].size) if place is None else Range(place, 1) for loop, place in places.items()]
+        inputs, outputs, slices = self._sliced(op.dps_inputs, ranges), list[Value](), list[Slice]()
+        for partial, map in zip(partials, self._result_maps(), strict=True):
+            own = ranges_in(touched(partial, map))
+            shape = static_indices([part.size for part in (*own, *[ranges[loop] for loop in spread])])
+            slices.append(slice_at([*own, *extra]))
+            outputs.append(
+                ExtractSliceOp.of_slice(partial, slices[-1], with_shape(RankedTensorType(partial.type), shape)).result
+            )
+        if spread:
+            added = [AffineExpr.get_dim(loop) for loop in spread]
+            maps = [AffineMap.get(map.n_dims, 0, [*map.results, *added]) for map in self._result_maps()]
+            kinds = [IteratorType.parallel if loop in spread else kind for loop, kind in enumerate(op.iterators())]
+            tiled: StructuredOp = GenericOp(
+                tensor_types(outputs), inputs, outputs, op.maps()[: len(inputs)] + maps, kinds
+            )
+            clone_region(op.regions[0], tiled.regions[0])
+        else:
+            tiled = with_operands(op.clone(), [*inputs, *outputs])
+        drop_overflow_flags(combiners_of(tiled))
+        _shift_indices(tiled, ranges)
+        return Tile(tiled, tiled.results), slices
+
+    def build_merges(self, partials: Sequence[Value], loops: Sequence[int]) -> list[Operation]:
+        merges: list[Operation] = []
+        for partial, init, combiner in zip(partials, self.op.dps_inits, combiners_of(self.op), strict=True):
+            rank = len(shape_of(init.type))
+            merges.append(ReduceOp([init.type], [partial], [init], list(range(rank, rank + len(loops)))))
+            build_combining_body(merges[-1], combiner)
+        return merges
+
+
+class VerboseTiling(StructuredTiling):
+    """Also builds the unused sizes and indices that `mlir-opt` does, for output that equals its to the letter."""
+
+    def iteration_domain(self) -> list[Range]:
+        return [Range(0, size) for size in self.op.loop_sizes()]
+
+    def _slicer(self, ranges: Sequence[Range]) -> _Slicer:
+        lasts = _last_indices(ranges)
+        return lambda operand, map: slice_at([_span(operand, map, at, ranges, lasts) for at in range(map.n_results)])

@@ -4,4 +4,8 @@ from dialect_linalg.transform_ops.decomposition import *
 from dialect_linalg.transform_ops.generalization import *
 from dialect_linalg.transform_ops.match import *
 from dialect_linalg.transform_ops.patterns import *
+from dialect_linalg.transform_ops.replacement import *
+from dialect_linalg.transform_ops.splitting import *
+from dialect_linalg.transform_ops.tiled_fusion import *
 from dialect_linalg.transform_ops.tiling import *
+from dialect_linalg.transform_ops.tiling_reductions import *

@@ -1,32 +1,50 @@
 """Tiling with loops."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from dialect_arith import MulIOp
 from dialect_linalg.extensions import STRUCTURED_OPS
+from dialect_linalg.structured import StructuredOp
+from dialect_linalg.tiling.structured import StructuredTiling, VerboseTiling
 from dialect_linalg.transform_ops.base import FUNCTIONAL, split_result_type
-from dialect_scf.tiling import tile_using_for
+from dialect_linalg.transform_ops.sizes import index_for_each, indices_in, silenceably, single_indices
+from dialect_scf import Mapping
+from dialect_scf.tiling import (
+    TiledOp,
+    sizes_by_loop,
+    tile_model_using_for,
+    tile_using_for,
+    tile_using_forall,
+    tiling_for,
+)
+from dialect_shaping import index_value
 from dialect_shaping.tiling import TilingInterface
 from dialect_transform import (
+    AnyOpType,
     OpHandle,
     OpHandleOrParam,
     Produced,
+    TransformEachOp,
     TransformOp,
     TransformState,
 )
 from dialecta.dialects import ext
-from dialecta.dialects.ext import Attr, Index, Operand, Operands, Result, Results
+from dialecta.dialects.ext import Attr, Index, Operand, Operands, OptionalOperand, Result, Results
 from dialecta.ir import (
     DYNAMIC,
-    Attribute,
     DenseBoolArrayAttr,
     DenseI64ArrayAttr,
-    IndexType,
-    IntegerAttr,
     Operation,
     Type,
     Value,
 )
+
+
+def _times_vscale(size: Index) -> Value:
+    factor = index_value(size)
+    return MulIOp(factor, Operation.create("vector.vscale", [factor.type])).result
 
 
 class TileSizes(ext.Directive):
@@ -107,41 +125,141 @@ class TileUsingForOp(
                 f"expected number of loops to tile ({count}) to match number of `loops` results ({len(self.loops)})"
             )
 
-    def _sizes_in(self, handle: Value, count: int, state: TransformState) -> list[Index]:
-        """One for each target."""
-        payload = state.payload(handle)
-        if len(payload) != count:
-            is_param = bool(payload) and isinstance(payload[0], Attribute)
-            noun = "parameter values" if is_param else "dynamic size-producing operations"
-            failure = self.silenceable(f"expected as many {noun} ({len(payload)}) as target ops ({count})")
-            raise failure.note("for this handle", handle.location)
-        for item in payload:
-            if isinstance(item, Operation) and item.results.types != [IndexType.get(self.context)]:
-                failure = self.silenceable("expected sizes to be produced by ops with a single index-type result")
-                raise failure.note("size producer op", item.location).note("for this handle", handle.location)
-            if not isinstance(item, Operation | IntegerAttr):
-                raise self.silenceable(f"expected an integer size, got {item}").note("for this handle", handle.location)
-        return [item.results[0] if isinstance(item, Operation) else item.value for item in payload]
+    def _tile(self, target: Operation, sizes: Sequence[Index]) -> TiledOp:
+        tiling = tiling_for(target)
+        tiled = sizes_by_loop(tiling, sizes, list(self.interchange))
+        scaled = {loop: functools.partial(_times_vscale, tiled[loop]) for loop in tiled if self.scalable_sizes[loop]}
+        if scaled and not self.context.is_registered_operation("vector.vscale"):
+            raise ValueError("scalable tile sizes need the vector dialect, which is not installed")
+        model = VerboseTiling(tiling.op) if type(tiling) is StructuredTiling else tiling
+        return tile_model_using_for(model, {**tiled, **scaled}, sweeps=False)
 
     def apply(self, state: TransformState) -> Produced:
         targets = state.ops(self.target)
-        columns = [
-            [size] * len(targets) if isinstance(size, int) else self._sizes_in(size, len(targets), state)
-            for size in self.sizes
-        ]
+        columns = [index_for_each(self, size, len(targets), state) for size in self.sizes]
         for target in targets:
-            if TilingInterface.of(target) is None or not target.attached:
-                failure = self.silenceable("only ops implementing TilingInterface are supported")
-                raise failure.note("target op", target.location)
-        scalable = {loop for loop, is_scalable in enumerate(self.scalable_sizes) if is_scalable}
+            with silenceably(self, target):
+                tiling_for(target)
         tiled, *loops = produced = [state.track() for _ in self.results]
         for number, target in enumerate(targets):
-            sizes = [column[number] for column in columns]
-            try:
-                made = tile_using_for(target, sizes, list(self.interchange), scalable)
-            except ValueError as error:
-                raise self.silenceable(str(error)).note("target op", target.location) from None
+            with silenceably(self, target):
+                made = self._tile(target, [column[number] for column in columns])
             tiled.extend([made.op])
             for handle, loop in zip(loops, made.loops, strict=False):
                 handle.extend([loop])
         return produced
+
+
+class PackedOrDynamicIndexList(ext.Directive):
+    """`[4, %size]`, or `*(%sizes)` for one handle to all of them."""
+
+    @classmethod
+    def parse(cls, parser: ext.OpParser) -> tuple[ext.UnresolvedOperand | None, list[ext.UnresolvedOperand], list[int]]:
+        if not parser.accept("*"):
+            return None, *ext.DynamicIndexList.parse(parser)
+        parser.expect("(")
+        packed = parser.parse_operand()
+        parser.expect(")")
+        return packed, [], []
+
+    @classmethod
+    def print(cls, printer: ext.OpPrinter, op: Operation, packed: Value | None, *lists: Any) -> None:
+        if packed is None:
+            ext.DynamicIndexList.print(printer, op, *lists)
+        else:
+            printer.write(f"*({printer.name(packed)})")
+
+
+class TileUsingForallOp(
+    TransformOp,
+    name="structured.tile_using_forall",
+    extension=STRUCTURED_OPS,
+    format="$target oilist("
+    "`num_threads` custom<PackedOrDynamicIndexList>($packed_num_threads, $num_threads, $static_num_threads) | "
+    "`tile_sizes` custom<PackedOrDynamicIndexList>($packed_tile_sizes, $tile_sizes, $static_tile_sizes)) "
+    "(`(` `mapping` `=` $mapping^ `)`)?" + FUNCTIONAL,
+    directives=[PackedOrDynamicIndexList],
+):
+    """Tiles each target with one `scf.forall`, by the number of tiles or else by their sizes."""
+
+    consumes = ("target",)
+    reports_tracking_failures = True
+
+    tiled_op: Result[OpHandle]
+    forall_op: Result[OpHandle]
+    target: Operand[OpHandle]
+    num_threads: Operands[OpHandleOrParam]
+    tile_sizes: Operands[OpHandleOrParam]
+    packed_num_threads: OptionalOperand[OpHandleOrParam] = ext.operand(default=None, kw_only=True)
+    packed_tile_sizes: OptionalOperand[OpHandleOrParam] = ext.operand(default=None, kw_only=True)
+    static_num_threads: Attr[DenseI64ArrayAttr] = ext.attribute(default=(), stored=False, kw_only=True)
+    static_tile_sizes: Attr[DenseI64ArrayAttr] = ext.attribute(default=(), stored=False, kw_only=True)
+    mapping: Attr[Mapping | None] = ext.attribute(default=None, kw_only=True)
+
+    def __init__(self, *arguments: Any, num_threads: Any = None, tile_sizes: Any = None, **keywords: Any) -> None:
+        """Takes both result types if they are not `!transform.any_op`, and the target.
+
+        `num_threads` or `tile_sizes` is a list of numbers, handles and parameters, or one handle to all.
+        """
+        types = [] if isinstance(arguments[0], Type) else [AnyOpType.get(context=arguments[0].context)] * 2
+        lists = []
+        for name, given in (("num_threads", num_threads), ("tile_sizes", tile_sizes)):
+            is_packed = isinstance(given, Value | Operation)
+            keywords[f"packed_{name}"] = given if is_packed else None
+            keywords[f"static_{name}"], dynamic = ext.split_indices(() if is_packed or given is None else given)
+            lists.append(dynamic)
+        self.build(*types, *arguments, *lists, **keywords)
+
+    def _lists(self) -> list[tuple[str, list[int], Sequence[Value], Value | None]]:
+        return [
+            ("num_threads", list(self.static_num_threads), self.num_threads, self.packed_num_threads),
+            ("tile_sizes", list(self.static_tile_sizes), self.tile_sizes, self.packed_tile_sizes),
+        ]
+
+    def verify_signature(self) -> None:
+        for name, static, dynamic, packed in self._lists():
+            ext.verify_index_list(self, name, len(static), static, dynamic)
+            if static and packed is not None:
+                raise self.error(f"{name} and packed_{name} are mutually exclusive")
+        if all(not static and packed is None for _, static, _, packed in self._lists()):
+            raise self.error("either (packed_)num_threads or (packed_)tile_sizes must be specified")
+
+    def apply(self, state: TransformState) -> Produced:
+        counts, sizes = [
+            single_indices(self, ext.merge_indices(static, dynamic), state)
+            if packed is None
+            else indices_in(self, packed, state)
+            for _, static, dynamic, packed in self._lists()
+        ]
+        tiled, loops = state.track(), state.track()
+        for target in state.track(state.ops(self.target)):
+            if (tiling := TilingInterface.of(target)) is None:
+                raise self.silenceable("only TilingInterface ops are supported").note("target op", target.location)
+            count = tiling.loop_count  # numbers past the last loop are ignored
+            with silenceably(self, target):
+                made = tile_using_forall(target, sizes[:count], thread_counts=counts[:count], mapping=self.mapping)
+            tiled.extend([made.op])
+            loops.extend(made.loops)
+        return [tiled, loops]
+
+
+class ScalarizeOp(
+    TransformEachOp, name="structured.scalarize", extension=STRUCTURED_OPS, format="$target" + FUNCTIONAL
+):
+    """Tiles each dynamic loop by 1, so that what is left has static shapes."""
+
+    consumes = ("target",)
+    reports_tracking_failures = True
+    target_class = StructuredOp
+
+    result: Result[OpHandle]
+    target: Operand[OpHandle]
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        """Takes a result type if it is not `!transform.any_op`, and the target."""
+        type, rest = split_result_type(arguments)
+        self.build(type, *rest, **keywords)
+
+    def apply_to_one(self, target: StructuredOp, state: TransformState) -> Operation:
+        with silenceably(self, target):
+            return tile_using_for(target, [int(size == DYNAMIC) for size in target.static_loop_sizes()]).op

@@ -63,8 +63,8 @@ def _store(value: Value, buffer: Value, indices: Sequence[Value], is_affine: boo
     )
 
 
-def _build_iteration(op: StructuredOp, indices: list[Value], is_affine: bool) -> None:
-    """Loads an element of each operand, runs the body, and stores what it yields."""
+def build_iteration(op: StructuredOp, indices: Sequence[Value], is_affine: bool = False) -> None:
+    """Loads an element of each operand, runs the body, and stores what it yields. The op loses its body."""
     operands, maps, body = op.operands, op.maps(), op.body
     mapping: dict[Value, Value] = {index.result: indices[index.dim.value] for index in op.index_ops()}
     for operand, map, argument in zip(operands, maps, body.arguments, strict=True):
@@ -119,7 +119,7 @@ def lower_to_loops(op: StructuredOp, kind: LoopKind = "for") -> list[Operation]:
             with _inside(loops):
                 loops += _build_loops(run_kind, [size for _, size in run])
         with _inside(loops):
-            _build_iteration(
+            build_iteration(
                 op, [index for loop in loops for index in loop.regions[0].entry.arguments], kind == "affine"
             )
     op.erase()

@@ -10,7 +10,7 @@ from dialect_linalg.indexing import loop_sources, loops_in, shape_of
 from dialect_linalg.patterns.fill import FILLS
 from dialect_linalg.structured import IndexOp, StructuredOp
 from dialect_linalg.transforms.accesses import Access, accesses_of, rewrite_indices, with_accesses
-from dialect_linalg.values import collapsed, expanded, padded_sizes, padding_of, sizes_of
+from dialect_linalg.values import collapsed, expanded, padding_of, sizes_of
 from dialect_shaping import Reassociation, Slice, fold_indices, index_value, with_shape
 from dialect_tensor import (
     CollapseShapeOp,
@@ -23,6 +23,7 @@ from dialect_tensor import (
     cast_to,
     padded_shape,
 )
+from dialect_tensor.padded_sizes import padded_sizes
 from dialect_tensor.patterns.casts import TENSOR_DIMS
 from dialect_tensor.transforms.creation import FOLD_EMPTY
 from dialecta.dialects.ext import Index
