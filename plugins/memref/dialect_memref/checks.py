@@ -41,7 +41,7 @@ def _require_shape(buffer: Value, shape: Sequence[Index | None], whose: str) -> 
     yield from require_sizes(found, [0 if size is None else size for size in shape], whose)
 
 
-def _over_dimensions(buffer: Value, start: Value, step: Callable[..., Operation]) -> Value:
+def _over_dimensions(buffer: Value, start: Value, step: Callable[..., Operation | Value]) -> Value:
     """`step(so_far, dimension)` for each dimension of an unranked buffer."""
     bounds = [index_value(0)], [index_value(_rank(buffer))], [index_value(1)]
     return scf.build_loop_nest(*bounds, [start], lambda indices, carried: [step(*carried, *indices)])[1][0]
