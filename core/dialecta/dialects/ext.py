@@ -113,6 +113,8 @@ from dialecta._declare.interfaces.functions import (
     print_signature as print_signature,
 )
 from dialecta._declare.interfaces.memory_slots import (
+    DestructurableAccessorOpInterface as DestructurableAccessorOpInterface,
+    DestructurableAllocationOpInterface as DestructurableAllocationOpInterface,
     MemorySlot as MemorySlot,
     PromotableAllocationOpInterface as PromotableAllocationOpInterface,
     PromotableMemOpInterface as PromotableMemOpInterface,

@@ -1,12 +1,17 @@
 """Builds index arithmetic over numbers and values, with no op where none is needed."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp, Extremum
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.composition import composed, has_applied_operand
-from dialecta.dialects.ext import Index
-from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, AffineSymbolExpr
+from dialect_affine.index_ops import AffineDelinearizeIndexOp
+from dialect_affine.scopes import is_only_dim, is_valid_symbol
+from dialect_shaping import LOOK_BACK
+from dialecta.dialects.ext import Index, as_value
+from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, AffineSymbolExpr, Value
+
+_COMPOSABLE = (AffineApplyOp, AffineDelinearizeIndexOp)
 
 Expressions = AffineMap | AffineExpr | Sequence[AffineExpr]
 """A map, or its results. Then it has as many dimensions and symbols as they mention."""
@@ -22,14 +27,39 @@ def _bound(exprs: Expressions, operands: Sequence[Index]) -> BoundMap:
     return BoundMap.of_indices(exprs, operands)
 
 
+def _role(operands: Sequence[Index], position: int) -> Hashable:
+    """All that composing asks of an operand that it cannot take in."""
+    operand = operands[position]
+    if isinstance(operand, int):
+        return operand
+    return operand.constant, operands.index(operand), is_valid_symbol(operand, limit=LOOK_BACK), is_only_dim(operand)
+
+
+def _composed(exprs: AffineMap | AffineExpr, operands: Sequence[Index]) -> BoundMap:
+    """Tuned: a pass builds the same few sums again and again, and each is worked out once."""
+    if not all(
+        isinstance(each, int) or (isinstance(each, Value) and not isinstance(each.owner, _COMPOSABLE))
+        for each in operands
+    ):
+        return composed(_bound(exprs, operands))
+    operands = [each if isinstance(each, int) else as_value(each) for each in operands]
+    known = exprs.context.cached(_composed, dict[Hashable, tuple[AffineMap, list[int]]])
+    key = (exprs, *[_role(operands, position) for position in range(len(operands))])
+    if key not in known:
+        bound = composed(_bound(exprs, operands))
+        known[key] = bound.map, [operands.index(value) for value in bound.operands]
+    map, positions = known[key]
+    return BoundMap(map, [as_value(operands[position]) for position in positions])
+
+
 def composed_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> AffineApplyOp:
     """An `affine.apply` whose map takes in the numbers, the constants and the other applies among `operands`."""
-    return AffineApplyOp(*composed(_bound(expr, operands)))
+    return AffineApplyOp(*_composed(expr, operands))
 
 
 def folded_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> Index:
     """As `composed_apply`, but a number or an existing value where that will do."""
-    bound = composed(_bound(expr, operands))
+    bound = _composed(expr, operands)
     if bound.map.n_results != 1:
         raise ValueError(f"expected a map with one result, but it has {bound.map.n_results}")
     if values := bound.constants:

@@ -6,6 +6,7 @@ from dialecta.passmanager import Phase, Stage
 TO_SCF = Stage("affine", Phase.LOOPS + 500, "lower-affine")
 CHECKS = Extension(["affine", "RuntimeVerifiableOpInterface"], requires=["memref"], module="dialect_affine.checks")
 VALUE_BOUNDS = Extension(["affine", "ValueBoundsOpInterface"], module="dialect_affine.value_bounds")
+ACCESSES = Extension(["affine", "IndexedAccessOpInterface"], module="dialect_affine.accesses")
 BUFFER_ORIGINS = Extension(["affine", "memref", "BufferOriginOpInterface"], module="dialect_affine.memref_models")
 UNROLLING = Extension(["affine", "UnrollableOpInterface"], module="dialect_affine.scf_models")
 VECTOR_LOWERING = Extension(

@@ -1,7 +1,7 @@
 """Ops that begin and end the life of a buffer."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 from dialect_memref.casts import fold_memref_casts
 from dialect_memref.dialect import (
@@ -29,6 +29,12 @@ class AllocLike(NamesResult, format="`(` $dynamicSizes `)` (`` `[` $symbolOperan
     dynamicSizes: Operands[IndexType]
     symbolOperands: Operands[IndexType]
     alignment: Attr[Alignment | None] = ext.attribute(default=None, kw_only=True)
+
+    def with_attributes_of(self, other: "AllocLike") -> Self:
+        """Takes the discardable attributes of the allocation that it replaces. One may say who frees the buffer."""
+        for name, attribute in other.discardable_attributes.items():
+            self.attributes[name] = attribute
+        return self
 
     def verify_signature(self) -> None:
         type, given = self.memref.type, len(self.symbolOperands)

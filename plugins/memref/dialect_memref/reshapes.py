@@ -140,6 +140,7 @@ _bare_map = ext.Syntax(
 
 class TransposeOp(
     NamesResult,
+    ViewLikeOpInterface,
     name="transpose",
     traits=[ext.Pure],
     format="$in $permutation attr-dict `:` type($in) `to` type($result)",

@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from dialect_shaping import CollapseShapeBase, ExpandShapeBase, ReshapeBase
+from dialect_arith import MulIOp
+from dialect_shaping import (
+    CollapseShapeBase,
+    ExpandShapeBase,
+    ReifyRankedShapedTypeOpInterface,
+    ReshapeBase,
+    index_value,
+)
 from dialect_tensor.creation_ops import FromElementsOp
 from dialect_tensor.dialect import AnyTensor, Ranked, Tensor, TensorOp, resized_splat
-from dialect_tensor.query_ops import DimOp
+from dialect_tensor.query_ops import DimOp, size_of
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Folded, Operand, Pure, Result
 from dialecta.ir import DYNAMIC, RankedTensorType, ShapedType, Value
+from dialecta.rewrite import folded
 
 _integers = ext.ranked_tensor_of(ext.signless_int_or_index)
 _shape = ext.Constraint(
@@ -74,7 +82,7 @@ def _verify_types(op: ReshapeBase, expanded: ShapedType, collapsed: ShapedType) 
         raise op.error(f"expected collapsed type to be '{expected}', but got '{collapsed}'")
 
 
-class CollapseShapeOp(CollapseShapeBase, dialect=Tensor, name="collapse_shape"):
+class CollapseShapeOp(CollapseShapeBase, ReifyRankedShapedTypeOpInterface, dialect=Tensor, name="collapse_shape"):
     """Merges groups of adjacent dimensions."""
 
     result: Result[Ranked]
@@ -83,13 +91,23 @@ class CollapseShapeOp(CollapseShapeBase, dialect=Tensor, name="collapse_shape"):
     def result_names(self) -> Sequence[str]:
         return ["collapsed"]
 
+    def reify_result_shapes(self) -> Sequence[Sequence[ext.Index]]:
+        def product(group: Sequence[int]) -> Value:
+            total, *rest = [index_value(size_of(self.src, dim)) for dim in group]
+            for size in rest:
+                total = folded(MulIOp(total, size))[0]
+            return total
+
+        pairs = zip(self.result.type.shape, self.groups, strict=True)
+        return [[product(group) if size == DYNAMIC else size for size, group in pairs]]
+
     def verify_signature(self) -> None:
         if not all(self.groups):
             raise self.error("reassociation indices must not be empty")
         _verify_types(self, self.src.type, self.result.type)
 
 
-class ExpandShapeOp(ExpandShapeBase, dialect=Tensor, name="expand_shape"):
+class ExpandShapeOp(ExpandShapeBase, ReifyRankedShapedTypeOpInterface, dialect=Tensor, name="expand_shape"):
     """Splits each dimension into a group of adjacent ones."""
 
     result: Result[Ranked]
@@ -97,6 +115,10 @@ class ExpandShapeOp(ExpandShapeBase, dialect=Tensor, name="expand_shape"):
 
     def result_names(self) -> Sequence[str]:
         return ["expanded"]
+
+    def reify_result_shapes(self) -> Sequence[Sequence[ext.Index]]:
+        pairs = zip(self.result.type.shape, self.mixed_output_shape, strict=True)
+        return [[index_value(given) if size == DYNAMIC else size for size, given in pairs]]
 
     def is_speculatable(self) -> bool:
         return self.src.type.has_static_shape and self.result.type.has_static_shape

@@ -8,6 +8,7 @@ BUFFERIZATION = Extension(
     ["vector", "BufferizableOpInterface"], requires=["bufferization"], module="dialect_vector.bufferization"
 )
 FLOAT_EMULATION = Extension(["vector", "arith-emulate-unsupported-floats"], module="dialect_vector.float_emulation")
+ACCESSES = Extension(["vector", "IndexedAccessOpInterface"], module="dialect_vector.accesses")
 SUBSETS = Extension(["vector", "SubsetOpInterface"], module="dialect_vector.subsets")
 
 TO_ROWS = Stage("vector", Phase.LOOPS + 700, "lower-vector-to-rows")

@@ -39,3 +39,27 @@ class PromotableMemOpInterface(OpInterface):
     def stored_value(self, slot: MemorySlot) -> Value | None:
         """None for a load."""
         return None
+
+
+class DestructurableAllocationOpInterface(OpInterface):
+    """Allocates aggregates, whose parts have numbers and may each get an allocation of their own."""
+
+    def destructurable_slots(self) -> Sequence[MemorySlot]:
+        """The `element_type` of each is that of the whole aggregate."""
+        raise NotImplementedError
+
+    def allocate_part(self, slot: MemorySlot, part: int) -> Value:
+        """Builds a slot for one part, and gives the pointer to it."""
+        raise NotImplementedError
+
+
+class DestructurableAccessorOpInterface(OpInterface):
+    """A user of an aggregate's slot that may concern only one of its parts."""
+
+    def accessed_part(self, slot: MemorySlot) -> int | None:
+        """None unless the op, and all that follows from it, is known to stay inside that part."""
+        raise NotImplementedError
+
+    def use_part(self, slot: MemorySlot, pointer: Value) -> None:
+        """Changes or replaces the op, now that its part is at `pointer`."""
+        raise NotImplementedError

@@ -4,9 +4,10 @@ import dialect_memref as memref
 from dialect_bufferization.lifetimes.lowering import lower_clones, lower_deallocations
 from dialect_bufferization.lifetimes.out_params import OutParamOptions, results_to_out_params
 from dialect_bufferization.lifetimes.ownership import insert_deallocations
-from dialect_bufferization.lifetimes.placement import Placement, allocated_bytes, free_after_last_use
+from dialect_bufferization.lifetimes.placement import Placement, free_after_last_use
 from dialect_bufferization.lifetimes.simplification import simplify_deallocations
 from dialect_bufferization.lifetimes.temporaries import manage_temporaries, mark_manual_buffers
+from dialect_memref.passes.stack import allocated_bytes
 from dialecta.ir import Operation
 from dialecta.passmanager import NamedPipeline, Pass, option
 

@@ -1,25 +1,16 @@
 """Moves allocations and deallocations to where they cost less."""
 
-import math
 from collections.abc import Callable
 
 import dialect_memref as memref
 from dialect_bufferization.lifetimes.aliases import BufferAliases, latest_uses
-from dialect_dlti import DataLayoutSpecAttr
+from dialect_memref.passes.stack import move_to_stack
 from dialecta.dialects import ext
 from dialecta.ir import (
     Block,
-    ComplexType,
-    FloatType,
-    IndexType,
-    InsertionPoint,
-    IntegerAttr,
-    IntegerType,
     Operation,
     Region,
-    Type,
     Value,
-    VectorType,
 )
 from dialecta.rewrite import DominanceInfo, effects_of, reachable_blocks
 
@@ -88,7 +79,8 @@ class Placement:
         ]
 
     def _home_depth(self, buffer: Value) -> int:
-        return self._depths[self._homes.get(buffer, buffer.parent_block)]
+        """Its allocation may have been hoisted since the homes were found."""
+        return min(self._depths[self._homes.get(buffer, buffer.parent_block)], self._depths[buffer.parent_block])
 
     def _hoist(self, op: Operation, top: int, may_leave: Callable[[Operation], bool], to_dominators: bool) -> None:
         """Moves an op up the tree, at most to the depth `top`."""
@@ -144,37 +136,7 @@ class Placement:
         for buffer, op in self._allocations(self.aliases.heap):
             is_safe = buffer not in leaving and self._stays_in_scope(buffer, op.block)
             if is_safe and isinstance(op, memref.AllocOp) and is_wanted(op):
-                attributes = dict(op.attributes.items())
-                with InsertionPoint(op), op.location:
-                    op.replace_with(
-                        Operation.create(memref.AllocaOp.OPERATION_NAME, [buffer.type], op.operands, attributes)
-                    )
-
-
-def _index_width(op: Operation | None) -> int:
-    while op is not None:
-        layout = op.attributes["dlti.dl_spec"] if "dlti.dl_spec" in op.attributes else None
-        if isinstance(layout, DataLayoutSpecAttr) and isinstance(width := layout.lookup(IndexType.get()), IntegerAttr):
-            return width.value
-        op = op.parent
-    return 64
-
-
-def _bit_width(type: Type, near: Operation) -> float:
-    """Infinite where it is unknown."""
-    if isinstance(type, IntegerType | FloatType):
-        return type.width
-    if isinstance(type, ComplexType):
-        return 2 * _bit_width(type.element_type, near)
-    if isinstance(type, VectorType) and not type.scalable:
-        return math.prod(type.shape) * _bit_width(type.element_type, near)
-    return _index_width(near) if isinstance(type, IndexType) else math.inf
-
-
-def allocated_bytes(op: memref.AllocOp) -> float:
-    """The size of a buffer's elements; infinite unless it is static."""
-    type = op.memref.type
-    return math.prod(type.shape) * _bit_width(type.element_type, op) / 8 if type.has_static_shape else math.inf
+                move_to_stack(op)
 
 
 def free_after_last_use(function: Operation) -> None:

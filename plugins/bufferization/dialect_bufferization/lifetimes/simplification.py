@@ -50,6 +50,8 @@ class _Simplifier:
     def hand_over(self, op: DeallocOp) -> Rewritten:
         """dealloc (x, y) if (a, b) retain (x) → a | dealloc (y) if (b) retain (x), if x is no other retained buffer"""
         retained, identity = list(op.retained), self._origins.identity
+        if not retained:
+            return None
         index, flags, remaining = self._origins.index(retained), [list[Value]() for _ in retained], []
         for buffer, condition in zip(op.memrefs, op.conditions, strict=True):
             own = identity(buffer)
@@ -64,6 +66,8 @@ class _Simplifier:
     def split(self, op: DeallocOp) -> Rewritten:
         """Gives a buffer that is none of the others its own op. Each op retains only what it may free."""
         entries = list(zip(op.memrefs, op.conditions, strict=True))
+        if len(entries) < 2 and not op.results:
+            return None
         freed, retained = self._origins.index(op.memrefs), self._origins.index(op.retained)
         groups, entangled = [], []
         for position, entry in enumerate(entries):

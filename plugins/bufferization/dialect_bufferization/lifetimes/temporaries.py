@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import dialect_memref as memref
 from dialect_bufferization.lifetimes.aliases import MANUAL, BufferAliases, buffers, closure, functions_in
 from dialect_bufferization.lifetimes.early_frees import free_early
-from dialect_bufferization.lifetimes.placement import Placement, allocated_bytes
+from dialect_bufferization.lifetimes.placement import Placement
 from dialect_bufferization.lifetimes.signatures import set_signature_attributes, signature_attributes
+from dialect_memref.passes.stack import allocated_bytes
 from dialect_shaping import ShapedDimOpInterface
 from dialecta.dialects import ext
 from dialecta.ir import BaseMemRefType, Operation, UnitAttr, Value
@@ -83,7 +84,7 @@ def _place(function: Operation, owned: dict[Value, None], may_recurse: bool) -> 
 
     placement = Placement(function)
     placement.hoist_out_of_loops(is_worth_hoisting)
-    Placement(function).promote_to_stack(fits)
+    placement.promote_to_stack(fits)
 
 
 def _sink_allocations(owned: Iterable[Value]) -> None:

@@ -20,9 +20,7 @@ def alloc_of_constant_sizes(op: AllocOp | AllocaOp) -> Rewritten:
     if len(sizes) == len(op.dynamicSizes):
         return None
     new = type(op)(with_shape(old, shape), sizes, op.symbolOperands, alignment=op.alignment)
-    for name, attribute in op.discardable_attributes.items():  # one may say who frees the buffer
-        new.attributes[name] = attribute
-    return CastOp(old, new)
+    return CastOp(old, new.with_attributes_of(op))
 
 
 @pattern

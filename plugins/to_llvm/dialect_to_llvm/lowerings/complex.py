@@ -25,7 +25,11 @@ from dialecta.rewrite import (
 PATTERNS = PatternGroup("complex-to-llvm")
 add_lowering(COMPLEX, "complex", PATTERNS)
 
-_BASIC_FORMULAS: Formulas = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.basic_size, complex.DivOp: arithmetic.basic_quotient}
+_BASIC_FORMULAS: Formulas = {
+    **SIMPLE_FORMULAS,
+    complex.AbsOp: arithmetic.basic_size,
+    complex.DivOp: arithmetic.basic_quotient,
+}
 _IMPROVED_FORMULAS: Formulas = {**SIMPLE_FORMULAS, complex.AbsOp: arithmetic.size, complex.DivOp: arithmetic.quotient}
 _COUNTERPARTS: dict[Kind, Kind] = {
     arith.AddFOp: llvm.FAddOp,

@@ -1,0 +1,5 @@
+"""What the plugin adds to other dialects and passes."""
+
+from dialecta.dialects.ext import Extension
+
+SLOT_PARTS = Extension(["llvm", "DestructurableAllocationOpInterface"], module="dialect_llvm.slot_parts")
