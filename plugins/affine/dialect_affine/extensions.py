@@ -12,3 +12,4 @@ UNROLLING = Extension(["affine", "UnrollableOpInterface"], module="dialect_affin
 VECTOR_LOWERING = Extension(
     ["affine", "VectorAccessLoweringInterface"], requires=["vector"], module="dialect_affine.lowering.vectors"
 )
+TRANSFORM_OPS = Extension("transform.affine", requires=["affine"], module="dialect_affine.transform_ops")

@@ -33,3 +33,13 @@ def simplify_extremum(op: Extremum, assume: Assume = lambda _: None) -> bool:
         with InsertionPoint(op), op.location:
             op.replace_with(index_value(folded_apply(op.map.value.get_submap(positions), list(op.operands))))
     return len(positions) == 1
+
+
+def drop_beaten_results(op: Extremum) -> bool:
+    """Keeps only the `deciding_results` in the op's map."""
+    positions, bound = deciding_results(op), op.bound_map
+    if len(positions) == bound.map.n_results:
+        return False
+    op.map, operands = bound.with_results([bound.map.results[at] for at in positions]).canonicalized()
+    op.set_operands(operands)
+    return True

@@ -1,5 +1,7 @@
 """Unrolls `affine.for`."""
 
+from collections.abc import Callable
+
 from dialect_affine.arithmetic_ops import AffineApplyOp
 from dialect_affine.bound_maps import BoundMap, constant_of
 from dialect_affine.composition import composed
@@ -7,7 +9,7 @@ from dialect_affine.dialect import owner_has_trait
 from dialect_affine.loops import AffineForOp
 from dialect_arith import constant
 from dialecta.dialects.ext import IsolatedFromAbove
-from dialecta.ir import AffineExpr, AffineMap, InsertionPoint, Value
+from dialecta.ir import AffineExpr, AffineMap, Block, InsertionPoint, Value
 
 _MAX_UNROLLED_OPS = 1 << 22
 
@@ -87,8 +89,11 @@ def _repeat_body(loop: AffineForOp, factor: int) -> None:
     loop.step = step * factor
 
 
-def unroll_by_factor(loop: AffineForOp, factor: int) -> None:
-    """Makes each iteration do the work of `factor`. Raises `ValueError`, before any change, if that cannot be."""
+def unroll_by_factor(loop: AffineForOp, factor: int, rearrange: Callable[[Block], None] = lambda _: None) -> None:
+    """Makes each iteration do the work of `factor`. `rearrange` is given the body once it holds the copies.
+
+    Raises `ValueError`, before any change, if that cannot be.
+    """
     if factor < 1 or not 0 < loop.step.value * factor < 1 << 63:
         raise ValueError("the step of the unrolled loop must be a positive index")
     if any(loop.is_ancestor_of(user) for result in loop.results for user in result.users):
@@ -107,6 +112,7 @@ def unroll_by_factor(loop: AffineForOp, factor: int) -> None:
             raise ValueError("a loop with a minimum or a maximum for a bound cannot have iterations left over")
         _split_off_remainder(loop, bounds, factor)
     _repeat_body(loop, factor)
+    rearrange(loop.body)
     promote_if_single_iteration(loop)
 
 

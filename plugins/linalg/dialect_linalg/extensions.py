@@ -40,3 +40,4 @@ BUFFER_OPS = Extension(
     "transform.structured", requires=["linalg", "bufferization"], module="dialect_linalg.buffer_transform_ops"
 )
 COPY_OP = Extension(["linalg", "transform.bufferization"], module="dialect_linalg.allocations")
+MATCH_OPS = Extension("transform.match", requires=["linalg"], module="dialect_linalg.match_ops")

@@ -73,6 +73,23 @@ def continue_in_copy(loop: ForOp, start: Value) -> ForOp:
     return copy
 
 
+def inits_of(loop: Operation) -> list[Value]:
+    """The last operands of a loop, which are the first values of what it carries."""
+    return loop.operands[len(loop.operands) - len(loop.results) :]
+
+
+def bound_operands(loop: Operation) -> list[Value]:
+    """Its other operands."""
+    return loop.operands[: len(loop.operands) - len(loop.results)]
+
+
+def values_used_in(op: Operation) -> list[Value]:
+    """The values from outside that the op, or one inside it, uses."""
+    ops = list(op.walk())
+    inside = {block for inner in ops for region in inner.regions for block in region}
+    return list(dict.fromkeys([value for inner in ops for value in inner.operands if value.parent_block not in inside]))
+
+
 def build_is_below(loop: ForOp, counter: Value) -> Value:
     """Whether the loop goes on at that counter."""
     return CmpIOp(CmpIPredicate.ult if loop.unsignedCmp else CmpIPredicate.slt, counter, loop.upperBound).result

@@ -14,7 +14,7 @@ from dialect_shaping.subsets import (
     are_disjoint_slices,
     is_inside,
 )
-from dialecta.ir import InsertionPoint, RankedTensorType, Value
+from dialecta.ir import InsertionPoint, Operation, RankedTensorType, Value
 from dialecta.rewrite import is_speculatable
 
 _MOST_USES = 512  # of one carried tensor, since each is compared with each
@@ -124,12 +124,18 @@ def _hoist(loop: ForOp, pairs: list[_Pair]) -> ForOp:
         loop.set_operands([*loop.operands, *parts])
         wider = with_result_types(loop, [*loop.results.types, *[part.type for part in parts]])
     tensors: list[Value] = list(wider.results[:count])
+    uses = [list(result.uses) for result in loop.results]
+    loop.replace_with(tensors)  # with the wider loop itself, so that handles follow to it
+    point: Operation = wider
     for (position, _, write), part in zip(pairs, wider.results[count:], strict=True):
         write.this_op.operands[write.container_position] = tensors[position]
         write.this_op.operands[write.inserted_position] = part
-        write.this_op.move_before(loop)
+        write.this_op.move_after(point)
+        point = write.this_op
         tensors[position] = write.this_op.result
-    loop.replace_with(tensors)
+    for tensor, users in zip(tensors, uses, strict=True):
+        for use in users:
+            use.set(tensor)
     return wider
 
 

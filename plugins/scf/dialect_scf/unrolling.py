@@ -1,5 +1,6 @@
 """Loop unrolling."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from dialect_arith import AddIOp, DivUIOp, MaxSIOp, MaxUIOp, MulIOp, RemSIOp, RemUIOp, SubIOp, constant
@@ -7,7 +8,7 @@ from dialect_scf.editing import continue_in_copy, inline_body, is_empty, last_op
 from dialect_scf.loops import ForOp
 from dialect_scf.trip_counts import known_integer
 from dialecta.dialects import ext
-from dialecta.ir import InsertionPoint, IntegerType, Operation, Value
+from dialecta.ir import Block, InsertionPoint, IntegerType, Operation, Value
 
 MAX_UNROLLED_OPS = 1 << 22
 
@@ -70,9 +71,10 @@ def _repeat_body(loop: ForOp, factor: int, step: Value) -> None:
     end.set_operands(carried)
 
 
-def unroll_by_factor(loop: ForOp, factor: int) -> UnrolledLoops:
+def unroll_by_factor(loop: ForOp, factor: int, rearrange: Callable[[Block], None] = lambda _: None) -> UnrolledLoops:
     """Makes each iteration do the work of `factor`. What is left over runs in a second loop, the epilogue.
 
+    `rearrange` is given the body once it holds the copies.
     Raises `ValueError`, before any change, if the new step does not fit its type or the body would grow too large.
     """
     if factor < 1:
@@ -98,4 +100,5 @@ def unroll_by_factor(loop: ForOp, factor: int) -> UnrolledLoops:
         epilogue = None if split is loop.upperBound else promote_if_single_iteration(continue_in_copy(loop, split))
         loop.upperBound, loop.step = split, long_step
         _repeat_body(loop, factor, step)
+        rearrange(loop.body)
     return UnrolledLoops(promote_if_single_iteration(loop), epilogue)

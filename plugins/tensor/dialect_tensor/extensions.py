@@ -25,3 +25,6 @@ PATTERN_OPS = Extension(
 TRANSFER_PATTERN_OPS = Extension(
     "transform.apply_patterns.tensor", requires=["affine", "vector"], module="dialect_tensor.transfer_transform_ops"
 )
+TYPE_CONVERSION_OPS = Extension(
+    "transform.type_conversion.tensor", requires=["tensor"], module="dialect_tensor.type_conversion_ops"
+)

@@ -19,3 +19,4 @@ from dialect_transform.sequences import *
 from dialect_transform.state import *
 from dialect_transform.to_llvm import *
 from dialect_transform.tracking import *
+from dialect_transform.tuning import *

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from dialect_transform.dialect import Transform
@@ -54,6 +55,15 @@ class TransformOp(ext.Operation, dialect=Transform):
     def definite(self, message: str) -> DiagnosticError:
         """An error to raise, which ends the script."""
         return DiagnosticError(self.location, message)
+
+    @contextmanager
+    def refusing(self, summary: str = "", target: Operation | None = None) -> Iterator[None]:
+        """Makes a silenceable failure of the `ValueError` with which a transformation refuses to apply."""
+        try:
+            yield
+        except ValueError as reason:
+            failure = self.silenceable(summary or str(reason))
+            raise (failure.note(str(reason), (target or self).location) if summary else failure) from None
 
     def consumed_handles(self) -> Sequence[Value]:
         """The operands that are invalid once the op has run: by default, those of the fields in `consumes`."""

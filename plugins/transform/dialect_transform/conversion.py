@@ -10,7 +10,7 @@ from dialect_transform.rewriting import PATTERN_REGION, ops_in
 from dialect_transform.state import TransformState
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Operand
-from dialecta.ir import ArrayAttr, DiagnosticError, Region, StringAttr, Value
+from dialecta.ir import ArrayAttr, DiagnosticError, Region, StringAttr, Type, Value
 from dialecta.rewrite import (
     ConversionConfig,
     ConversionTarget,
@@ -28,6 +28,14 @@ class TypeConverterBuilderOp(ext.Operation, dialect=Transform, format="attr-dict
     def type_converter(self) -> TypeConverter:
         """Makes the converter. A subclass defines this."""
         raise NotImplementedError(f"'{self.OPERATION_NAME}' has no type_converter method")
+
+    def can_cast(self, source: Type, target: Type, *, is_input: bool) -> bool:
+        """Whether `build_cast` takes an input or a result of `func.cast_and_call` from one type to the other."""
+        return False
+
+    def build_cast(self, type: Type, value: Value) -> Value:
+        """Builds such a cast."""
+        raise NotImplementedError(f"'{self.OPERATION_NAME}' has no build_cast method")
 
 
 class ConversionPatternDescriptorOp(ext.Operation, dialect=Transform, format="attr-dict"):

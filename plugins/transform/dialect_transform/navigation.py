@@ -138,6 +138,38 @@ class Positions(ext.Directive):
         printer.write("all" if is_all else f"except({listed})" if is_inverted else listed)
 
 
+def verify_positions(op: MatchOp, positions: DenseI64ArrayAttr) -> None:
+    """For an op with `Positions`, and so with the flags `is_all` and `is_inverted`."""
+    listed, is_all = list(positions), "is_all" in op.attributes
+    if is_all and "is_inverted" in op.attributes:
+        raise op.error("cannot request both 'all' and 'inverted' values in the list")
+    if is_all and listed:
+        raise op.error("cannot both request 'all' and specific values in the list")
+    if not (is_all or listed):
+        raise op.error("must request specific values in the list if 'all' is not specified")
+    if len(set(listed)) != len(listed):
+        raise op.error("expected the listed values to be unique")
+
+
+def chosen_positions(op: MatchOp, listed: DenseI64ArrayAttr, count: int, target: Operation) -> list[int]:
+    """Those that such an op picks among `count` things of a target."""
+    positions = list[int]()
+    for given in listed:
+        position = given + count if given < 0 else given
+        if not 0 <= position < count or position in positions:
+            described = f"{position} (updated from {given})"
+            failure = op.silenceable(
+                f"position overflow {described} for maximum {count}"
+                if position >= count
+                else f"{'position underflow' if position < 0 else 'repeated position'} {described}"
+            )
+            raise failure.note("while considering positions of this payload operation", target.location)
+        positions.append(position)
+    if "is_all" in op.attributes or "is_inverted" in op.attributes:
+        return [position for position in range(count) if position not in positions]
+    return positions
+
+
 class _ValuesByPosition(
     MatchOp,
     format="$target `[` custom<Positions>($raw_position_list, $is_inverted, $is_all) `]`" + FUNCTIONAL,
@@ -153,32 +185,11 @@ class _ValuesByPosition(
         raise NotImplementedError
 
     def verify_signature(self) -> None:
-        listed = list(self.raw_position_list)
-        if self.is_all and self.is_inverted:
-            raise self.error("cannot request both 'all' and 'inverted' values in the list")
-        if self.is_all and listed:
-            raise self.error("cannot both request 'all' and specific values in the list")
-        if not (self.is_all or listed):
-            raise self.error("must request specific values in the list if 'all' is not specified")
-        if len(set(listed)) != len(listed):
-            raise self.error("expected the listed values to be unique")
+        verify_positions(self, self.raw_position_list)
 
     def _chosen(self, target: Operation) -> list[Value]:
-        values, positions = self.candidates(target), list[int]()
-        for given in self.raw_position_list:
-            position = given + len(values) if given < 0 else given
-            if not 0 <= position < len(values) or position in positions:
-                described = f"{position} (updated from {given})"
-                failure = self.silenceable(
-                    f"position overflow {described} for maximum {len(values)}"
-                    if position >= len(values)
-                    else f"{'position underflow' if position < 0 else 'repeated position'} {described}"
-                )
-                raise failure.note("while considering positions of this payload operation", target.location)
-            positions.append(position)
-        if self.is_all or self.is_inverted:
-            return [value for position, value in enumerate(values) if position not in positions]
-        return [values[position] for position in positions]
+        values = self.candidates(target)
+        return [values[position] for position in chosen_positions(self, self.raw_position_list, len(values), target)]
 
     def apply(self, state: TransformState) -> Produced:
         return [[value for target in state.ops(self.target) for value in self._chosen(target)]]

@@ -113,3 +113,13 @@ transform.with_pdl_patterns {
 // CHECK: transform.apply_conversion_patterns.dialect_to_llvm "func"
 func.func private @loads_the_dialect()
 transform.apply_conversion_patterns.dialect_to_llvm "func"
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %way = transform.tune.knob<"way"> = 1 from options = [0, 1] -> !transform.param<i64>
+  transform.tune.alternatives<"schedule"> selected_region = %way : !transform.param<i64> {
+    transform.print
+  }, {
+    transform.print
+  }
+}
