@@ -133,7 +133,9 @@ class OpFormat:
         state.successors += items.get("<successors>", ())
         for field in spec.successors.fields:
             state.successors += items.get(field.name, ())
-        state.regions += items.get("<regions>", ())
+        for region in items.get("<regions>", ()):
+            spec.owner.complete_region(region, state.location)
+            state.regions.append(region)
         for field in spec.regions.fields if "<regions>" not in items else ():
             regions = items.get(field.name) or ([Region(parser.context)] if field.arity is Arity.ONE else [])
             for region in regions if items.get(field.name) else ():

@@ -118,8 +118,8 @@ transform.sequence failures(propagate) {
 ^bb0(%root: !transform.any_op):
   %way = transform.tune.knob<"way"> = 1 from options = [0, 1] -> !transform.param<i64>
   transform.tune.alternatives<"schedule"> selected_region = %way : !transform.param<i64> {
-    transform.print
+    transform.yield
   }, {
-    transform.print
+    transform.yield
   }
 }
