@@ -12,6 +12,12 @@ _ARGUMENT_ATTRIBUTES: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
+class LayoutMapOption(ext.Enum, summary="option for map layout"):
+    """The layouts in the signatures of functions, in the order of `one_shot.LayoutMap`."""
+
+    InferLayoutMap, IdentityLayoutMap, FullyDynamicLayoutMap = range(3)
+
+
 def has_effect(op: ir.Operation, *kinds: ext.EffectKind) -> bool:
     """Whether the op is known to have one of these effects."""
     return any(effect.kind in kinds for effect in effects_of(op) or ())

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Annotated, Any
 
 from dialect_bufferization import one_shot
+from dialect_bufferization.dialect import LayoutMapOption
 from dialect_bufferization.extensions import TRANSFORM_OPS
 from dialect_bufferization.lifetimes.placement import Placement
 from dialect_bufferization.one_shot.options import COPY_OPS, LayoutMap
@@ -25,12 +26,6 @@ _FLAGS = (
     "print_conflicts",
     "test_analysis_only",
 )
-
-
-class LayoutMapOption(ext.Enum, summary="option for map layout"):
-    """The layouts in the signatures of functions, in the order of `LayoutMap`."""
-
-    InferLayoutMap, IdentityLayoutMap, FullyDynamicLayoutMap = range(3)
 
 
 @contextmanager

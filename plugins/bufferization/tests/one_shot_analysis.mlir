@@ -1,5 +1,6 @@
 // RUN: dialecta-opt %s --one-shot-bufferize="bufferize-function-boundaries test-analysis-only print-conflicts \
 // RUN:   dump-alias-sets" | FileCheck %s
+// DIFFERS: of the two conflicts that call for the first copy, mlir-opt names either, from run to run.
 
 // CHECK-LABEL: func @reasons(
 // CHECK-SAME: {bufferization.access = "read-write"}

@@ -10,7 +10,6 @@ from dialect_shaping import (
     index_value,
     rank_reduction_mask,
     static_indices,
-    static_product,
     with_shape,
 )
 from dialect_shaping.bufferizable import (
@@ -143,10 +142,15 @@ class Collapse(ext.Model[CollapseShapeOp], _View):
             return True
         if (layout := memref.strided_layout(source)) is None:
             return False
-        inner = [dimension for group in self.op.groups for dimension in group[1:]]
-        extents = [static_product((layout.strides[each], source.shape[each])) for each in inner]
-        outer_strides = [layout.strides[each - 1] for each in inner]
-        return DYNAMIC not in extents + outer_strides and memref.collapsed_type(source, self.op.groups) is not None
+        shape = source.shape
+        for group in self.op.groups:
+            merged = list(itertools.dropwhile(lambda dimension: shape[dimension] == 1, group))
+            numbers = [layout.strides[each] for each in merged if shape[each] != 1] + [
+                shape[each] for each in merged[1:]
+            ]
+            if len(merged) > 1 and DYNAMIC in numbers:
+                return False
+        return memref.collapsed_type(source, self.op.groups) is not None
 
     def buffer_type(self, tensor: Value, types: BufferTypes) -> BaseMemRefType:
         source = MemRefType(types.of(self.op.src))

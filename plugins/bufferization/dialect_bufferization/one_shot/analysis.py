@@ -129,8 +129,9 @@ class FunctionAnalysis:
             for use in uses:
                 tensor, (_, end, block) = use.tensor, use.place
                 if not tensor.is_undefined and use.needs_elements:
-                    if block is tensor.block and tensor.position <= end:  # most uses, and quicker
-                        sets[tensor].live.add((tensor.position, end, use, False))
+                    definition = tensor.definition
+                    if block is definition.block and definition.position <= end:  # most uses, and quicker
+                        sets[tensor].live.add((definition.position, end, use, False))
                     else:
                         is_partial = self._exemptions.reads_only_the_rest(use)
                         for found in graph.live_ranges(use, set() if is_partial else entered.setdefault(tensor, set())):

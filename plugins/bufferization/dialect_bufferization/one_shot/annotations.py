@@ -68,19 +68,17 @@ def annotate_conflicts(analyses: list[FunctionAnalysis]) -> None:
             if conflict.read_only is not None:
                 _mark(conflict.read_only, f"W_{next(read_only)}", "NOT-WRITABLE")
             else:
-                _mark_read_after_write(analysis, conflict, read_after_write)
+                _mark_read_after_write(conflict, read_after_write)
 
 
-def _mark_read_after_write(analysis: FunctionAnalysis, conflict: Conflict, numbers: Iterator[int]) -> None:
+def _mark_read_after_write(conflict: Conflict, numbers: Iterator[int]) -> None:
     read, write, _ = conflict
     if read is None or write is None:
         return
-    label, definition = f"C_{next(numbers)}", read.tensor
-    while analysis.graph.is_passed_on(definition) and definition.sources[-1].tensor.position < definition.position:
-        definition = definition.sources[-1].tensor
+    label = f"C_{next(numbers)}"
     write.op.attributes[f"{label}[CONFL-WRITE: {write.number}]"] = UnitAttr.get()
     read.op.attributes[f"{label}[READ: {read.number}]"] = UnitAttr.get()
-    _mark(definition, label, "DEF")
+    _mark(read.tensor.definition, label, "DEF")
 
 
 def annotate_alias_sets(analysis: FunctionAnalysis) -> None:

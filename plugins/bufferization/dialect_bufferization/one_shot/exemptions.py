@@ -59,9 +59,16 @@ class _Insertion:
         self.views = _Descent(container.tensor.position, self._is_the_part, _keeps_order)
         """The tensors that lie in the part that is replaced, if they lie in the container at all."""
 
+    @property
+    def _is_forced_and_in_order(self) -> bool:
+        """Then a tensor fits into itself in only one way, and no copy could be made."""
+        return (
+            self.container.must_be_in_place and self._model.subset is not None and self._model.subset.has_unit_strides
+        )
+
     def _is_the_part(self, tensor: Tensor) -> bool:
         if tensor is self.container.tensor:
-            return not self.container.access.reads
+            return not self.container.access.reads or (tensor is self.inserted.tensor and self._is_forced_and_in_order)
         if len(tensor.sources) != 1 or tensor.sources[0].tensor is not self.container.tensor:
             return False
         extraction = SubsetExtractionOpInterface.of(tensor.op)
@@ -88,8 +95,9 @@ class Exemptions:
 
     def is_harmless(self, read: Use, write: Use, comes_around: bool) -> bool:
         """`comes_around` says that the write may also come between two runs of the read."""
-        if len(write.aliases) == 1 and write.aliases[0] is read.tensor and write.op is read.tensor.op:
-            return True  # it is the definition
+        definition = read.tensor.definition
+        if len(write.aliases) == 1 and write.aliases[0] is definition and write.op is definition.op:
+            return True
         if write.op is read.op and not comes_around and (read is write or self._is_elementwise(read, write)):
             return True
         if self.reads_only_the_rest(read) and not comes_around:

@@ -22,12 +22,25 @@ _SEVERAL_REGIONS = object()
 class Tensor:
     """A value of a tensor type."""
 
-    __slots__ = ("block", "home", "is_read", "is_read_only", "is_undefined", "op", "position", "sources", "value")
+    __slots__ = (
+        "block",
+        "definition",
+        "home",
+        "is_read",
+        "is_read_only",
+        "is_undefined",
+        "op",
+        "position",
+        "sources",
+        "value",
+    )
 
     def __init__(self, value: Value, op: Operation | None, block: Block | None, position: int) -> None:
         self.value, self.op, self.block, self.position = value, op, block, position
         self.sources: list[Use] = []
         """The uses whose buffer it may share."""
+        self.definition = self
+        """The tensor of which it is only a view, or itself."""
         self.is_read = self.is_undefined = False
         self.is_read_only = True
         self.home: object = None
@@ -117,14 +130,16 @@ class TensorGraph:
             return
         contents = model.contents(tensor.value, analysis)
         tensor.is_read_only, tensor.is_undefined = contents is Contents.READ_ONLY, contents is Contents.UNDEFINED
-        if self.is_passed_on(tensor):
+        if self._is_passed_on(tensor):
             tensor.is_undefined = all(use.tensor.is_undefined for use in tensor.sources)
+            if len(tensor.sources) == 1 and tensor.sources[0].op is tensor.op:
+                tensor.definition = tensor.sources[0].tensor.definition
             start = self.order.places[tensor.op].start
             homes = {use.tensor.home if use.tensor.position < start else tensor.home for use in tensor.sources}
             tensor.home = homes.pop() if len(homes) == 1 else _SEVERAL_REGIONS
 
     @staticmethod
-    def is_passed_on(tensor: Tensor) -> bool:
+    def _is_passed_on(tensor: Tensor) -> bool:
         """Whether it is a result that has no elements but those of its sources."""
         if not tensor.sources or tensor.value.owner is tensor.block:
             return False
@@ -147,7 +162,7 @@ class TensorGraph:
         The flag of a range says that a path may come through it after an earlier run of the use. The ways into the
         blocks in `entered` are left out, since an earlier call has given them.
         """
-        tensor, places = use.tensor, self.order.places
+        tensor, places = use.tensor.definition, self.order.places
         pending: list[tuple[Any, int, bool]] = [(use.place.parent, use.place.end, False)]
         while pending:
             block, end, comes_around = pending.pop()
