@@ -27,12 +27,17 @@ def _bound(exprs: Expressions, operands: Sequence[Index]) -> BoundMap:
     return BoundMap.of_indices(exprs, operands)
 
 
-def _role(operands: Sequence[Index], position: int) -> Hashable:
+def _role(operands: Sequence[Index], position: int, has_dims: bool) -> Hashable:
     """All that composing asks of an operand that it cannot take in."""
     operand = operands[position]
     if isinstance(operand, int):
         return operand
-    return operand.constant, operands.index(operand), is_valid_symbol(operand, limit=LOOK_BACK), is_only_dim(operand)
+    is_promoted = has_dims and is_valid_symbol(operand, limit=LOOK_BACK)
+    return operand.constant, operands.index(operand), is_promoted, is_only_dim(operand)
+
+
+def _has_dims(exprs: AffineMap | AffineExpr) -> bool:
+    return isinstance(exprs, AffineMap) or any(isinstance(node, AffineDimExpr) for node in exprs.walk())
 
 
 def _composed(exprs: AffineMap | AffineExpr, operands: Sequence[Index]) -> BoundMap:
@@ -44,7 +49,8 @@ def _composed(exprs: AffineMap | AffineExpr, operands: Sequence[Index]) -> Bound
         return composed(_bound(exprs, operands))
     operands = [each if isinstance(each, int) else as_value(each) for each in operands]
     known = exprs.context.cached(_composed, dict[Hashable, tuple[AffineMap, list[int]]])
-    key = (exprs, *[_role(operands, position) for position in range(len(operands))])
+    has_dims = exprs.context.cached((_has_dims, exprs), lambda: _has_dims(exprs))
+    key = (exprs, *[_role(operands, position, has_dims) for position in range(len(operands))])
     if key not in known:
         bound = composed(_bound(exprs, operands))
         known[key] = bound.map, [operands.index(value) for value in bound.operands]

@@ -105,4 +105,4 @@ class _QueryBounds(ext.Model[RankOp | ExtractStridedMetadataOp], ValueBoundsOpIn
             if op.memref.type.has_rank:
                 facts.equal(value, op.memref.type.rank)
         elif value in op.sizes:
-            facts.equal(value, Size(op.source, list(op.sizes).index(value)))
+            facts.equal(value, Size(op.source, ext.as_values(op.sizes).index(value)))

@@ -166,7 +166,7 @@ class BufferAliases:
         """What is left after looking through every view. Unlike `viewed_buffer`, it walks a chain only once."""
         if value not in self._viewed:
             return value
-        chain = {}
+        chain: dict[Value, None] = {}
         while value in self._viewed and value not in chain:
             chain[value] = None
             value = self._viewed[value]

@@ -23,7 +23,7 @@ def signature_attributes(function: ext.FunctionOpInterface, name: str) -> list[d
     """The function's `arg_attrs` or `res_attrs`: a dictionary for each argument or result."""
     attributes = function.this_op.attributes
     if name in attributes:
-        return [{entry.name: entry.attr for entry in DictAttr(each)} for each in ArrayAttr(attributes[name])]
+        return [dict(DictAttr(each).items()) for each in ArrayAttr(attributes[name])]
     return [{} for _ in (function.argument_types if name == "arg_attrs" else function.result_types)]
 
 

@@ -23,6 +23,7 @@ from dialect_memref import (
     layout_of,
     strided_layout,
     subview_of,
+    subview_type,
     view_type,
 )
 from dialect_memref.passes.strided_metadata import product, row_major_strides, strided_sum
@@ -158,7 +159,9 @@ def access_at_start(op: IndexedAccessOpInterface) -> Rewritten:
         part = Slice.at(indices, [*map(index_value, part.sizes)])
     else:
         part = part.folded()
-    access.redirect(subview_of(buffer, part).result, [index_value(0)] * len(indices), dims)
+    access.redirect(
+        SubViewOp(subview_type(type, part), buffer, **part.fields()).result, [index_value(0)] * len(indices), dims
+    )
     return True
 
 

@@ -157,7 +157,8 @@ def _upper_bound(size: Value, loop: Operation) -> Bound:
 
 
 def _build_bound(bound: Bound) -> Index:
-    total, operands = AffineExpr.get_constant(bound.sum.constant), list[Index]()
+    total: AffineExpr = AffineExpr.get_constant(bound.sum.constant)
+    operands: list[Index] = []
     for item, factor in bound.sum.factors.items():
         total += AffineExpr.get_symbol(len(operands)) * factor
         operands.append(DimOp(item.value, index_value(item.dimension)).result if isinstance(item, Size) else item)

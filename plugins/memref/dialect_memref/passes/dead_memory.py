@@ -23,7 +23,7 @@ class _Forwarder:
 
     def _home(self, buffer: Value | None) -> Hashable | None:
         """Differs between buffers that cannot overlap. None for one that may overlap any."""
-        chain = {}
+        chain: dict[Value, None] = {}
         while buffer is not None and buffer not in self._homes and buffer not in chain:
             chain[buffer] = None
             if (view := ViewLikeOpInterface.of(buffer.owner)) is not None:

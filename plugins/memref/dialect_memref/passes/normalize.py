@@ -84,7 +84,7 @@ class _Normalizer:
         for first, second in self._links():
             links[first].append(second)
             links[second].append(first)
-        self._fixed, pending = {_FIXED}, [_FIXED]
+        self._fixed, pending = set[Hashable]([_FIXED]), list[Hashable]([_FIXED])
         while pending:
             fresh = set(links[pending.pop()]) - self._fixed
             self._fixed |= fresh

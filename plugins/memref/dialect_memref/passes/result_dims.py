@@ -10,7 +10,7 @@ from dialect_shaping import (
 )
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, Rewritten, pattern
-from dialecta.ir import AffineExpr, BlockArgument, InsertionPoint, OpResult, ShapedType
+from dialecta.ir import AffineExpr, BlockArgument, InsertionPoint, Operation, OpResult, ShapedType, Value
 from dialecta.passmanager import GreedyPass, option
 from dialecta.rewrite import PatternGroup
 
@@ -26,27 +26,40 @@ def _as_affine(size: Index) -> Index:
     while first.has_one_use and isinstance(first.owner, kind):
         operands.insert(0, first.owner.rhs)
         first = first.owner.lhs
-    expr = AffineExpr.get_symbol(0)
+    expr: AffineExpr = AffineExpr.get_symbol(0)
     for symbol in map(AffineExpr.get_symbol, range(1, len(operands) + 1)):
         expr = expr + symbol if kind is AddIOp else expr * symbol
     return folded_apply(expr, [first, *operands])
 
 
-@pattern(group=RESOLVE_RESULT_DIMS)
-def dim_of_result(op: ShapedDimOpInterface) -> Rewritten:
-    """dim(f(x), i) → what f makes that size from"""
-    source, dimension = op.shaped_value, ext.constant_index(op.dimension)
+def _reified(query: ShapedDimOpInterface) -> Value | None:
+    """Builds the size that is asked for, from the operands of the op that gives the shaped value."""
+    source, dimension = query.shaped_value, ext.constant_index(query.dimension)
     shaper, type = ReifyRankedShapedTypeOpInterface.of(source.owner), ShapedType(source.type)
     if shaper is None or dimension is None or not type.has_rank or not 0 <= dimension < type.rank:
         return None
     with InsertionPoint(shaper.this_op):
-        if not (shapes := shaper.reify_result_shapes()):
-            return None
-        size = index_value(_as_affine(shapes[OpResult(source).result_number][dimension]))
-    # Answering all equal questions at once walks a chain of ops only once.
-    for query in filter(None, map(ShapedDimOpInterface.of, source.users)):
-        if ext.constant_index(query.dimension) == dimension:
-            query.this_op.replace_with(size)
+        shapes = shaper.reify_result_shapes()
+        return index_value(_as_affine(shapes[OpResult(source).result_number][dimension])) if shapes else None
+
+
+@pattern(group=RESOLVE_RESULT_DIMS)
+def dim_of_result(op: ShapedDimOpInterface) -> Rewritten:
+    """dim(f(x), i) → what f makes that size from
+
+    It goes to the start of a chain of ops, and answers the equal questions on the way, which need not go there again.
+    """
+    answered, answer = dict[Operation, None](), None
+    query: ShapedDimOpInterface | None = op
+    while query is not None and query.this_op not in answered and (size := _reified(query)) is not None:
+        for other in filter(None, map(ShapedDimOpInterface.of, query.shaped_value.users)):
+            if ext.constant_index(other.dimension) == ext.constant_index(query.dimension):
+                answered[other.this_op] = None
+        answer, query = size, ShapedDimOpInterface.of(size.owner)
+    if answer is None or answer.owner in answered:  # a cycle, in a graph region
+        return None
+    for each in answered:
+        each.replace_with(answer)
     return True
 
 

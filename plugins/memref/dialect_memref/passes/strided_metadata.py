@@ -27,7 +27,7 @@ from dialect_memref import (
 from dialect_shaping import Slice, index_value, static_product
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, Rewritten, pattern
-from dialecta.ir import DYNAMIC, AffineExpr, Context, IndexType, MemRefType, Operation, Value
+from dialecta.ir import DYNAMIC, AffineExpr, IndexType, MemRefType, Operation, Value
 from dialecta.passmanager import GreedyPass, Pass
 from dialecta.rewrite import FrozenRewritePatternSet, PatternGroup, walk_and_apply_patterns
 
@@ -45,17 +45,19 @@ def product(factors: Iterable[Index]) -> Index:
             return second if first == 1 else first
         return folded_apply(AffineExpr.get_symbol(0) * AffineExpr.get_symbol(1), [first, second])
 
-    return functools.reduce(multiply, factors, 1)
-
-
-def _sum_of_products(count: int) -> AffineExpr:
-    first, *symbols = map(AffineExpr.get_symbol, range(1 + 2 * count))
-    return sum([index * stride for index, stride in zip(symbols[::2], symbols[1::2], strict=True)], first)
+    return functools.reduce(multiply, [1, *factors])
 
 
 def strided_sum(start: Index, indices: Sequence[Index], strides: Sequence[Index]) -> Index:
     """Builds `start` plus each index times its stride."""
-    total = Context.current.cached((_sum_of_products, len(indices)), lambda: _sum_of_products(len(indices)))
+    first, count = AffineExpr.get_symbol(0), len(indices)
+
+    def make_total() -> AffineExpr:
+        return sum(
+            [AffineExpr.get_symbol(2 * at + 1) * AffineExpr.get_symbol(2 * at + 2) for at in range(count)], first
+        )
+
+    total = first.context.cached((strided_sum, count), make_total)
     return folded_apply(total, [start, *[each for pair in zip(indices, strides, strict=True) for each in pair]])
 
 
