@@ -36,6 +36,8 @@ class TransformOp(ext.Operation, dialect=Transform):
     """Whether it may appear in the matchers of `foreach_match` and `collect_matching`."""
     allows_repeated_payload: ClassVar[bool] = False
     """Whether a handle that it consumes may list an op twice."""
+    hides_consumption: ClassVar[bool] = False
+    """Whether what the ops in its regions consume is checked only when they run, since most of them never do."""
     reports_tracking_failures: ClassVar[bool] = False
     """Whether it fails when it replaces an op that a live handle stands for with an op of another name."""
     follows_any_replacement: ClassVar[bool] = False

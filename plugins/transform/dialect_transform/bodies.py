@@ -76,6 +76,11 @@ class EntersRegions(ext.RegionBranchOpInterface):
         return self.this_op.operands
 
 
+def _is_hidden(user: TransformOp, handle: Value) -> bool:
+    around = user.parent_of_type(TransformOp)
+    return around is not None and around.hides_consumption and handle.parent_block is not user.block
+
+
 def is_consumed(handle: Value, known: dict[Value, bool] | None = None) -> bool:
     """`known` keeps the answers, so that asking at each level of a nest is not quadratic."""
     known = ext.verification_memo(is_consumed) if known is None else known
@@ -90,7 +95,7 @@ def is_consumed(handle: Value, known: dict[Value, bool] | None = None) -> bool:
                     forwarded_from[argument] = alias
                     pending.append(argument)
         direct = [user for user in users if isinstance(user, TransformOp) and not isinstance(user, BodyOp)]
-        if known.get(alias) or any(alias in user.consumed_handles() for user in direct):
+        if known.get(alias) or any(alias in user.consumed_handles() and not _is_hidden(user, alias) for user in direct):
             outer: Value | None = alias
             while outer is not None:
                 known[outer], outer = True, forwarded_from[outer]

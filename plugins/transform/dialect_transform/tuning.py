@@ -101,6 +101,8 @@ class TuneAlternativesOp(
 ):
     """Runs the one of its regions that is selected."""
 
+    hides_consumption = True
+
     results_: Results[AnyHandle]
     name: Attr[StringAttr]  # type: ignore[assignment]
     selected_region_attr: Attr[IntegerAttr | None] = ext.attribute(default=None)
