@@ -63,8 +63,6 @@ def counting_axis(extent: Index, size: Index) -> Axis:
 def thread_axis(extent: Index, count: Index, *, allows_empty: bool) -> Axis:
     """`count` tiles of one size. The last ones may be empty, or else are left out."""
     size, total, threads = quotient_up(extent, count), constant_index(extent), constant_index(count)
-    if threads == 1:
-        return Axis(count, 1, lambda number: Range(_product(number, size), size))
     if total is not None and threads is not None and quotient_up(total, size) == threads:
         return counting_axis(total, size)
     if not allows_empty:
