@@ -107,9 +107,8 @@ def manage_temporaries(root: Operation) -> None:
     owned_results: dict[Operation | None, set[int]] = {each.this_op: _take_owned_results(each) for each in functions}
     homes: dict[object, Operation] = {}
     for block in aliases.blocks:
-        homes[block] = (
-            block.owner if block.owner in owned_results or block.owner is root.opview else homes[block.owner.block]
-        )
+        owner = block.owner  # `scf.forall.in_parallel` has a `block` of its own
+        homes[block] = owner if owner in owned_results or owner is root.opview else homes[owner.operation.block]
     owned: dict[Operation, dict[Value, None]] = defaultdict(dict)
     for buffer in _temporaries(aliases, owned_results):
         owned[homes[buffer.parent_block]][buffer] = None
