@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 
+from dialecta.execution_engine import compile_module
 from dialecta.ir import Context, Module
 from dialecta.passmanager import PassManager
 from dialecta.rewrite import RewritePatternSet, apply_patterns_and_fold_greedily
@@ -158,6 +159,8 @@ def transfer(f, *, is_plain=False):
     starts = [rng.choice([0, rng.randrange(size)]) for size in sizes]
     if rng.random() < 0.4:
         shape = [size if dim is None else sizes[dim] - starts[dim] for dim, size in zip(along, shape, strict=True)]
+    if along[0] is not None and rng.random() < 0.1:
+        starts[along[0]] = sizes[along[0]] + 1
     base = f.memref(sizes, element, is_plain=is_plain and rng.random() < 0.7)
     flags = [
         dim is None or (starts[dim] + size <= sizes[dim] and rng.random() < 0.8)
@@ -332,13 +335,85 @@ def picked_elements(f):
     f.output(f.emit(f"vector.from_elements {elements} : {type}", type, array), "i32")
 
 
+def elementwise_chain(f):
+    """Arithmetic on rearranged vectors, in a loop, of which all or a part is used."""
+    shape = f.sizes(f.rng.randint(1, 3), (1, 1, 2, 3))
+    order, small = f.rng.sample(range(len(shape)), len(shape)), shape[f.rng.randint(0, len(shape)) :]
+    make = f.rng.choice(
+        [
+            lambda: f.transposed(f.input([shape[order.index(dim)] for dim in range(len(shape))], "i32"), order, "i32"),
+            lambda: f.broadcast(f.input(small, "i32"), shape, "i32"),
+            lambda: f.operand(shape, "i32"),
+        ]
+    )
+    lhs, rhs, type = make(), make(), vector(shape, "i32")
+    product, five = f.emit(f"arith.muli {lhs}, {rhs} : {type}"), f.emit(f"arith.constant dense<5> : {type}")
+    value = f.emit(f"arith.subi {five}, {product} : {type}", type, 5 - lhs.array * rhs.array)
+    if f.rng.random() < 0.4:
+        header = f"scf.for %i = {f.index(0)} to {f.index(2)} step {f.index(1)} iter_args(%x = {value}) -> {type}"
+        value = f.emit(f"{header} {{ %y = arith.addi %x, %x : {type}\nscf.yield %y : {type} }}", type, value.array * 4)
+    if f.rng.random() < 0.4:
+        at = tuple(map(f.rng.randrange, shape))
+        value = f.emit(f"vector.extract {value}{list(at)} : i32 from {type}", "i32", value.array[at])
+    f.output(value, "i32")
+
+
+def loaded_part(f):
+    """The memref changes between the load and the extraction."""
+    base, row, lane = f.memref([4, 6], "i32", is_plain=True), f.rng.randrange(2), f.rng.randrange(4)
+    position, wanted = f.indices([row, lane]), base.array[1 + row, 2 + lane]
+    loaded = f.emit(f"vector.load {base}[{f.indices([1, 2])}] : {base.type}, vector<2x4xi32>")
+    one = f.broadcast(f.input([], "i32"), [1], "i32")
+    f.lines.append(f"vector.store {one}, {base}[{f.indices([1 + row, 2 + lane])}] : {base.type}, {one.type}")
+    base.array[1 + row, 2 + lane] = one.array[0]
+    f.output(f.emit(f"vector.extract {loaded}[{position}] : i32 from vector<2x4xi32>", "i32", wanted), "i32")
+
+
+def narrow_integers(f):
+    """Bytes become narrow lanes and those wide ones, and then the reverse."""
+    width, is_signed = f.rng.choice([2, 3, 4, 4, 5, 6]), f.rng.random() < 0.5
+    octets, narrow, wide = f.input([width], "i8"), vector([8], f"i{width}"), vector([8], "i32")
+    bits = np.unpackbits(octets.array.view(np.uint8), bitorder="little").reshape(8, width).astype(np.int32)
+    lanes = bits @ (1 << np.arange(width)) - is_signed * (bits[:, -1] << width)
+    cast = f.emit(f"vector.bitcast {octets} : {octets.type} to {narrow}")
+    f.output(f.emit(f"arith.ext{'us'[is_signed]}i {cast} : {narrow} to {wide}", wide, lanes), "i32")
+    source = f.input([8], "i32")
+    low = (source.array[:, None] >> np.arange(width) & 1).astype(np.uint8)
+    cut, packed = f.emit(f"arith.trunci {source} : {wide} to {narrow}"), np.packbits(low, bitorder="little")
+    f.output(f.emit(f"vector.bitcast {cut} : {narrow} to {octets.type}", octets.type, packed.view(np.int8)), "i8")
+
+
+def reads_and_writes(f):
+    """On two arguments that are the same array, and on a buffer of its own."""
+    first = f.memref([6], "i32", is_plain=True)
+    second = f.parameter(first.type, f.arguments[-1])
+    f.expected[-1] = second.array = first.array
+    own = f.emit(f"memref.alloca() : {first.type}", first.type, first.array.copy())
+    f.lines.append(f"memref.copy {first}, {own} : {first.type} to {own.type}")
+    starts = {start: f.emit(f"arith.constant {start} : index") for start in (0, 1, 4)}
+    padding, type = f.emit("ub.poison : i32"), "vector<2xi32>"
+    for _ in range(14):
+        base, start = f.rng.choice([first, first, second, own, own]), f.rng.choice(list(starts))
+        place = f"{base}[{starts[start]}]"
+        if f.rng.random() < 0.4:
+            text = f"vector.transfer_read {place}, {padding} : {base.type}, {type}"
+            f.output(f.emit(text, type, base.array[start : start + 2].copy()), "i32")
+            continue
+        numbers, is_taken = f.random([2], "i32"), f.rng.random() < 0.9
+        text = f"vector.transfer_write {f.emit(f'arith.constant dense<{numbers.tolist()}> : {type}')}, {place}"
+        text += f" : {type}, {base.type}"
+        f.lines.append(
+            text if is_taken and f.rng.random() < 0.9 else f"scf.if {f.parameter('i1', is_taken)} {{ {text} }}"
+        )
+        if is_taken:
+            base.array[start : start + 2] = numbers
+
+
 def check(makers, count, *steps, first_seed=0):
-    """Runs `count` functions of each maker after the steps, which are pipelines for a function or groups of patterns.
+    """Runs `count` functions of each maker after the steps: pipelines, functions on IR or groups of patterns.
 
     Returns whether the steps have changed anything that folding alone does not.
     """
-    from dialecta.execution_engine import compile_module
-
     functions = []
     for maker, seed in itertools.product(makers, range(first_seed, first_seed + count)):
         functions.append(Function(f"{maker.__name__}_{seed}", seed))
@@ -350,6 +425,8 @@ def check(makers, count, *steps, first_seed=0):
         for step in steps:
             if isinstance(step, str):
                 PassManager.parse(f"builtin.module(func.func({step}))").run(module.operation)
+            elif callable(step):
+                step(module.operation)
             else:
                 patterns = RewritePatternSet()
                 patterns.extend(step)

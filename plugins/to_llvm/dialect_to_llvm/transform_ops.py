@@ -46,6 +46,29 @@ class ApplyFuncToLLVMConversionPatternsOp(
         return "func"
 
 
+class ApplyVectorToLLVMConversionPatternsOp(
+    ToLLVMPatternsOp, name="apply_conversion_patterns.vector.vector_to_llvm", extension=TRANSFORM_OPS
+):
+    """The patterns that convert the vector ops on rows to LLVM."""
+
+    reassociate_fp_reductions: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
+    force_32bit_vector_indices: Attr[BoolAttr] = ext.attribute(default=True, stored=False)
+    use_vector_alignment: Attr[BoolAttr] = ext.attribute(default=False, stored=False)
+
+    def source_dialect(self) -> str:
+        return "vector"
+
+    def populate(self, converter: TypeConverter, target: ConversionTarget, patterns: RewritePatternSet) -> None:
+        if isinstance(converter, LLVMTypeConverter):
+            options = converter.options._replace(
+                reassociate_reductions=bool(self.reassociate_fp_reductions.value),
+                mask_index_bitwidth=32 if self.force_32bit_vector_indices.value else 64,
+                use_vector_alignment=bool(self.use_vector_alignment.value),
+            )
+            converter = LLVMTypeConverter(self.context, options)
+        super().populate(converter, target, patterns)
+
+
 @TRANSFORM_OPS.implements(LLVMLoweringOpInterface, ToLLVMPatternsOp)
 class _RegisteredLowering(ext.Model[ToLLVMPatternsOp], LLVMLoweringOpInterface):
     def add_patterns(self, converter: TypeConverter, patterns: RewritePatternSet) -> None:

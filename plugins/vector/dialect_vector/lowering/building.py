@@ -44,7 +44,8 @@ def configured(group: PatternGroup, **options: Any) -> PatternGroup:
 def positions(shape: Sequence[int]) -> list[Position]:
     """Every position in the shape, in row-major order."""
     if (count := math.prod(shape)) > MAX_PIECES:
-        raise DiagnosticError(Location.current, f"would be unrolled into {count} pieces, and the limit is {MAX_PIECES}")
+        location = Location.current or Location.unknown()
+        raise DiagnosticError(location, f"would be unrolled into {count} pieces, and the limit is {MAX_PIECES}")
     return list(itertools.product(*map(range, shape)))
 
 

@@ -75,7 +75,7 @@ def matrix_factors(op: ContractionOp) -> list[tuple[Value, list[int], list[int]]
     require_arithmetic(op)
     *loops, kept = op.operand_loops
     reduced = op.reduced_loops
-    factors = [
+    factors: list[tuple[Value, list[int], list[int]]] = [
         (factor, indexing, [loop for loop in indexing if loop not in reduced])
         for factor, indexing in zip((op.lhs, op.rhs), loops, strict=True)
     ]

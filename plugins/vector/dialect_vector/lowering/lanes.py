@@ -44,7 +44,7 @@ class Lanes:
                 self.labels = [None if dim == UNIT else label for dim, label in zip(dims, kept, strict=True)]
             else:
                 break
-        self._value, self._dims = value, dims_of(value.type)
+        self.source, self._dims = value, dims_of(value.type)
         self._element = element_type_or_self(value.type)
         self._bounds = list(value.owner.operands) if isinstance(value.owner, CreateMaskOp) and self._dims else []
         self._rows = Parts(value, len(self._dims) - 1) if self._dims else None
@@ -86,7 +86,7 @@ class Lanes:
 
     def _of_rows(self, key: _Key) -> Value:
         if self._rows is None:
-            return self._value if self._value.type is self._element else extract(self._value)
+            return self.source if self.source.type is self._element else extract(self.source)
         if key[-1] == _ALONG:
             return self._rows[key[:-1]]
         if _ALONG not in key:

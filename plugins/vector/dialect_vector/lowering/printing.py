@@ -22,9 +22,9 @@ def size_value(dim: Dim) -> Value:
     return arith.MulIOp(VectorScaleOp(), index_value(dim.size)).result if dim.is_scalable else index_value(dim.size)
 
 
-def _with_whole_bytes(vector: Value[VectorType]) -> Value:
+def _with_whole_bytes(vector: Value, type: VectorType) -> Value:
     """Machines cannot index a vector of odd integers at run time."""
-    type, element = vector.type, vector.type.element_type
+    element = type.element_type
     if (
         not isinstance(element, IntegerType)
         or (width := max(8, 1 << (element.width - 1).bit_length())) == element.width
@@ -66,6 +66,6 @@ def print_in_loops(op: PrintOp) -> Operation | None:
     vector = op.source
     if vector is None or not isinstance(type := vector.type, VectorType) or (type.scalable and type.rank > 1):
         return None
-    flat = reshape(_with_whole_bytes(vector), [Dim(type.num_elements, type.scalable)])
+    flat = reshape(_with_whole_bytes(vector, type), [Dim(type.num_elements, type.scalable)])
     _print_nested(flat, dims_of(type) or [UNIT], [])
     return PrintOp(punctuation=op.punctuation)

@@ -57,7 +57,7 @@ def lower_fixed_shape_cast(op: ShapeCastOp) -> Value | None:
     old, new = op.source.type.shape, op.result.type.shape
     while old and new and old[-1] == new[-1]:
         old, new = old[:-1], new[:-1]
-    if old and new and 1 not in (old[-1], new[-1]):
+    if old and new and math.gcd(old[-1], new[-1]) > 1:
         return _move_runs(op, len(old) - 1, len(new) - 1, _take_slice, _put_slice)
     return assemble(poison(op.result.type), parts(op.source, len(old)), len(new))
 

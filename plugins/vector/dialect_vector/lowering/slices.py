@@ -41,7 +41,8 @@ def lower_inserted_slice(op: InsertStridedSliceOp) -> Value | None:
         return ShuffleOp(widened, dest, picks).vector
     if not can_unroll(dest.type):
         return None
-    rows, result = Parts(dest, 1), dest
+    rows = Parts(dest, 1)
+    result: Value = dest
     for index, row in enumerate(parts(stored), offsets[0]):
         result = insert(InsertStridedSliceOp(row, rows[index,], offsets[1:], [1] * (rank - 1)).result, result, index)
     return result

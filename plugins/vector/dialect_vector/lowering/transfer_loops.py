@@ -74,7 +74,7 @@ def _repeat(count: Value, carried: Carried, body: Callable[[Value, Carried], Car
     return list(nest.results)
 
 
-def stack_buffer(user: Operation, type: MemRefType, alignment: int | None = None) -> Value:
+def stack_buffer(user: Operation, type: MemRefType, alignment: int | None = None) -> Value[MemRefType]:
     """A buffer for one execution of `user`. All trips of the sequential loops around it share one allocation."""
     scope, outer = None, user.parent
     while outer is not None and (scope is None or isinstance(scope, scf.ForOp | affine.AffineForOp)):

@@ -1,6 +1,7 @@
 """Transfers lose their permutations and bounds checks, and become loads and stores."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import dialect_arith as arith
 import dialect_memref as memref
@@ -67,6 +68,11 @@ def write(
     """Builds a `transfer_write`, which has a result if the base is a tensor."""
     result = None if isinstance(base.type, MemRefType) else base.type
     return TransferWriteOp(result, vector, base, indices, _map_along(base, along), list(in_bounds), mask)
+
+
+def memref_of(op: TransferOp) -> Value[MemRefType]:
+    """The base, of a transfer that is known to access a memref."""
+    return cast("Value[MemRefType]", op.base)
 
 
 def size_of(base: Value, dim: int) -> Value:
@@ -153,7 +159,7 @@ def permuted_write(op: TransferWriteOp) -> Operation | None:
     """write(x) along (d2, d0) → write(transpose(broadcast(x))) along (d0, d1, d2)"""
     if not _can_rearrange(op):
         return None
-    old, mask = mask_dims(op), op.mask
+    old = mask_dims(op)
     new = range(old[0], op.base.type.rank)
     added = [dim for dim in new if dim not in old]
 
@@ -161,7 +167,7 @@ def permuted_write(op: TransferWriteOp) -> Operation | None:
         return reorder(broadcast(vector, [UNIT] * len(added) + dims_of(vector.type)), [*added, *along], new)
 
     flags = dict(zip(op.base_dims, op.in_bounds_flags, strict=True))
-    mask = None if mask is None else rearranged(mask, old)
+    mask = None if op.mask is None else rearranged(op.mask, old)
     in_bounds = [flags.get(dim, True) for dim in new]
     return write(op.base, op.indices, new, in_bounds, mask, rearranged(op.valueToStore, op.base_dims))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dialect_vector.analysis import preserves_order
 from dialect_vector.layout_ops import ShuffleOp, TransposeOp
 from dialect_vector.lowering.building import (
     Parts,
@@ -95,6 +96,8 @@ def transpose_by_shuffles(op: TransposeOp, *, squares: Sequence[int], flattens: 
 @pattern(group=_BY_ELEMENTS)
 def transpose_by_elements(op: TransposeOp) -> Value | None:
     """Trailing dimensions that stay in place move as whole vectors."""
+    if op.vector.type.rank == 2 and preserves_order(op):
+        return reshape(op.vector, dims_of(op.result.type))
     if op.vector.type.scalable:
         return None
     order = list(op.permutation)

@@ -122,7 +122,7 @@ def lower_masked_load(op: vector.MaskedLoadOp, adaptor: vector.MaskedLoadOp, rew
         return access.gather(access.lane_numbers(), -1, adaptor.mask, adaptor.pass_thru)
     others = access.widened(adaptor.pass_thru)
     return access.narrowed(
-        llvm.MaskedLoadOp(others.type, access.address, adaptor.mask, access.alignment, pass_thru=others)
+        llvm.MaskedLoadOp(others.type, access.address, adaptor.mask, pass_thru=others, alignment=access.alignment)
     )
 
 

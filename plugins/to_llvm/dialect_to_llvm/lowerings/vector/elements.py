@@ -86,7 +86,8 @@ def lower_broadcast(op: vector.BroadcastOp, adaptor: vector.BroadcastOp, rewrite
         return llvm.InsertElementOp(llvm.PoisonOp(type), adaptor.source, _lane(0, 32)).res
     if not outer:
         return splat(adaptor.source, type)
-    whole, row = llvm.PoisonOp(type).res, splat(adaptor.source, llvm.type_at(type, [0] * len(outer)))
+    whole: Value = llvm.PoisonOp(type).res
+    row = splat(adaptor.source, llvm.type_at(type, [0] * len(outer)))
     for position in itertools.product(*map(range, outer)):
         whole = emit.insert(whole, row, *position)
     return whole
@@ -97,7 +98,8 @@ def lower_shuffle(op: vector.ShuffleOp, adaptor: vector.ShuffleOp, rewriter: Rew
     rank, count = op.vector.type.rank, (op.v1.type.shape or [1])[0]
     if rank == 1 and op.v1.type is op.v2.type:
         return _shuffle(adaptor.v1, adaptor.v2, list(op.mask)).res
-    result, indices = llvm.PoisonOp(rewriter.convert_type(op.vector.type)).res, _indices(rewriter)
+    result: Value = llvm.PoisonOp(rewriter.convert_type(op.vector.type)).res
+    indices = IndexArithmetic(converter_of(rewriter).index_type)
     for place, pick in enumerate(op.mask):
         source, index = (adaptor.v1, pick) if pick < count else (adaptor.v2, pick - count)
         if pick == vector.POISON_INDEX:
@@ -108,10 +110,6 @@ def lower_shuffle(op: vector.ShuffleOp, adaptor: vector.ShuffleOp, rewriter: Rew
             element = llvm.ExtractElementOp(source, indices.value(index))
             result = llvm.InsertElementOp(result, element, indices.value(place)).res
     return result
-
-
-def _indices(rewriter: Rewriter) -> IndexArithmetic:
-    return IndexArithmetic(converter_of(rewriter).index_type)
 
 
 @conversion(PATTERNS)

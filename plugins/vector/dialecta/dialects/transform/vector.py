@@ -1,0 +1,56 @@
+"""The transform ops for the vector dialect. This module needs the plugin's extra `transform`."""
+
+from dialect_to_llvm.transform_ops import ApplyVectorToLLVMConversionPatternsOp as ApplyVectorToLLVMConversionPatternsOp
+from dialect_vector.lowering.contractions import VectorContractLowering as VectorContractLowering
+from dialect_vector.lowering.reductions import VectorMultiReductionLowering as VectorMultiReductionLowering
+from dialect_vector.lowering.transposes import VectorTransposeLowering as VectorTransposeLowering
+from dialect_vector.transform_ops import *
+from dialect_vector.transforms.splitting import VectorTransferSplit as VectorTransferSplit
+from dialecta.dialects.ext import export, op_builder
+
+apply_conversion_patterns_vector_vector_to_llvm = op_builder(ApplyVectorToLLVMConversionPatternsOp)
+apply_patterns_vector_cast_away_vector_leading_one_dim = op_builder(ApplyCastAwayVectorLeadingOneDimPatternsOp)
+apply_patterns_vector_drop_inner_most_unit_dims_from_xfer_ops = op_builder(
+    ApplyDropInnerMostUnitDimsFromXferOpsPatternsOp
+)
+apply_patterns_vector_drop_unit_dims_with_shape_cast = op_builder(ApplyDropUnitDimWithShapeCastPatternsOp)
+apply_patterns_vector_elementwise_to_vector = op_builder(ApplyFoldElementwiseToVectorPatternsOp)
+apply_patterns_vector_fold_arith_extension = op_builder(ApplyFoldArithExtensionPatternsOp)
+apply_patterns_vector_interleave_to_shuffle = op_builder(ApplyInterleaveToShufflePatternsOp)
+apply_patterns_vector_lower_bitcast = op_builder(ApplyLowerBitCastPatternsOp)
+apply_patterns_vector_lower_broadcast = op_builder(ApplyLowerBroadcastPatternsOp)
+apply_patterns_vector_lower_contraction = op_builder(ApplyLowerContractionPatternsOp)
+apply_patterns_vector_lower_create_mask = op_builder(ApplyLowerCreateMaskPatternsOp)
+apply_patterns_vector_lower_gather = op_builder(ApplyLowerGatherPatternsOp)
+apply_patterns_vector_lower_interleave = op_builder(ApplyLowerInterleavePatternsOp)
+apply_patterns_vector_lower_masked_transfers = op_builder(ApplyLowerMaskedTransfersPatternsOp)
+apply_patterns_vector_lower_masks = op_builder(ApplyLowerMasksPatternsOp)
+apply_patterns_vector_lower_multi_reduction = op_builder(ApplyLowerMultiReductionPatternsOp)
+apply_patterns_vector_lower_outerproduct = op_builder(ApplyLowerOuterProductPatternsOp)
+apply_patterns_vector_lower_scan = op_builder(ApplyLowerScanPatternsOp)
+apply_patterns_vector_lower_shape_cast = op_builder(ApplyLowerShapeCastPatternsOp)
+apply_patterns_vector_lower_transfer = op_builder(ApplyLowerTransferPatternsOp)
+apply_patterns_vector_lower_transpose = op_builder(ApplyLowerTransposePatternsOp)
+apply_patterns_vector_materialize_masks = op_builder(ApplyMaterializeMasksPatternsOp)
+apply_patterns_vector_rank_reducing_subview_patterns = op_builder(ApplyRankReducingSubviewPatternsOp)
+apply_patterns_vector_reduction_to_contract = op_builder(ApplyVectorReductionToContractPatternsOp)
+apply_patterns_vector_rewrite_narrow_types = op_builder(ApplyRewriteNarrowTypePatternsOp)
+apply_patterns_vector_sink_mem_ops = op_builder(ApplySinkVectorMemPatternsOp)
+apply_patterns_vector_sink_ops = op_builder(ApplySinkVectorPatternsOp)
+apply_patterns_vector_split_transfer_full_partial = op_builder(ApplySplitTransferFullPartialPatternsOp)
+apply_patterns_vector_transfer_permutation_patterns = op_builder(ApplyTransferPermutationPatternsOp)
+apply_patterns_vector_transfer_to_scf = op_builder(ApplyTransferToScfPatternsOp)
+apply_patterns_vector_unroll_from_elements = op_builder(ApplyUnrollFromElementsPatternsOp)
+apply_patterns_vector_unroll_to_elements = op_builder(ApplyUnrollToElementsPatternsOp)
+
+export(
+    __name__,
+    "dialect_vector.transform_ops",
+    [
+        "ApplyVectorToLLVMConversionPatternsOp",
+        "VectorContractLowering",
+        "VectorMultiReductionLowering",
+        "VectorTransferSplit",
+        "VectorTransposeLowering",
+    ],
+)
