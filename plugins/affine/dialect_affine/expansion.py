@@ -74,13 +74,18 @@ def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value) -> Value:
     return _ceil_divide(lhs, rhs, may_be_least=_may_be_least(node.lhs, lhs))
 
 
-def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value] = ()) -> Value:
-    """Builds the arith ops for `expr`. Raises `ValueError`, and builds none, if a divisor is a constant below 1."""
+def require_positive_divisors(expr: AffineExpr) -> None:
+    """Raises `ValueError` if a divisor is a constant below 1."""
     for node in expr.walk():
         if isinstance(node, AffineBinaryExpr) and not isinstance(node, AffineAddExpr | AffineMulExpr):
             if (divisor := constant_of(node.rhs)) is not None and divisor <= 0:
                 noun = "modulo" if isinstance(node, AffineModExpr) else "division"
                 raise ValueError(f"{noun} by non-positive value is not supported")
+
+
+def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value] = ()) -> Value:
+    """Builds the arith ops for `expr`. Raises `ValueError`, and builds none, if a divisor is a constant below 1."""
+    require_positive_divisors(expr)
     inputs = BoundMap(AffineMap.get(len(dims), len(symbols), [expr]), [*dims, *symbols])
     values: list[Value] = []
     pending = [(expr, False)]

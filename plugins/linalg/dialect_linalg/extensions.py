@@ -41,3 +41,19 @@ BUFFER_OPS = Extension(
 )
 COPY_OP = Extension(["linalg", "transform.bufferization"], module="dialect_linalg.allocations")
 MATCH_OPS = Extension("transform.match", requires=["linalg"], module="dialect_linalg.match_ops")
+VECTORIZATION = Extension(
+    ["linalg", "VectorizableOpInterface"], requires=["vector"], module="dialect_linalg.vectorization"
+)
+VECTOR_OPS = Extension(
+    "transform.structured", requires=["linalg", "scf", "vector"], module="dialect_linalg.transform_ops.vectorization"
+)
+VECTOR_PATTERN_OPS = Extension(
+    "transform.apply_patterns.linalg",
+    requires=["linalg", "scf", "vector"],
+    module="dialect_linalg.transform_ops.vectorization",
+)
+HOISTING_OPS = Extension(
+    "transform.structured",
+    requires=["bufferization", "linalg", "scf", "vector"],
+    module="dialect_linalg.transform_ops.vector_hoisting",
+)

@@ -14,6 +14,7 @@ from dialect_shaping import (
     index_value,
     with_shape,
 )
+from dialect_tensor import padding_of as padding_of
 from dialecta.dialects.ext import Index, merge_indices, split_indices
 from dialecta.ir import (
     DYNAMIC,
@@ -96,14 +97,6 @@ def expanded(value: Value[Any], groups: Reassociation, sizes: Sequence[Index]) -
     type = with_shape(value.type, shape)
     source = tensor.cast_to(with_shape(type, collapse_sizes(type.shape, groups)), value)
     return tensor.ExpandShapeOp(type, source, _groups_attribute(groups, type.context), dynamic, shape).result
-
-
-def padding_of(op: tensor.PadOp) -> Value | None:
-    """The value of all of the padding, for use outside the pad. None if it varies."""
-    value = op.uniform_value
-    if value is not None and isinstance(value.owner, Operation) and op.region.defines(value):
-        return value.owner.clone().result
-    return value
 
 
 def tensor_types(values: Sequence[Value]) -> list[Type]:

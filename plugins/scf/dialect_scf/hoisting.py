@@ -100,7 +100,7 @@ def _is_safe_without_iterations(pair: _Pair, loop: ForOp) -> bool:
     return part is not None and is_inside(part, loop.initArgs[pair.position])
 
 
-def _skip_if_empty(loop: ForOp) -> None:
+def skip_if_empty(loop: ForOp) -> None:
     """Puts the loop in an `scf.if`, so that what is hoisted runs only if it would have."""
     with InsertionPoint(loop), loop.location:
         guard = IfOp(build_is_below(loop, loop.lowerBound), loop.results.types, has_else=True)
@@ -154,6 +154,6 @@ def hoist_invariant_subsets(loop: ForOp) -> ForOp:
             return loop
         is_entered = is_entered or is_sure_to_run(loop)
         if not is_entered and not all(_is_safe_without_iterations(pair, loop) for pair in pairs):
-            _skip_if_empty(loop)
+            skip_if_empty(loop)
             is_entered = True
         loop, examined = _hoist(loop, pairs), len(types)

@@ -28,3 +28,6 @@ TRANSFER_PATTERN_OPS = Extension(
 TYPE_CONVERSION_OPS = Extension(
     "transform.type_conversion.tensor", requires=["tensor"], module="dialect_tensor.type_conversion_ops"
 )
+VECTORIZATION = Extension(
+    ["tensor", "VectorizableOpInterface"], requires=["affine", "vector"], module="dialect_tensor.vectorization"
+)

@@ -16,7 +16,17 @@ from dialect_tensor.dialect import Index, Ranked, TensorOp, YieldOp
 from dialect_tensor.query_ops import size_of
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, Folded, Operand, Operands, Pure, Result
-from dialecta.ir import DYNAMIC, DenseI64ArrayAttr, IndexType, InsertionPoint, RankedTensorType, Region, Type, Value
+from dialecta.ir import (
+    DYNAMIC,
+    DenseI64ArrayAttr,
+    IndexType,
+    InsertionPoint,
+    Operation,
+    RankedTensorType,
+    Region,
+    Type,
+    Value,
+)
 from dialecta.rewrite import folded
 
 
@@ -193,3 +203,11 @@ class ConcatOp(
 
     def fold(self) -> Folded:
         return self.inputs[0] if self.inputs.types == [self.result.type] else None
+
+
+def padding_of(op: PadOp) -> Value | None:
+    """The value of all of the padding, for use outside the pad. None if it varies."""
+    value = op.uniform_value
+    if value is not None and isinstance(value.owner, Operation) and op.region.defines(value):
+        return value.owner.clone().result
+    return value

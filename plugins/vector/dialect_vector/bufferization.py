@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dialect_shaping import has_identity_layout
 from dialect_shaping.bufferizable import (
     Access,
     Analysis,
@@ -20,9 +21,19 @@ from dialecta.dialects import ext
 from dialecta.ir import BaseMemRefType, InsertionPoint, Operation, OpResult, Region, Value, VectorType
 
 
-@BUFFERIZATION.implements(BufferizableOpInterface, TransferReadOp, GatherOp)
+@BUFFERIZATION.implements(BufferizableOpInterface, TransferReadOp)
 class Read(ext.Model[Operation], BufferizableOpInterface):
     pass
+
+
+@BUFFERIZATION.implements(BufferizableOpInterface, GatherOp)
+class Gather(ext.Model[GatherOp], BufferizableOpInterface):
+    def bufferize(self, builder: BufferBuilder) -> None:
+        """An index may go past the end of a row, so the rows must follow each other in the buffer too."""
+        op, masking = self.op, self.op.masking_op
+        if op.base.type.rank > 1 and not has_identity_layout(op.base.type):
+            with InsertionPoint(op if masking is None else masking.this_op):
+                op.base = builder.duplicate(op.base)
 
 
 @BUFFERIZATION.implements(BufferizableOpInterface, TransferWriteOp)

@@ -29,6 +29,13 @@ _ON_FLOATS: dict[CombiningKind, Callable[[Value, Value, Attribute | None], Opera
     CombiningKind.MINIMUMF: arith.MinimumFOp,
     CombiningKind.MAXIMUMF: arith.MaximumFOp,
 }
+_KINDS: dict[object, CombiningKind] = {op: kind for ops in (_ON_INTEGERS, _ON_FLOATS) for kind, op in ops.items()}
+
+
+def kind_of(op: Operation) -> Attribute | None:
+    """The kind of reduction of which this op is one step, if any."""
+    kind = _KINDS.get(type(op))
+    return None if kind is None else CombiningKindAttr.get(kind, context=op.context)
 
 
 def has_arith_op(kind: Attribute, type: Type) -> bool:

@@ -1,16 +1,16 @@
-"""The parts of a tensor that transfers touch."""
+"""The parts of a tensor or a memref that transfers touch."""
 
 from dialect_arith import AndIOp, SelectOp, SubIOp
-from dialect_shaping import Slice, index_value
+from dialect_shaping import Slice
 from dialect_shaping.subsets import (
     SubsetExtractionOpInterface,
     SubsetInsertionOpInterface,
     SubsetOpInterface,
     is_inside,
 )
-from dialect_tensor import size_of
 from dialect_vector.extensions import SUBSETS
 from dialect_vector.layout_ops import BroadcastOp
+from dialect_vector.lowering.transfers import size_of
 from dialect_vector.mask_ops import CreateMaskOp
 from dialect_vector.transfer_ops import TransferOp, TransferReadOp, TransferWriteOp
 from dialecta.dialects import ext
@@ -53,7 +53,7 @@ class TransferExtraction(ext.Model[TransferReadOp], SubsetExtractionOpInterface)
         op = self.op
         stored: Value | None = op.mask
         if _may_pass_the_end(op):
-            room = [SubIOp(index_value(size_of(op.base, dim or 0)), op.indices[dim or 0]) for dim in op.base_dims]
+            room = [SubIOp(size_of(op.base, dim or 0), op.indices[dim or 0]) for dim in op.base_dims]
             inside = CreateMaskOp(op.expected_mask_type(), room).result
             stored = inside if stored is None else AndIOp(stored, inside).result
         return written if stored is None else SelectOp(stored, written, BroadcastOp(written.type, op.padding)).result

@@ -20,12 +20,17 @@ class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
     """Move pure ops out of the loops on which their operands do not depend"""
 
     def run(self, op: Operation) -> None:
-        with Nesting() as nesting:
-            hoister = _Hoister(nesting)
-            for region in op.regions:
-                hoister.region(region, is_loop_body=False)
-        if not hoister.has_moved:
+        if not hoist_loop_invariants(op):
             self.preserve_all()
+
+
+def hoist_loop_invariants(root: Operation) -> bool:
+    """Does what the pass does, to the loops inside `root`. Returns whether anything has moved."""
+    with Nesting() as nesting:
+        hoister = _Hoister(nesting)
+        for region in root.regions:
+            hoister.region(region, is_loop_body=False)
+    return hoister.has_moved
 
 
 @dataclass(slots=True)

@@ -47,6 +47,13 @@ def _times_vscale(size: Index) -> Value:
     return MulIOp(factor, Operation.create("vector.vscale", [factor.type])).result
 
 
+def split_scalable_sizes(sizes: Iterable[Any]) -> tuple[list[int], list[Value], list[bool]]:
+    """For builders: the static part, the dynamic part, and which sizes came in a list of their own."""
+    given = list(sizes)
+    scalable = [isinstance(size, list | tuple) for size in given]
+    return *ext.split_indices([size[0] if isinstance(size, list | tuple) else size for size in given]), scalable
+
+
 class TileSizes(ext.Directive):
     """`[4, %size, [8]]`, where inner brackets multiply a size by `vector.vscale`."""
 
@@ -68,7 +75,7 @@ class TileSizes(ext.Directive):
         return handles, numbers, scalable
 
     @classmethod
-    def print(cls, printer: ext.OpPrinter, op: "TileUsingForOp", *_: object) -> None:
+    def print(cls, printer: ext.OpPrinter, op: Any, *_: object) -> None:
         texts = [str(size) if isinstance(size, int) else printer.name(size) for size in op.sizes]
         pairs = zip(texts, op.scalable_sizes, strict=True)
         printer.write(f"[{', '.join([f'[{text}]' if is_scalable else text for text, is_scalable in pairs])}]")
@@ -101,9 +108,7 @@ class TileUsingForOp(
         A size is a number, a handle or a parameter; in a list of its own, it is scalable.
         """
         loop_types, (target,) = split_result_type(arguments)
-        given = list(sizes)
-        scalable = [isinstance(size, list | tuple) for size in given]
-        static, dynamic = ext.split_indices([size[0] if isinstance(size, list | tuple) else size for size in given])
+        static, dynamic, scalable = split_scalable_sizes(sizes)
         if isinstance(loop_types, Type):
             loop_types = [loop_types] * (len(static) - static.count(0))
         handle = ext.as_value(target)

@@ -2,6 +2,8 @@
 
 from dialect_linalg.buffer_transform_ops import *
 from dialect_linalg.transform_ops import *
+from dialect_linalg.transform_ops.vector_hoisting import *
+from dialect_linalg.transform_ops.vectorization import *
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 apply_patterns_linalg_decompose_pack_unpack = function_builder(ApplyDecomposeTensorPackUnpackPatternsOp)
@@ -13,6 +15,7 @@ apply_patterns_linalg_fold_unit_extent_dims_via_reshapes = function_builder(
     ApplyFoldUnitExtentDimsViaReshapesPatternsOp
 )
 apply_patterns_linalg_fold_unit_extent_dims_via_slices = function_builder(ApplyFoldUnitExtentDimsViaSlicesPatternsOp)
+apply_patterns_linalg_pad_vectorization = function_builder(ApplyPadVectorizationPatternsOp)
 apply_patterns_linalg_tiling_canonicalization = function_builder(ApplyTilingCanonicalizationPatternsOp)
 apply_patterns_tensor_fold_into_pack_and_unpack = function_builder(ApplyFoldIntoPackAndUnpackPatternsOp)
 structured_continuous_tile_sizes = function_builder(ContinuousTileSizesOp)
@@ -42,6 +45,10 @@ structured_tile_using_for = function_builder(TileUsingForOp)
 structured_tile_using_forall = function_builder(TileUsingForallOp)
 structured_transpose_conv2d = value_builder(TransposeConv2DOp)
 structured_transpose_matmul = value_builder(TransposeMatmulOp)
+structured_hoist_redundant_vector_broadcasts = value_builder(HoistRedundantVectorBroadcastsOp)
+structured_hoist_redundant_vector_transfers = value_builder(HoistRedundantVectorTransfersOp)
+structured_vectorize = op_builder(VectorizeOp)
+structured_vectorize_children_and_apply_patterns = value_builder(VectorizeChildrenAndApplyPatternsOp)
 structured_bufferize_to_allocation = function_builder(BufferizeToAllocationOp)
 structured_eliminate_empty_tensors = op_builder(EliminateLinalgOpAnchoredEmptyTensorsOp)
 structured_promote_tensor = value_builder(PromoteTensorOp)
@@ -49,4 +56,6 @@ structured_rewrite_in_destination_passing_style = value_builder(RewriteInDestina
 
 _BUFFER_OPS = ["BufferizeToAllocationOp", "EliminateLinalgOpAnchoredEmptyTensorsOp", "PromoteTensorOp"]
 _BUFFER_OPS += ["RewriteInDestinationPassingStyleOp"]
-export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS)
+_VECTOR_OPS = ["ApplyPadVectorizationPatternsOp", "VectorizeChildrenAndApplyPatternsOp", "VectorizeOp"]
+_VECTOR_OPS += ["HoistRedundantVectorBroadcastsOp", "HoistRedundantVectorTransfersOp"]
+export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS + _VECTOR_OPS)
