@@ -36,6 +36,9 @@ class Builder:
         flags = {"fastmath": self.fastmath} if takes_flags and self.fastmath is not None else {}
         return kind(*arguments, **flags).result
 
+    def cast(self, kind: Kind, type: Type, value: Value) -> Value:
+        return kind(type, value).result
+
 
 _WITHOUT_FLAGS = Builder()
 
@@ -43,7 +46,7 @@ _WITHOUT_FLAGS = Builder()
 class Term:
     """A value with operators. A Python number beside it becomes a constant of its type.
 
-    Comparisons are false for NaN, and take integers as signed. `>>` shifts zeros in.
+    Comparisons are false for NaN, and take integers as signed. `>>`, `//` and `%` take them as unsigned.
     """
 
     __slots__ = ("builder", "is_float", "value")
@@ -73,7 +76,7 @@ class Term:
 
     def cast(self, kind: Kind, element: Type) -> Term:
         """The result of a conversion to another type of elements."""
-        return Term(kind(with_element_type(self.value.type, element), self.value).result, self.builder)
+        return Term(self.builder.cast(kind, with_element_type(self.value.type, element), self.value), self.builder)
 
     def resized(self, element: Type) -> Term:
         """A float in a format of another width, or an unsigned integer in another width."""
@@ -124,6 +127,12 @@ class Term:
     def __gt__(self, other: Term | float) -> Term:
         return self.compare(CmpF.OGT if self.is_float else CmpI.sgt, other)
 
+    def __le__(self, other: Term | float) -> Term:
+        return self.compare(CmpF.OLE if self.is_float else CmpI.sle, other)
+
+    def __ge__(self, other: Term | float) -> Term:
+        return self.compare(CmpF.OGE if self.is_float else CmpI.sge, other)
+
     def __neg__(self) -> Term:
         return self.apply(arith.NegFOp)
 
@@ -138,6 +147,14 @@ class Term:
 
     def __mul__(self, other: Term | float) -> Term:
         return self.apply(arith.MulFOp if self.is_float else arith.MulIOp, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __floordiv__(self, other: Term | int) -> Term:
+        return self.apply(arith.DivUIOp, other)
+
+    def __mod__(self, other: Term | int) -> Term:
+        return self.apply(arith.RemUIOp, other)
 
     def __truediv__(self, other: Term | float) -> Term:
         return self.apply(arith.DivFOp, other)

@@ -1,0 +1,1 @@
+"""From CHLO to StableHLO, and from its functions straight to linalg."""

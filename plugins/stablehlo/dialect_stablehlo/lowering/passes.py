@@ -1,0 +1,53 @@
+"""`--stablehlo-legalize-to-linalg`"""
+
+import dialect_tensor as tensor
+from dialect_arith.terms import Term
+from dialect_stablehlo.lowering.contractions import CONTRACTIONS
+from dialect_stablehlo.lowering.control_flow import CONTROL_FLOW
+from dialect_stablehlo.lowering.elementwise import ELEMENTWISE
+from dialect_stablehlo.lowering.movement import MOVEMENT
+from dialect_stablehlo.lowering.reductions import REDUCTIONS
+from dialect_stablehlo.lowering.rules import lowered_type
+from dialect_stablehlo.lowering.tensors import filled, sizes
+from dialecta.ir import Context, InsertionPoint, Operation, WalkOrder
+from dialecta.passmanager import ConversionPass
+from dialecta.rewrite import (
+    DialectConversionFoldingMode,
+    PatternGroup,
+    TypeConverter,
+    is_trivially_dead,
+    populate_function_conversions,
+)
+
+TO_LINALG = PatternGroup("stablehlo-to-linalg", ELEMENTWISE, MOVEMENT, CONTRACTIONS, REDUCTIONS, CONTROL_FLOW)
+
+
+def remove_splats(root: Operation) -> None:
+    """Ends a lowering by `TO_LINALG`. A splat that is needed as a tensor becomes a fill, and what is unused goes."""
+    for read in list(root.walk(op_class=tensor.ExtractOp)):
+        if isinstance(splat := read.operands[0].owner, tensor.SplatOp):
+            read.replace_with(splat.operands[0])
+    for op in reversed(list(root.walk(walk_order=WalkOrder.PRE_ORDER))[1:]):
+        if is_trivially_dead(op):
+            op.erase()
+        elif isinstance(op, tensor.SplatOp):
+            with InsertionPoint(op), op.location:
+                op.replace_with(filled(Term(op.operands[0]), sizes(op.result)))
+
+
+class LegalizeToLinalg(ConversionPass, name="stablehlo-legalize-to-linalg"):
+    """Lower StableHLO to linalg on tensors, scf and scalar ops, with signless integers"""
+
+    dependent_dialects = ("arith", "complex", "func", "linalg", "math", "scf", "tensor")
+    groups = (TO_LINALG, populate_function_conversions)
+    legal, illegal = (Operation,), ("stablehlo",)
+    folding_mode = DialectConversionFoldingMode.NEVER
+
+    def type_converter(self, context: Context) -> TypeConverter:
+        converter = TypeConverter(leaves_casts=True)
+        converter.add_conversion(lowered_type)
+        return converter
+
+    def run(self, op: Operation) -> None:
+        super().run(op)
+        remove_splats(op)
