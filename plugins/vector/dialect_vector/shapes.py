@@ -22,7 +22,9 @@ UNIT = Dim(1)
 
 def dims_of(type: Type) -> list[Dim]:
     """None for a scalar."""
-    return list(map(Dim, type.shape, type.scalable_dims)) if isinstance(type, VectorType) else []
+    if not isinstance(type, VectorType):
+        return []
+    return type.context.cached((Dim, type), lambda: list(map(Dim, type.shape, type.scalable_dims))).copy()
 
 
 def shape_of(type: Type) -> list[int]:
@@ -34,7 +36,10 @@ def rank_of(type: Type) -> int:
 
 
 def vector_type(dims: Sequence[Dim], element: Type) -> VectorType:
-    return VectorType.get([dim.size for dim in dims], element, scalable=[dim.is_scalable for dim in dims])
+    def build() -> VectorType:
+        return VectorType.get([dim.size for dim in dims], element, scalable=[dim.is_scalable for dim in dims])
+
+    return element.context.cached((vector_type, element, *dims), build)
 
 
 def vector_or_scalar(dims: Sequence[Dim], element: Type) -> Type:

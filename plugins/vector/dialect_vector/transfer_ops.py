@@ -87,11 +87,13 @@ class TransferOp(FoldedByRules, DestinationStyleOpInterface, MaskableOpInterface
 
     @property
     def base_dims(self) -> list[int | None]:
-        return base_dims_of(self.permutation_map.value)
+        map = self.permutation_map
+        return map.context.cached((base_dims_of, map), lambda: base_dims_of(map.value)).copy()
 
     @property
     def in_bounds_flags(self) -> list[bool]:
-        return [BoolAttr(flag).value for flag in self.in_bounds]
+        flags = self.in_bounds
+        return flags.context.cached((BoolAttr, flags), lambda: [BoolAttr(flag).value for flag in flags]).copy()
 
     @property
     def is_minor_identity(self) -> bool:

@@ -32,10 +32,10 @@ def insert_overwrites_insert(op: InsertOp) -> Folded:
 
 @InsertOp.fold_rule
 def insert_of_constants(op: InsertOp) -> Folded:
-    dest, stored, position, type = numeric_constant(op.dest), op.valueToStore.constant, op.known_position, op.dest.type
-    if dest is None or position is None or type.scalable or not op.has_fitting_value:
+    if not isinstance(stored := op.valueToStore.constant, IntegerAttr | FloatAttr | DenseElementsAttr):
         return None
-    if not isinstance(stored, IntegerAttr | FloatAttr | DenseElementsAttr):
+    dest, position, type = numeric_constant(op.dest), op.known_position, op.dest.type
+    if dest is None or position is None or type.scalable or not op.has_fitting_value:
         return None
     if type.num_elements > (SPELLING_LIMIT if op.result.has_one_use else FOLD_LIMIT):
         return None

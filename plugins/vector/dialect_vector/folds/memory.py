@@ -24,7 +24,7 @@ def _reads_back(read: TransferReadOp, write: TransferWriteOp) -> bool:
 @TransferReadOp.fold_rule
 def read_after_write(op: TransferReadOp) -> Folded:
     """read(write(x, t, i), i) → x, past writes elsewhere"""
-    if op.masking_op is not None:
+    if not isinstance(op.base.owner, TransferWriteOp) or op.masking_op is not None:
         return None
     for write in recent_producers(op.base, TransferWriteOp, lambda write: write.base):
         if _reads_back(op, write):

@@ -28,7 +28,7 @@ from dialect_vector.shapes import Dim, dims_of, mask_type, shape_of
 from dialect_vector.transfer_ops import TransferOp, TransferReadOp, TransferWriteOp
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
-from dialecta.ir import AffineDimExpr, InsertionPoint, MemRefType, Operation, Value
+from dialecta.ir import AffineDimExpr, AffineMap, AffineMapAttr, InsertionPoint, MemRefType, Operation, Type, Value
 from dialecta.rewrite import NoMatchError, PatternGroup, pattern
 
 _IN_LOOPS = PatternGroup("transfers-in-loops")
@@ -87,6 +87,24 @@ def stack_buffer(user: Operation, type: MemRefType, alignment: int | None = None
     return memref.AllocaOp(type, [], [], alignment=alignment, ip=InsertionPoint.at_block_begin(region.entry)).memref
 
 
+def _sum(start: Value, distance: Index) -> Value:
+    """Tuned: `affine.folded_apply` would compose and simplify a map for each row, at half of the lowering's time."""
+    known = ext.constant_index(start)
+    if known is not None and isinstance(distance, int):
+        return index_value((known + distance + (1 << 63)) % (1 << 64) - (1 << 63))
+    if known == 0 or distance == 0:
+        return start if distance == 0 else index_value(distance)
+    number = distance if isinstance(distance, int) else None
+    operands = [start] if isinstance(distance, int) else [start, distance]
+
+    def prepare() -> Callable[[list[Value], Sequence[Type]], Operation]:
+        total = AffineDimExpr.get(0) + (AffineDimExpr.get(1) if number is None else number)
+        map = AffineMapAttr.get(AffineMap.get(len(operands), 0, [total]))
+        return affine.AffineApplyOp.factory({"map": map}, start.context)
+
+    return start.context.cached((_sum, number), prepare)(operands, [start.type]).result
+
+
 class _Place(NamedTuple):
     """Where a part of a transfer is, once the first dimensions of its vector have indices."""
 
@@ -99,9 +117,7 @@ class _Place(NamedTuple):
         dim, indices = self.op.base_dims[len(self.position)], list(self.indices)
         if dim is None:
             return self._replace(position=(*self.position, index))
-        indices[dim] = index_value(
-            affine.folded_apply(AffineDimExpr.get(0) + AffineDimExpr.get(1), [indices[dim], index])
-        )
+        indices[dim] = _sum(indices[dim], index)
         return _Place(self.op, indices, (*self.position, index), (*self.mask_position, index))
 
     def condition(self, mask_at: Callable[[Sequence[Index]], Value]) -> Value | None:
@@ -244,11 +260,12 @@ def transfer_in_loops(op: TransferReadOp | TransferWriteOp, *, target_rank: int,
 @pattern(group=_BY_ELEMENTS)
 def transfer_by_elements(op: TransferReadOp | TransferWriteOp) -> Carried | None:
     """A transfer of rank 1 whose elements are not next to each other → a loop over them"""
-    base, dims = op.base.type, dims_of(op.vector_type)
-    if len(dims) != 1 or not isinstance(base, MemRefType) or op.masking_op or not holds_scalars(op):
+    base = op.base.type
+    if len(op.in_bounds) != 1 or not isinstance(base, MemRefType):
         return None
-    if op.is_minor_identity and has_unit_last_stride(base):
+    if (op.is_minor_identity and has_unit_last_stride(base)) or op.masking_op or not holds_scalars(op):
         return None
+    dims = dims_of(op.vector_type)
 
     def step(lane: Value, carried: Carried) -> Carried:
         place = _Place(op, op.indices).advanced(lane)

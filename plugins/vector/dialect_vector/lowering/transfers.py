@@ -17,6 +17,8 @@ from dialecta.ir import (
     AffineDimExpr,
     AffineMap,
     AffineMapAttr,
+    ArrayAttr,
+    BoolAttr,
     MemRefType,
     Operation,
     ShapedType,
@@ -38,9 +40,15 @@ def lower_transfers(max_rank: int = 1) -> PatternGroup:
     return configured(_TO_LOADS_AND_STORES, max_rank=max_rank)
 
 
-def _map_along(base: Value, along: BaseDims) -> AffineMapAttr:
-    results = [AffineConstantExpr.get(0) if dim is None else AffineDimExpr.get(dim) for dim in along]
-    return AffineMapAttr.get(AffineMap.get(ShapedType(base.type).rank, 0, results))
+def _attributes(base: Value, along: BaseDims, in_bounds: Sequence[bool]) -> tuple[AffineMapAttr, ArrayAttr]:
+    """A transfer's `permutation_map` and `in_bounds`, which all the rows of one that is unrolled share."""
+
+    def build() -> tuple[AffineMapAttr, ArrayAttr]:
+        results = [AffineConstantExpr.get(0) if dim is None else AffineDimExpr.get(dim) for dim in along]
+        map = AffineMap.get(ShapedType(base.type).rank, 0, results)
+        return AffineMapAttr.get(map), ArrayAttr.get([BoolAttr.get(flag) for flag in in_bounds])
+
+    return base.context.cached((_attributes, base.type, tuple(along), *in_bounds), build)
 
 
 def read(
@@ -53,8 +61,8 @@ def read(
     padding: Value,
 ) -> Value:
     """Builds a `transfer_read` of a base that holds scalars."""
-    type = vector_type(dims, padding.type)
-    return TransferReadOp(type, base, indices, _map_along(base, along), padding, list(in_bounds), mask).vector
+    map, flags = _attributes(base, along, in_bounds)
+    return TransferReadOp(vector_type(dims, padding.type), base, indices, map, padding, flags, mask).vector
 
 
 def write(
@@ -67,7 +75,7 @@ def write(
 ) -> TransferWriteOp:
     """Builds a `transfer_write`, which has a result if the base is a tensor."""
     result = None if isinstance(base.type, MemRefType) else base.type
-    return TransferWriteOp(result, vector, base, indices, _map_along(base, along), list(in_bounds), mask)
+    return TransferWriteOp(result, vector, base, indices, *_attributes(base, along, in_bounds), mask)
 
 
 def memref_of(op: TransferOp) -> Value[MemRefType]:
@@ -132,7 +140,7 @@ def _reread(op: TransferReadOp, kept: Sequence[int]) -> Value:
 
 
 def _can_rearrange(op: TransferOp) -> bool:
-    return op.masking_op is None and holds_scalars(op) and not op.is_minor_identity
+    return not op.is_minor_identity and op.masking_op is None and holds_scalars(op)
 
 
 @pattern(group=LOWER_PERMUTATION_MAPS)
