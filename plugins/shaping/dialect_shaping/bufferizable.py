@@ -82,6 +82,10 @@ class Analysis(Protocol):
     @property
     def allows_new_buffers_in_loops(self) -> bool: ...
 
+    @property
+    def has_value_semantics(self) -> bool:
+        """Whether the function must neither change nor return the buffers of its arguments."""
+
     def summary(self, function: Operation | None) -> FunctionSummary | None:
         """None if the function may do anything to its arguments."""
 

@@ -74,6 +74,9 @@ def cast_cannot_fail(source: MemRefType, dest: MemRefType) -> bool:
     have, want = memref.strided_layout(source), memref.strided_layout(dest)
     if have is None or want is None or not memref.CastOp.are_cast_compatible([source], [dest]):
         return False
+    if dest.has_identity_layout and not source.has_identity_layout and DYNAMIC in want.strides:
+        # Such a stride is not free: it is the product of the sizes after it.
+        return DYNAMIC not in have.strides and have == memref.strided_layout(memref.view_type(source, source.shape))
     return is_as_static([*have.strides, have.offset], [*want.strides, want.offset])
 
 
