@@ -60,6 +60,7 @@ class Facts:
         self._zeros: list[Linear] = []
         self._non_negatives: list[Linear] = []
         self._mentioned: dict[Value | Size, None] = {}
+        self._quotients: dict[object, Linear] = {}
         self._unexamined: list[Value | Size] = []
         self._allowance: Iterator[None] = itertools.repeat(None, _MOST_EXAMINED)
 
@@ -108,10 +109,13 @@ class Facts:
         return self.unknown() if lhs.factors else rhs * lhs.constant
 
     def floor_quotient(self, dividend: Quantity, divisor: int) -> Linear:
-        """For a positive divisor."""
-        quotient = self.unknown()
-        self.ordered(0, self.of(dividend) - quotient * divisor, divisor - 1)
-        return quotient
+        """For a positive divisor. The same division always gives the same unknown."""
+        total = self.of(dividend)
+        key = frozenset(total.factors.items()), total.constant, divisor
+        if key not in self._quotients:
+            self._quotients[key] = self.unknown()
+            self.ordered(0, total - self._quotients[key] * divisor, divisor - 1)
+        return self._quotients[key]
 
     def equal(self, first: Quantity, second: Quantity) -> None:
         self._zeros.append(self.of(first) - self.of(second))
