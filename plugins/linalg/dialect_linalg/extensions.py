@@ -39,6 +39,9 @@ RELAYOUT_PATTERN_OPS = Extension(
 BUFFER_OPS = Extension(
     "transform.structured", requires=["linalg", "bufferization"], module="dialect_linalg.buffer_transform_ops"
 )
+PADDING_OPS = Extension(
+    "transform.structured", requires=["linalg", "scf", "bufferization"], module="dialect_linalg.transform_ops.padding"
+)
 COPY_OP = Extension(["linalg", "transform.bufferization"], module="dialect_linalg.allocations")
 MATCH_OPS = Extension("transform.match", requires=["linalg"], module="dialect_linalg.match_ops")
 VECTORIZATION = Extension(

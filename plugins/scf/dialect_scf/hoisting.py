@@ -93,6 +93,12 @@ def _pairs(loop: ForOp, position: int) -> list[_Pair]:
     return pairs
 
 
+def hoistable_reads(loop: ForOp) -> dict[Value, Value]:
+    """Each part that `hoist_invariant_subsets` would make the loop carry, and what the body writes back to it."""
+    tensors = [at for at, type in enumerate(loop.results.types) if isinstance(type, RankedTensorType)]
+    return {pair.read.this_op.result: pair.write.inserted for at in tensors for pair in _pairs(loop, at)}
+
+
 def _is_safe_without_iterations(pair: _Pair, loop: ForOp) -> bool:
     if is_speculatable(pair.read.this_op) and is_speculatable(pair.write.this_op):
         return True

@@ -11,6 +11,8 @@ from dialect_transform import (
 )
 from dialecta.dialects.ext import Operand, Result
 from dialecta.ir import (
+    ArrayAttr,
+    IntegerAttr,
     Operation,
     Value,
 )
@@ -23,6 +25,10 @@ def split_result_type(arguments: Sequence[Any]) -> tuple[Any, Sequence[Any]]:
     if isinstance(arguments[0], Value | Operation):
         return AnyOpType.get(context=arguments[0].context), arguments
     return arguments[0], arguments[1:]
+
+
+def integers_in(array: ArrayAttr) -> list[int]:
+    return [IntegerAttr(item).value for item in array]
 
 
 class RewriteEachOp(TransformEachOp, extension=STRUCTURED_OPS):

@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from dialect_transform import SilenceableFailure, TransformOp, TransformState
 from dialecta.dialects.ext import Index
 from dialecta.ir import Attribute, IndexType, IntegerAttr, Operation, Value
+from dialecta.rewrite import NoMatchError
 
 
 @contextmanager
 def silenceably(op: TransformOp, target: Operation) -> Iterator[None]:
-    """Turns the `ValueError` of a transformation that does not apply into a failure of `op`."""
+    """Turns the `ValueError` or `NoMatchError` of a transformation that does not apply into a failure of `op`."""
     try:
         yield
-    except ValueError as error:
+    except (ValueError, NoMatchError) as error:
         raise op.silenceable(str(error)).note("target op", target.location) from None
 
 

@@ -223,7 +223,7 @@ def _permutation_of(op: object) -> list[int] | None:
     return permutation if permuted(source.value.type.shape, permutation) == output.value.type.shape else None
 
 
-def _with_transposed_side(
+def with_transposed_side(
     op: RelayoutOp, source: Value[Any], dest: Value[Any], permutation: Sequence[int], is_packed_side: bool
 ) -> RelayoutOp | None:
     """Builds `op` for a packed or an unpacked tensor that is the old one transposed."""
@@ -247,7 +247,7 @@ def transpose_of_relayout(op: StructuredOp) -> Rewritten:
     producer = op.operands[0].owner if op.operands else None
     if not isinstance(producer, RelayoutOp) or (permutation := _permutation_of(op)) is None:
         return None
-    return _with_transposed_side(producer, producer.source, op.operands[1], permutation, isinstance(producer, PackOp))
+    return with_transposed_side(producer, producer.source, op.operands[1], permutation, isinstance(producer, PackOp))
 
 
 @pattern(group=INTO_RELAYOUTS)
@@ -256,4 +256,4 @@ def relayout_of_transpose(op: PackOp | UnPackOp) -> Rewritten:
     producer = op.source.owner
     if not isinstance(producer, StructuredOp) or (permutation := _permutation_of(producer)) is None:
         return None
-    return _with_transposed_side(op, producer.operands[0], op.dest, inverse(permutation), isinstance(op, UnPackOp))
+    return with_transposed_side(op, producer.operands[0], op.dest, inverse(permutation), isinstance(op, UnPackOp))

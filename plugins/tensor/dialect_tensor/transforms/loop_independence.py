@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialect_affine import folded_apply
 from dialect_shaping import Slice, index_value, with_shape
-from dialect_shaping.value_bounds import Bound, Facts, Size
+from dialect_shaping.value_bounds import Bound, Facts, Quantity, Size
 from dialect_tensor.creation_ops import EmptyOp
 from dialect_tensor.growth_ops import PadOp, padded_shape
 from dialect_tensor.query_ops import size_of, sizes_of
@@ -14,21 +14,22 @@ from dialecta.ir import DYNAMIC, AffineExpr, InsertionPoint, Operation, Value
 from dialecta.rewrite import NoMatchError
 
 
-def _upper_bound(index: Index, loop: Operation) -> Index | Bound:
-    """In terms of what is defined outside the loop."""
+def upper_bound_outside(index: Quantity, loop: Operation) -> Index | Bound:
+    """In terms of what is defined outside the loop. Raises `NoMatchError` if there is none."""
 
     def is_outside(item: Value | Size) -> bool:
         value = item.value if isinstance(item, Size) else item
         return not any(region.defines(value) for region in loop.regions)
 
-    if isinstance(index, int) or is_outside(index):
+    if isinstance(index, int) or (isinstance(index, Value) and is_outside(index)):
         return index
     if not (bounds := Facts(is_outside).bounds(index)[1]):
         raise NoMatchError("could not make target op loop-independent")
     return min(bounds, key=lambda bound: (len(bound.sum.factors), bound.constant))
 
 
-def _built(bound: Index | Bound) -> Index:
+def build_bound(bound: Index | Bound) -> Index:
+    """Builds what `upper_bound_outside` found, for use as a size."""
     if not isinstance(bound, Bound):
         return bound
     terms = [AffineExpr.get_symbol(number) * factor for number, factor in enumerate(bound.sum.factors.values())]
@@ -46,11 +47,11 @@ def make_loop_independent(op: Operation, loop: Operation) -> Operation:
     if not isinstance(op, EmptyOp) and not (isinstance(op, PadOp) and op.uniform_value is not None):
         raise NoMatchError("unsupported payload op")
     varying = op.mixed_sizes if isinstance(op, EmptyOp) else op.mixed_low + op.mixed_high
-    bounds = [_upper_bound(index, loop) for index in varying]
+    bounds = [upper_bound_outside(index, loop) for index in varying]
     if bounds == varying:
         return op
     with InsertionPoint(op), op.location:
-        larger, type = list(map(_built, bounds)), op.result.type
+        larger, type = list(map(build_bound, bounds)), op.result.type
         whole: Value
         if isinstance(op, EmptyOp):
             whole, slice = EmptyOp(larger, type.element_type, type.encoding).result, Slice.whole(varying)

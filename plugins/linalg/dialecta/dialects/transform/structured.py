@@ -2,6 +2,7 @@
 
 from dialect_linalg.buffer_transform_ops import *
 from dialect_linalg.transform_ops import *
+from dialect_linalg.transform_ops.padding import *
 from dialect_linalg.transform_ops.vector_hoisting import *
 from dialect_linalg.transform_ops.vectorization import *
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
@@ -27,6 +28,8 @@ structured_flatten_elementwise = value_builder(FlattenElementwiseLinalgOp)
 structured_fuse = function_builder(FuseOp)
 structured_fuse_into_containing_op = function_builder(FuseIntoContainingOp)
 structured_generalize = value_builder(GeneralizeOp)
+structured_hoist_pad = value_builder(HoistPadOp)
+structured_hoist_pad_build_packing_loop_nest = value_builder(HoistPadBuildPackingLoopNestOp)
 structured_insert_slice_to_copy = value_builder(InsertSliceToCopyOp)
 structured_interchange = value_builder(InterchangeOp)
 structured_linalg_copy_to_memref = value_builder(LinalgCopyToMemrefOp)
@@ -34,6 +37,12 @@ structured_lower_pack = function_builder(LowerPackOp)
 structured_lower_unpack = function_builder(LowerUnPackOp)
 structured_match = value_builder(MatchOp)
 structured_multitile_sizes = function_builder(MultiTileSizesOp)
+structured_pack = value_builder(PackOp)
+structured_pack_greedily = value_builder(PackGreedilyOp)
+structured_pack_transpose = function_builder(PackTransposeOp)
+structured_pad = function_builder(PadOp)
+structured_pad_tiling_interface = function_builder(PadTilingInterfaceOp)
+structured_promote = value_builder(PromoteOp)
 structured_replace = value_builder(ReplaceOp)
 structured_scalarize = value_builder(ScalarizeOp)
 structured_specialize = value_builder(SpecializeOp)
@@ -55,7 +64,7 @@ structured_promote_tensor = value_builder(PromoteTensorOp)
 structured_rewrite_in_destination_passing_style = value_builder(RewriteInDestinationPassingStyleOp)
 
 _BUFFER_OPS = ["BufferizeToAllocationOp", "EliminateLinalgOpAnchoredEmptyTensorsOp", "PromoteTensorOp"]
-_BUFFER_OPS += ["RewriteInDestinationPassingStyleOp"]
+_BUFFER_OPS += ["PadOp", "PadTilingInterfaceOp", "RewriteInDestinationPassingStyleOp"]
 _VECTOR_OPS = ["ApplyPadVectorizationPatternsOp", "VectorizeChildrenAndApplyPatternsOp", "VectorizeOp"]
 _VECTOR_OPS += ["HoistRedundantVectorBroadcastsOp", "HoistRedundantVectorTransfersOp"]
 export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS + _VECTOR_OPS)
