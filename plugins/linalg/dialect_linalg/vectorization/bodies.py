@@ -1,13 +1,14 @@
 """Runs the scalar ops of a body on vectors."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from dialect_linalg.classification import contraction_body
 from dialect_linalg.scalars import are_multiply_and_add
 from dialect_linalg.structured import StructuredOp
 from dialect_linalg.transforms.widening import widen
 from dialect_vector.combining import kind_of
-from dialect_vector.shapes import Dim, dims_of, rank_of
+from dialect_vector.lowering.building import broadcast
+from dialect_vector.shapes import dims_of, rank_of
 from dialect_vector.whole_transfers import require_lane_types
 from dialecta.dialects import ext
 from dialecta.ir import Attribute, Operation, Value
@@ -29,11 +30,6 @@ def require_elementwise(ops: Iterable[Operation]) -> None:
 class Widened(dict[Value, Value]):
     """What stands for each value of a body: a vector, or a scalar if all lanes agree."""
 
-    def __init__(self, arguments: Mapping[Value, Value], stretch: Callable[[Value, Sequence[Dim]], Value]) -> None:
-        """`stretch` repeats a scalar or a vector of lower rank to fill the given dimensions."""
-        super().__init__(arguments)
-        self._stretch = stretch
-
     def __missing__(self, outer: Value) -> Value:
         return outer
 
@@ -42,7 +38,7 @@ class Widened(dict[Value, Value]):
         operands = [self[operand] for operand in op.operands]
         widest = max([value.type for value in (operands if mask is None else [mask])], key=rank_of, default=None)
         if widest is not None and rank_of(widest):
-            operands = [self._stretch(operand, dims_of(widest)) for operand in operands]
+            operands = [broadcast(operand, dims_of(widest)) for operand in operands]
         self.update(zip(op.results, widen(op, operands, mask) if operands else op.clone().results, strict=True))
 
 

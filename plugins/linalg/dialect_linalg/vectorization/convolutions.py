@@ -103,14 +103,16 @@ class _Convolution:
 
     def _step(self, image: Value, tap: Value | None, total: Value) -> Value:
         body, arguments = self.body, self.op.body.arguments
+        if tap is not None and not self.reduced and len(self.loops[2]) > 1:
+            tap = self._stretch(tap, dims_of(total.type))
         if body is not None and tap is not None:
             if self.reduced or len(self.loops[2]) == 1 or isinstance(arguments[2].type, FloatType):
                 return self._multiply_add(body, body.factor(0, image), body.factor(1, tap), total)
-        values = Widened({arguments[0]: image, arguments[1]: tap or image, arguments[2]: total}, self._stretch)
+        values = Widened({arguments[0]: image, arguments[1]: tap or image, arguments[2]: total})
         *steps, end = self.op.body.operations
         for op in steps:
             values.run(op)
-        return self._stretch(values[end.operands[0]], dims_of(total.type))
+        return broadcast(values[end.operands[0]], dims_of(total.type))
 
     def _multiply_add(self, body: MultiplyAdd, image: Value, tap: Value, total: Value) -> Value:
         if self.reduced:
@@ -120,7 +122,7 @@ class _Convolution:
             return vector.ContractionOp.over([image, tap, total], loops, reduced, body.kind).result
         if len(self.loops[2]) == 1:
             return vector.OuterProductOp(total.type, image, tap, total, body.kind).result
-        return vector.FMAOp(image, self._stretch(tap, dims_of(total.type)), total).result
+        return vector.FMAOp(image, tap, total).result
 
     def _flattened(self, lanes: Value) -> Value:
         if not self.is_flat:

@@ -72,9 +72,12 @@ class Lanes:
         map, shape = self.maps[position], shape_of(self.op.operands[position].type)
         indices = [index_value(expr.value if isinstance(expr, AffineConstantExpr) else 0) for expr in map.results]
         places = {expr.position: dim for dim, expr in enumerate(map.results) if isinstance(expr, AffineDimExpr)}
-        mask = self.mask(list(places))
+        # Where only `vscale` makes a vector too long, its spare lanes are simply out of bounds.
+        mask = None if all(self.sizes[loop] == self.dims[loop].size for loop in places) else self.mask(list(places))
         inside = {
-            loop: mask is not None or self._trusts_sizes or fits(self.dims[loop], shape[dim])
+            loop: mask is not None
+            or (self._trusts_sizes and shape[dim] == DYNAMIC)
+            or fits(self.dims[loop], shape[dim])
             for loop, dim in places.items()
         }
         in_bounds = [inside.get(loop, all(inside.values())) for loop in loops]

@@ -74,7 +74,7 @@ def _run_body(lanes: Lanes) -> list[Value]:
     op, reductions = lanes.op, _reductions(lanes)
     _expand_affine_ops(op)
     kept = {position: sorted(plain_loops(lanes.maps[position])) for position in op.init_positions}
-    values, slopes = Widened({}, broadcast), Slopes(lanes)
+    values, slopes = Widened(), Slopes(lanes)
     for position, (argument, operand) in enumerate(zip(op.body.arguments, op.operands, strict=True)):
         if argument.has_uses:
             is_shaped = isinstance(operand.type, ShapedType)
