@@ -221,6 +221,41 @@ def test_pad(low, script, dynamic):
     check(arrays, pad(low, [1, 2]), script, expected, dynamic)
 
 
+READ_ROW = """%v = vector.transfer_read %p[%c3, %c0], %zero {in_bounds = [true]} : tensor<4x4xi32>, vector<4xi32>
+    %r = vector.transfer_write %v, %b[%c0, %c0] : vector<4xi32>, !b"""
+READ_ALL = """%v = vector.transfer_read %p[%c0, %c0], %zero : tensor<4x4xi32>, vector<4x4xi32>
+    %r = vector.transfer_write %v, %b[%c0, %c0] : vector<4x4xi32>, !b"""
+WRITE_AND_TRIM = """%v = arith.constant dense<9> : vector<4xi32>
+    %w = vector.transfer_write %v, %p[%c0, %c0] : vector<4xi32>, tensor<4x4xi32>
+    %s = tensor.extract_slice %w[0, 0] [2, 3] [1, 1] : tensor<4x4xi32> to !a
+    %r = tensor.insert_slice %s into %b[0, 0] [2, 3] [1, 1] : !a into !b"""
+INSERT = "%r = tensor.insert_slice %p into %b[1, 2] [4, 4] [1, 1] : tensor<4x4xi32> into !b"
+
+
+@pytest.mark.parametrize(
+    ("use", "rows", "stays"),
+    [
+        (READ_ALL, 2, False),
+        (READ_ROW, 2, True),
+        (READ_ROW, 4, False),
+        (WRITE_AND_TRIM, 2, True),
+        (INSERT, 2, False),
+        (WRITE_AND_TRIM.replace("vector<4x", "vector<3x4x"), 2, False),
+    ],
+)
+def test_pads_fold_into_transfers_that_run_along_the_padding(use, rows, stays):
+    arrays = arrays_of([rows, 3], [5, 6])
+    padded = pad([0, 0], [4 - rows, 1]).replace("%r", "%p").replace("!b", "tensor<4x4xi32>")
+    constants = "%c0 = arith.constant 0 : index\n%c3 = arith.constant 3 : index\n%zero = arith.constant 0 : i32"
+    script = """%f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+        transform.apply_patterns to %f { transform.apply_patterns.linalg.pad_vectorization } : !transform.any_op"""
+    with Context():
+        payload = function(arrays, f"{constants}\n{padded}\n{use}")
+        after = interpret(with_script(payload, script))
+        assert ("tensor.pad" in str(after)) == stays
+        np.testing.assert_array_equal(*[compile_module(module).f(*arrays) for module in (Module.parse(payload), after)])
+
+
 @pytest.mark.parametrize(("sizes", "dynamic"), [(None, ""), ([4, 4], ""), ([4, 4], "b")])
 def test_an_insertion_leaves_the_rest(sizes, dynamic):
     part, whole = arrays = arrays_of([2, 3], [5, 2, 6])

@@ -71,7 +71,7 @@ class TileSizes(ext.Directive):
             if scalable[-1]:
                 parser.expect("]")
 
-        parser.parse_list(size, "[]")
+        parser.parse_list(size, "[]", where=" in dynamic index list")
         return handles, numbers, scalable
 
     @classmethod

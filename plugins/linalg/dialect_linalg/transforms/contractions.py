@@ -27,8 +27,10 @@ from dialecta.ir import (
     FloatAttr,
     InsertionPoint,
     IntegerAttr,
+    IntegerType,
     Operation,
     Value,
+    VectorType,
 )
 from dialecta.rewrite import DominanceInfo, NoMatchError, PatternGroup, Rewritten, pattern
 
@@ -95,7 +97,9 @@ def drop_unit_window(op: StructuredOp) -> NamedOp:
             at, sizes, shape = word.upper().index(letter), sizes_of(value), value.type.shape
             whole = Slice.whole([*sizes[:at], 1, *sizes[at + 1 :]])
             slices.append(ExtractSliceOp.of_slice(value, whole, with_shape(value.type, shape[:at] + shape[at + 1 :])))
-        new = lower.complete(slices[:-1], slices[-1:], **{name: [numbers[kept]] for name, numbers in steps.items()})
+        one_step = VectorType.get([1], IntegerType.get_signless(64))
+        kept_steps = {name: DenseElementsAttr.from_words(one_step, [numbers[kept]]) for name, numbers in steps.items()}
+        new = lower.complete(slices[:-1], slices[-1:], **kept_steps)
         op.replace_with(InsertSliceOp.of_slice(new.results[0], operands[-1], slices[-1].slice))
     return new
 
