@@ -14,7 +14,7 @@ M = "memref<1000xf32>"
 
 
 def bufferized(text):
-    return run_passes(text, "lower-to-llvm{until=loops},canonicalize")
+    return run_passes(text, "lower-to-llvm{until=loops optimize=false},canonicalize")
 
 
 def events(text):

@@ -200,7 +200,7 @@ def compile_module(
     with root.context.running_definitions("cannot compile the module"):
         definitions = _prepare_symbols(root, bool(shared_libs))
     escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]
-    lower_to_llvm(root, checked=checked, threads=threads)
+    lower_to_llvm(root, checked=checked, threads=threads, optimize=opt_level > 0)
     engine = GuardedEngine(root, symbols, escapes, opt_level, shared_libs, threads or 0)
     for symbol in symbols:
         engine.raw_lookup(symbol)  # an unresolved symbol is reported now, not at the first call

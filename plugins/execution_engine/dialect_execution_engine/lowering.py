@@ -25,6 +25,7 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
 
     until: str = option(default="", help="Stop before this phase, such as `buffers`, or before this order number")
     checked: bool = option(default=False, help="Assert that accesses are in bounds and that divisors are not zero")
+    optimize: bool = option(default=True, help="Run the stages that only make the code faster")
     threads: int = option(
         default=0, help="How many threads the code will have, for stages to plan by; 0 means all cores"
     )
@@ -52,8 +53,10 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
             raise error
 
 
-def lower_to_llvm(module: Module | Operation, *, checked: bool = False, threads: int | None = None) -> None:
+def lower_to_llvm(
+    module: Module | Operation, *, checked: bool = False, threads: int | None = None, optimize: bool = True
+) -> None:
     """Lowers a module in place, and drops its transform scripts. An op that has no lowering is an `MLIRError`."""
     manager = PassManager("builtin.module", module.context)
-    manager.add(LowerToLLVM(checked=checked, threads=threads or 0))
+    manager.add(LowerToLLVM(optimize=optimize, checked=checked, threads=threads or 0))
     manager.run(module.operation)

@@ -40,7 +40,7 @@ from dialecta._plugins.installed import installed_registry
 from dialecta.execution_engine import compile_module
 for table in installed_registry().entries.values():
     for name, entries in list(table.items()):
-        entries[:] = [entry for entry in entries if not entry.module.startswith("dialect_bufferization")]
+        entries[:] = [entry for entry in entries if not entry.module.startswith(("dialect_bufferization", "dialect_cpu"))]
         if not entries:
             del table[name]
 compile_module("!t = tensor<2xf32> func.func @f(%x: !t) -> !t { %0 = linalg.exp ins(%x : !t) outs(%x : !t) -> !t return %0 : !t }")

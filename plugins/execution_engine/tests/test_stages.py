@@ -44,7 +44,7 @@ def test_a_dialect_joins_at_any_stage(order):
 
 def test_stopping_before_a_phase():
     assert "linalg.fill" in run_passes(LOOP, "lower-to-llvm{until=loops}")
-    assert "scf.for" in run_passes(LOOP, "lower-to-llvm{until=branches}")
+    assert "scf.for" in run_passes(LOOP, "lower-to-llvm{until=branches optimize=false}")
     assert "llvm.store" in run_passes(LOOP, "lower-to-llvm")
     with pytest.raises(MLIRError, match="nor one of the phases import, schedule"):
         run_passes(LOOP, "lower-to-llvm{until=dawn}")

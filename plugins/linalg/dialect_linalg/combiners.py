@@ -57,12 +57,12 @@ def neutral_element(combiner: Operation) -> Attribute | None:
     return IntegerAttr.get(element, to_signed(number(width), width)) if width else None
 
 
-def combiners_of(op: StructuredOp) -> list[Operation]:
+def combiners_of(op: StructuredOp, *, on_buffers: bool = False) -> list[Operation]:
     """For each result, the op that combines a new term with its old element.
 
     Raises `ValueError` unless each result is a plain reduction, which nothing else in the body looks at.
     """
-    if not op.has_pure_tensor_semantics:
+    if not (on_buffers or op.has_pure_tensor_semantics):
         raise ValueError("expected operation to have tensor semantics")
     reductions = {loop for loop, kind in enumerate(op.iterators()) if kind is IteratorType.reduction}
     combiners, maps = [], op.maps()

@@ -19,7 +19,7 @@ DECOMPOSITIONS = Stage(
 )
 # It frees a buffer of its own, which the deallocation of temporaries would refuse.
 BUFFER_SOFTMAX = Stage("linalg.softmax", Phase.LOOPS - 10, "linalg-decompose-ops{on-memrefs}")
-TO_LOOPS = Stage("linalg", Phase.LOOPS, "convert-linalg-to-loops")
+TO_LOOPS = Stage("linalg", Phase.LOOPS + 100, "convert-linalg-to-loops")
 CHECKS = Extension(["linalg", "RuntimeVerifiableOpInterface"], module="dialect_linalg.checks")
 STRUCTURED_OPS = Extension("transform.structured", requires=["linalg", "scf"], module="dialect_linalg.transform_ops")
 COMPLEX_SCALARS = Extension("linalg.complex", module="dialect_linalg.complex_scalars")

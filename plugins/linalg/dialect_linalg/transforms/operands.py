@@ -11,7 +11,7 @@ from dialect_linalg.structured import StructuredOp
 from dialect_linalg.transforms.accesses import Access, SizeSources, accesses_of, is_parallel, with_accesses
 from dialect_linalg.values import new_like
 from dialect_shaping import index_value
-from dialect_tensor import EmptyOp, ExtractOp
+from dialect_tensor import CastOp, EmptyOp, ExtractOp
 from dialecta.ir import (
     AffineConstantExpr,
     AffineMap,
@@ -153,15 +153,20 @@ def _is_overwritten(op: StructuredOp, output: Access) -> bool:
     return all(size > 0 for loop, size in enumerate(op.static_loop_sizes()) if loop not in plain_loops(output.map))
 
 
+def _is_empty(tensor: Value) -> bool:
+    """Canonicalization puts a cast after an empty tensor whose sizes are constants."""
+    return isinstance((tensor.owner.source if isinstance(tensor.owner, CastOp) else tensor).owner, EmptyOp)
+
+
 @pattern(group=FRESH_OUTPUTS, benefit=2)
 def overwrite_empty_tensor(op: GenericOp) -> Rewritten:
     """op(outs: x) → op(outs: empty), where the elements of x do not matter"""
-    if not op.results or all(isinstance(value.owner, EmptyOp) for value in op.outputs):
+    if not op.results or all(map(_is_empty, op.outputs)):
         return None
     outputs = accesses_of(op)[1]
     inits = [
         output.value
-        if output.is_read or isinstance(output.value.owner, EmptyOp) or not _is_overwritten(op, output)
+        if output.is_read or _is_empty(output.value) or not _is_overwritten(op, output)
         else new_like(output.value)
         for output in outputs
     ]
