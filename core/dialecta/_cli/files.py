@@ -9,33 +9,26 @@ from pathlib import Path
 
 from dialecta._cli.flags import UsageError
 from dialecta._support.signals import postponing_signals, unwinding_on_signals
-from dialecta._support.source import Source
-from dialecta._support.strings import decode_source, to_bytes
+from dialecta._support.source import Source, file_source
+from dialecta._support.strings import to_bytes
 
 _DESCRIPTORS = ("/dev/fd/", "/dev/stderr", "/proc/")
-_BYTECODE_MAGIC = b"ML\xefR"
 
 
 def read_source(path: str) -> Source:
     name = "<stdin>" if path == "-" else path
     try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read()
+        source = file_source(name, 0 if path == "-" else path)
     except OSError as error:
         raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
-    if data.startswith(_BYTECODE_MAGIC):
-        raise UsageError(
-            f"'{name}' is MLIR bytecode, and Dialecta reads only text. "
-            "Convert it with `mlir-opt --mlir-print-debuginfo FILE -o FILE.mlir`"
-        )
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if to_bytes(source.text[:2]).startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UsageError(f"'{name}' is in UTF-16; save it as UTF-8")
-    return Source(name, decode_source(data))
+    return source
 
 
-def write_output(path: str, texts: Iterable[str]) -> None:
+def write_output(path: str, texts: Iterable[str | bytes]) -> None:
     """A failure leaves a regular file as it was."""
-    chunks = map(to_bytes, texts)
+    chunks = (to_bytes(text) if isinstance(text, str) else text for text in texts)
     try:
         if path in ("-", "/dev/stdout"):
             print(end="", flush=True)

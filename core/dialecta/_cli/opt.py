@@ -21,6 +21,7 @@ from dialecta._cli.opt_watchers import Watchers
 from dialecta._cli.source_diagnostics import SourceDiagnostics, write_error
 from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.context import Context
+from dialecta._ir.late import late
 from dialecta._ir.operation import Operation
 from dialecta._passes.execution import Run
 from dialecta._passes.manager import ANY, PassManager, pass_names
@@ -29,7 +30,7 @@ from dialecta._passes.reproducer import REPRODUCER_RESOURCE, whole_reproducer_te
 from dialecta._support.collector import PausedCollector, keep_until_exit
 from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError, describe
 from dialecta._support.limits import TooDeepError
-from dialecta._support.source import Source
+from dialecta._support.source import BinarySource, Source
 from dialecta._syntax.options import PrintOptions
 from dialecta._syntax.pickling import context_recipe, new_context_like
 from dialecta._syntax.reading import read_module, read_single_operation
@@ -39,7 +40,7 @@ from dialecta._syntax.writing import file_pieces
 
 def split_source(source: Source, marker: str | None) -> Iterator[Source]:
     """The pieces between markers, which keep their line numbers."""
-    if not marker:
+    if not marker or isinstance(source, BinarySource):
         yield source
         return
     offset = 0
@@ -75,8 +76,8 @@ class Opt:
         if (listing := self._listing()) is not None:
             write_output("-", [listing])
             return True
-        if arguments["emit-bytecode"]:
-            raise UsageError("Dialecta writes only text. Convert it with `mlir-opt --emit-bytecode`")
+        if arguments["emit-bytecode-version"] and not arguments["emit-bytecode"]:
+            raise UsageError("--emit-bytecode-version needs --emit-bytecode")
         if len(arguments.inputs) > 1:
             raise UsageError("Too many positional arguments specified! Give one input file.")
         if self._pipeline and arguments.passes:
@@ -116,7 +117,7 @@ class Opt:
         manager.enable_verifier(self._arguments["verify-each"])
         return manager
 
-    def _process(self, source: Source) -> tuple[bool, Iterable[str]]:
+    def _process(self, source: Source) -> tuple[bool, Iterable[str | bytes]]:
         """Whether it went well, and the output."""
         arguments, context, text = self._arguments, self._new_context(), None
         expects = arguments["verify-diagnostics"]
@@ -139,7 +140,7 @@ class Opt:
             write_error(f"{source.name}:{source.first_line}:1: error: {error}\n")
         return handler.finish() if isinstance(handler, ExpectedDiagnostics) else text is not None, text or ""
 
-    def _transform(self, context: Context, source: Source) -> Iterable[str]:
+    def _transform(self, context: Context, source: Source) -> Iterable[str | bytes]:
         arguments, external = self._arguments, ExternalResources()
         is_verified = not arguments["mlir-very-unsafe-disable-verifier-on-parsing"]
         with self._watchers.phase("Parser", f"reading {source.name}"), PausedCollector():
@@ -164,7 +165,16 @@ class Opt:
         if is_verified and (manager._settings.verify_each or not manager._items):
             options = options._replace(assume_verified=True)
         with self._watchers.phase("Output", "printing"):
+            if arguments["emit-bytecode"]:
+                return self._bytecode(op, external)
             return itertools.chain(file_pieces(op, options, external), ["\n"])
+
+    def _bytecode(self, op: Operation, external: ExternalResources) -> list[bytes]:
+        version = self._arguments["emit-bytecode-version"]
+        try:
+            return late.bytecode_pieces(op, version and int(version), external)
+        except ValueError as error:
+            raise DiagnosticError(op._location(), f"cannot write bytecode: {error}") from None
 
     @staticmethod
     def _load_file(context: Context, flag: str, source: Source) -> None:

@@ -20,7 +20,8 @@ class Extension:
     """Ops, patterns and implementations of interfaces that apply to a context once it needs all that they `extend`.
 
     Each of those is a dialect ("scf"), a family of ops in one ("transform.structured"), a pass ("convert-to-llvm"),
-    the name of an interface's class, or "canonicalization". The first is the name of the extension's entry point.
+    the name of an interface's class, "canonicalization" or "bytecode". The first is the name of the extension's entry
+    point.
 
     The dialects in `requires` are loaded then; if one of them is not installed, the extension is left out. After that
     the `module` of this name is imported, which may import those dialects and fill the extension.

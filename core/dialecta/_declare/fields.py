@@ -130,6 +130,7 @@ class Options(NamedTuple):
     sizes: str | None = None
     blocks: int | range | None = None
     factory: Callable[[], Any] | None = None
+    native: bool = False
 
 
 def operand(
@@ -164,12 +165,16 @@ def attribute(
     default: Any = REQUIRED,
     default_factory: Callable[[], Any] | None = None,
     stored: bool = True,
+    native: bool = False,
     kw_only: bool = False,
     name: str | None = None,
 ) -> Any:
-    """A `default` other than None is put on each new op, unless `stored` is off. Formats leave it out."""
+    """A `default` other than None is put on each new op, unless `stored` is off. Formats leave it out.
+
+    `native` marks what upstream declares as a property and not as an attribute: bytecode has its plain value.
+    """
     given = default if default_factory is None else lambda context: default_factory()
-    return Options(name, given, kw_only, stored=stored)
+    return Options(name, given, kw_only, stored=stored, native=native)
 
 
 def region(*, blocks: int | range | None = None, name: str | None = None, init: Literal[False] = False) -> Any:

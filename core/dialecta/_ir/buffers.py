@@ -177,9 +177,14 @@ def numpy_dtype(element_type: Type) -> Any:
 
 
 def to_array(shaped: ShapedType, data: Any, dtype: Any, copy: bool | None) -> Any:
-    """A read-only array over `data`, which holds all elements or one for all, unless a copy is asked for."""
+    """A read-only array over `data`, which holds all elements or one for all, unless a copy is asked for.
+
+    Data that a file does not align is copied.
+    """
     numpy = import_module("numpy")
     flat = numpy.frombuffer(data, numpy_dtype(shaped._element_type))
+    if not flat.flags.aligned:
+        flat = numpy.frombuffer(bytes(data), flat.dtype)
     if flat.size == 1:
         array = numpy.broadcast_to(flat.reshape(()), shaped.shape)
     else:

@@ -44,6 +44,7 @@ class Dialect:
     conversion_cast_op: ClassVar[type[Operation] | None] = None
     """Likewise: the op that bridges old and new types during a conversion."""
 
+    _bytecode_encoding: ClassVar[type[Any] | None] = None
     _operations: ClassVar[dict[str, type[Operation]]]  # by full name
     _types: ClassVar[dict[str, type[Any]]]  # by mnemonic
     _attributes: ClassVar[dict[str, type[Any]]]

@@ -40,6 +40,12 @@ def _static(type: Type) -> ShapedType:
     return type._raw
 
 
+def _repeats(data: bytes | memoryview, size: int) -> bool:
+    """Whether all of it is its first `size` bytes, again and again."""
+    view = memoryview(data)
+    return data.startswith(view[size:]) if isinstance(data, bytes) else view[size:] == view[:-size]
+
+
 class ElementsAttr(Attribute):
     """The elements of a tensor or vector, however they are stored. Its length is their number."""
 
@@ -113,14 +119,17 @@ class DenseElementsAttr(ElementsAttr):
         return DenseElementsAttr.from_bytes(type, pack(scalar, words))
 
     @staticmethod
-    def from_bytes(type: Type, data: bytes) -> DenseElementsAttr:
-        """From little-endian storage, with whole bytes for each number: for every element, or for one."""
+    def from_bytes(type: Type, data: bytes | memoryview) -> DenseElementsAttr:
+        """From little-endian storage, with whole bytes for each number: for every element, or for one.
+
+        A read-only view of bytes is kept as it is, so what it shows must never change.
+        """
         shaped = _static(type)
         element_type, size = shaped._element_type, element_size(shaped)
         if len(data) not in (size, size * shaped.num_elements):
             raise ValueError(f"{len(data)} bytes are not the size of {shaped}, nor of one element")
-        if len(data) > size and data.startswith(memoryview(data)[size:]):
-            data = data[:size]
+        if len(data) > size and _repeats(data, size):
+            data = bytes(data[:size])
         kind: builtins.type[DenseElementsAttr] = DenseElementsAttr
         if not isinstance(element_type, ComplexType):
             kind = DenseFPElementsAttr if isinstance(element_type, FloatType) else DenseIntElementsAttr
@@ -139,8 +148,7 @@ class DenseElementsAttr(ElementsAttr):
     @property
     def raw_data(self) -> bytes:
         """The storage, as `from_bytes` takes it."""
-        data: bytes = self._data
-        return data
+        return bytes(self._data)
 
     @property
     def words(self) -> Sequence[int]:

@@ -72,7 +72,7 @@ class Table:
 
     def _packed(self, param: Any) -> Any:
         if not isinstance(param, Resource):
-            return param
+            return bytes(param) if isinstance(param, memoryview) else param
         self._resources[param.name] = param
         return _Blob(param.name, param.wanted_name, None if param.data is None else bytes(param.data), param.alignment)
 
@@ -107,7 +107,7 @@ class Table:
         return tuple(map(self._unpacked, param)) if type(param) is tuple else param
 
     def pack_location(self, loc: RawLocation) -> int:
-        if type(loc) is int and loc < self._known_offsets:
+        if type(loc) is int and 0 <= loc < self._known_offsets:
             return loc
         return ~self.number(materialize(loc, self._context))
 

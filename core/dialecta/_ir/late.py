@@ -29,6 +29,8 @@ _HOMES = {
     "value_text": "dialecta._syntax.writing",
     "block_text": "dialecta._syntax.writing",
     "value_name": "dialecta._syntax.writing",
+    "read_bytecode": "dialecta._bytecode.reading",
+    "bytecode_pieces": "dialecta._bytecode.writing",
     "is_valid": "dialecta._analysis.verifier",
     "verify": "dialecta._analysis.verifier",
     "installed_registry": "dialecta._plugins.installed",
@@ -47,6 +49,8 @@ class _LateBindings:
     value_text: Callable[[Value], str]
     block_text: Callable[[Block], str]
     value_name: Callable[..., str]
+    read_bytecode: Callable[..., Block]
+    bytecode_pieces: Callable[..., list[Any]]
     is_valid: Callable[[Operation], bool]
     verify: Callable[[Operation], None]
     installed_registry: Callable[[], DialectRegistry]

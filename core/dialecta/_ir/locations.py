@@ -223,6 +223,8 @@ def materialize(raw: RawLocation, context: Context) -> Location:
     if isinstance(raw, Location):
         return raw
     if isinstance(raw, int):
+        if raw < 0:  # it is still in a file of bytecode
+            return context._stored_location(raw)
         source, offset = context._source_at(raw)
         line, column = source.line_and_column(offset)
         return intern(FileLineColLoc, context, source.name, line, column, line, column)

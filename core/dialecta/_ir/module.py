@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import Any
 
 from dialecta._ir.ambient import resolve_context
@@ -12,8 +11,7 @@ from dialecta._ir.context import Context
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
-from dialecta._support.source import Source
-from dialecta._support.strings import decode_source
+from dialecta._support.source import file_source, source_of
 
 
 class Module:
@@ -23,15 +21,14 @@ class Module:
         self._op = op._raw
 
     @staticmethod
-    def parse(asm: str | bytes, context: Context | None = None) -> Module:
-        """Reads and verifies text, or raises `MLIRError`. Ops that are not in one module are put in one."""
-        text = asm.removeprefix("\ufeff") if isinstance(asm, str) else decode_source(asm)
-        return Module(late.parse_module(resolve_context(context), Source("-", text)))
+    def parse(asm: str | bytes | bytearray | memoryview, context: Context | None = None) -> Module:
+        """Reads and verifies text or bytecode, or raises `MLIRError`. Ops that are not in one module are put in one."""
+        return Module(late.parse_module(resolve_context(context), source_of("-", asm)))
 
     @staticmethod
     def parseFile(path: str | os.PathLike[str], context: Context | None = None) -> Module:
-        """As `parse`, for the file at `path`."""
-        source = Source(os.fspath(path), decode_source(Path(path).read_bytes()))
+        """As `parse`, for the file at `path`. Large bytecode is mapped into memory, and must then not change."""
+        source = file_source(os.fspath(path), path)
         return Module(late.parse_module(resolve_context(context), source))
 
     @staticmethod

@@ -27,7 +27,7 @@ from dialecta._ir.values import OpOperand, OpResult, Value, as_value, as_values
 from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
 from dialecta._support.highlight import highlighted
-from dialecta._support.source import Source
+from dialecta._support.source import source_of
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -162,9 +162,9 @@ class Operation(OpSlots):
             ambient.listener.inserted(self)
 
     @classmethod
-    def parse(cls, source: str, *, source_name: str = "", context: Context | None = None) -> Self:
-        """Reads and verifies text that holds one op, which is then in no block. Raises `MLIRError`."""
-        op: Any = late.parse_operation(resolve_context(context), Source(source_name or "-", source))
+    def parse(cls, source: str | bytes, *, source_name: str = "", context: Context | None = None) -> Self:
+        """Reads and verifies text or bytecode that holds one op, which is then in no block. Raises `MLIRError`."""
+        op: Any = late.parse_operation(resolve_context(context), source_of(source_name or "-", source))
         expected = getattr(cls, "OPERATION_NAME", op.OPERATION_NAME)
         if expected != op.OPERATION_NAME:
             raise MLIRError(f"Expected a '{expected}' op, got: '{op.OPERATION_NAME}'")
@@ -189,7 +189,8 @@ class Operation(OpSlots):
 
     def fill_location_from(self, other: Operation) -> None:
         """Takes the location of `other`, if this op's own is unknown."""
-        if type(self._loc) is not int and isinstance(self._location(), UnknownLoc):
+        is_in_text = type(self._loc) is int and self._loc >= 0
+        if not is_in_text and isinstance(self._location(), UnknownLoc):
             check_context(other, self._attrs.context)
             self._loc = other._loc
 
@@ -450,6 +451,14 @@ class Operation(OpSlots):
     def print(self, *arguments: Any, file: IO[Any] | None = None, binary: bool = False, **options: Any) -> None:
         """Writes what `get_asm` gives to `file`, or to standard output."""
         (file or sys.stdout).write(Operation.get_asm(self, binary, *arguments, **options))
+
+    def write_bytecode(self, file: IO[bytes], desired_version: int | None = None) -> None:
+        """Writes the op to a binary file, by default in the newest version of the format, which is 6.
+
+        Raises `ValueError`, having written nothing, if the op cannot be stored.
+        """
+        for piece in late.bytecode_pieces(self._raw, desired_version):
+            file.write(piece)
 
     def dump(self) -> None:
         """Prints it to standard error."""

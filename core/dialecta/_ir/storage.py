@@ -38,10 +38,28 @@ def pack(scalar: Scalar, words: Sequence[int]) -> bytes:
     return b"".join([(word & mask).to_bytes(size, "little") for word in words])
 
 
-def unpack(scalar: Scalar, data: bytes) -> Sequence[int]:
+def unpack(scalar: Scalar, data: bytes | memoryview) -> Sequence[int]:
     size = storage_size(scalar)
     if size in _STRUCT_CODES:
         words: Sequence[int] = struct.unpack(f"<{len(data) // size}{_STRUCT_CODES[size]}", data)
     else:
         words = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
     return [word & ((1 << scalar.width) - 1) for word in words] if scalar.width % 8 else words
+
+
+def pack_bits(data: bytes | memoryview) -> bytes:
+    """Booleans of one byte each, with eight to a byte."""
+    bits = int(bytes(data).translate(bytes.maketrans(b"\0\1", b"01"))[::-1] or b"0", 2)
+    return bits.to_bytes((len(data) + 7) // 8, "little")
+
+
+def unpack_bits(data: bytes, count: int) -> bytes:
+    """`count` stored booleans with one byte each, or one for all."""
+    if data in (b"\x00", b"\xff"):
+        return bytes([data[0] & 1])
+    if len(data) == count > 1:  # as MLIR writes it after version 22
+        return data.translate(b"\0" + b"\1" * 255)
+    if len(data) != (count + 7) // 8:
+        raise ValueError(f"{len(data)} bytes are not the size of {count} booleans")
+    bits = f"{int.from_bytes(data, 'little'):0{count}b}"[::-1][:count]
+    return bits.encode().translate(bytes.maketrans(b"01", b"\0\1"))

@@ -1,11 +1,17 @@
-"""A text being parsed, and the way from an offset in it to a line and a column."""
+"""An input: a text, with the way from an offset in it to a line and a column, or bytecode."""
 
+import mmap
+import os
 import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from dialecta._support.strings import to_bytes
+from dialecta._support.strings import decode_source, to_bytes
 
+BYTECODE_MAGIC = b"ML\xefR"
 _STRETCH = 1024
+_MAPPED_SIZE = 16 << 20  # a mapped file must not change while it is used, so only a large one is worth the risk
 
 
 class Source:
@@ -48,9 +54,53 @@ class Source:
         column = offset - start if self._is_ascii else len(to_bytes(text[start:offset]))
         return index + self.first_line, column + (1 if index else self.first_column)
 
+    def lines_and_columns(self, offsets: Sequence[int]) -> Iterable[tuple[int, int]]:
+        """`line_and_column` for many."""
+        if not self._is_ascii or self.first_column != 1 or len(offsets) * _STRETCH < len(self.text):
+            return map(self.line_and_column, offsets)
+        starts, before = self._line_starts, self.first_line - 1
+        lines = [bisect_right(starts, offset) for offset in offsets]
+        return [(line + before, offset - starts[line - 1] + 1) for line, offset in zip(lines, offsets, strict=True)]
+
     def line(self, number: int) -> str | None:
         starts, index = self._line_starts, number - self.first_line
         if not 0 <= index < len(starts):
             return None
         margin = "" if index else " " * (self.first_column - 1)
         return margin + self.text[starts[index] : starts[index + 1] if index + 1 < len(starts) else None].rstrip("\r\n")
+
+
+class BinarySource(Source):
+    """Bytecode, which has no text to show."""
+
+    def __init__(self, name: str, data: bytes | mmap.mmap) -> None:
+        super().__init__(name, "")
+        self.data = memoryview(data)
+
+    def line(self, number: int) -> None:
+        return None
+
+
+def source_of(name: str, data: str | bytes | bytearray | memoryview) -> Source:
+    """Bytecode is known by its first bytes."""
+    if isinstance(data, str):
+        return Source(name, data.removeprefix("\ufeff"))
+    data = data if isinstance(data, bytes) else memoryview(data).tobytes()
+    return BinarySource(name, data) if data.startswith(BYTECODE_MAGIC) else Source(name, decode_source(data))
+
+
+def file_source(name: str, path: str | os.PathLike[str] | int) -> Source:
+    """Large bytecode is mapped into memory, and is not read. A file descriptor is left open."""
+    with open(path, "rb", closefd=not isinstance(path, int)) as file:
+        is_large = os.fstat(file.fileno()).st_size >= _MAPPED_SIZE and file.tell() == 0
+        if is_large and file.peek().startswith(BYTECODE_MAGIC):
+            return BinarySource(name, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return source_of(name, file.read())
+
+
+def check_still_mapped(sources: Iterable[BinarySource]) -> None:
+    """To touch a part of a mapped file that has been cut off would end the process."""
+    for source in sources:
+        mapping = source.data.obj
+        if isinstance(mapping, mmap.mmap) and mapping.size() < len(mapping):
+            raise ValueError(f"'{source.name}' was overwritten while IR that was read from it still refers to it")

@@ -14,7 +14,7 @@ from dialecta._ir.elements import (
     SparseElementsAttr,
 )
 from dialecta._ir.shaped import RankedTensorType, ShapedType
-from dialecta._ir.storage import Scalar, scalar_of
+from dialecta._ir.storage import Scalar, scalar_of, unpack_bits
 from dialecta._ir.types import ComplexType, FloatType, IntegerType, Type
 from dialecta._ir.uniqued import intern
 from dialecta._support.limits import MAX_SPELLED_OUT
@@ -147,23 +147,12 @@ class _Literal:
     def _from_hex(self, data: bytes, shaped: ShapedType, scalar: Scalar, position: int) -> DenseElementsAttr:
         try:
             if scalar.width == 1 and scalar is shaped._element_type:
-                data = _unpack_bits(data, shaped.num_elements)
+                data = unpack_bits(data, shaped.num_elements)
             return DenseElementsAttr.from_bytes(shaped, data)
         except ValueError:
             raise self.parser._error(
                 f"elements hex data size is invalid for provided type: '{shaped}'", position
             ) from None
-
-
-def _unpack_bits(data: bytes, count: int) -> bytes:
-    if data in (b"\x00", b"\xff"):
-        return bytes([data[0] & 1])
-    if len(data) == count > 1:  # as MLIR writes it after version 22
-        return data.translate(b"\0" + b"\1" * 255)
-    if len(data) != (count + 7) // 8:
-        raise ValueError
-    bits = f"{int.from_bytes(data, 'little'):0{count}b}"[::-1][:count]
-    return bits.encode().translate(bytes.maketrans(b"01", b"\0\1"))
 
 
 def _shaped_type(parser: AttributeParser, type: Type | None, position: int) -> ShapedType:

@@ -21,7 +21,7 @@ from dialecta._ir.types import Type
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import TooDeepError
-from dialecta._support.source import Source
+from dialecta._support.source import BinarySource, Source
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import read_operations_of_block
 from dialecta._syntax.op_parser import OpParser
@@ -61,6 +61,8 @@ def _alias_definition(parser: OpParser) -> None:
 
 def read_file(context: Context, source: Source, external: ExternalResources | None = None) -> Block:
     """The top-level ops, in a block of their own. Resources of no dialect go into `external`."""
+    if isinstance(source, BinarySource):
+        return late.read_bytecode(context, source, external)
     parser, block = OpParser(context, source), Block(context)
     with _parsing(parser):
         while first := parser.next_character:

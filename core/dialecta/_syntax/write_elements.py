@@ -12,7 +12,7 @@ from dialecta._ir.elements import (
     DenseStringElementsAttr,
     SparseElementsAttr,
 )
-from dialecta._ir.storage import Scalar
+from dialecta._ir.storage import Scalar, pack_bits
 from dialecta._ir.types import FloatType, IntegerType
 from dialecta._support.float_text import format_float
 from dialecta._support.integers import to_literal, to_signed, to_unsigned
@@ -40,10 +40,9 @@ def _is_elided(printer: AttributePrinter, attribute: DenseElementsAttr) -> bool:
 
 
 def _hex_text(printer: AttributePrinter, attribute: DenseElementsAttr) -> str:
-    data = attribute.raw_data
+    data = attribute._data
     if printer._packs_booleans and attribute._scalar.width == 1 and attribute._scalar is attribute._type._element_type:
-        bits = int(data.translate(bytes.maketrans(b"\0\1", b"01"))[::-1], 2)
-        data = bits.to_bytes((len(data) + 7) // 8, "little")
+        data = pack_bits(data)
     return f'"0x{printer._hex_text(data)}"'
 
 

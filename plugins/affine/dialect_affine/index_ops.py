@@ -147,7 +147,7 @@ class AffineLinearizeIndexOp(
     multi_index: Operands[IndexType]
     dynamic_basis: Operands[IndexType]
     static_basis: Attr[DenseI64ArrayAttr]
-    disjoint: Attr[Annotated[Attribute, _unit_or_bool]] = ext.attribute(default=False)
+    disjoint: Attr[Annotated[Attribute, _unit_or_bool]] = ext.attribute(default=False, native=True)
     linear_index: Result[IndexType] = ext.result(infer_type=True)
 
     @classmethod

@@ -1,6 +1,7 @@
 """Compiled functions that take and return NumPy arrays and Python numbers."""
 
 import functools
+import os
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -174,24 +175,26 @@ def _prepare_symbols(root: Operation, has_libraries: bool) -> dict[str, _Definit
 
 
 def compile_module(
-    module: Module | Operation | str,
+    module: Module | Operation | str | bytes | bytearray | os.PathLike[str],
     *,
     opt_level: int = 3,
     shared_libs: Paths = (),
     checked: bool = False,
     threads: int | None = None,
 ) -> CompiledModule:
-    """Lowers a copy of a module, or its text, and compiles and links it.
+    """Lowers a copy of a module, and compiles and links it. It also takes text, bytecode, or the `Path` of either.
 
     If `checked`, an access out of bounds or a division by zero raises `AssertionError`. Parallel loops use that many
     `threads`; by default, one for each core that the calling thread may use.
     """
     if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
         raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
-    if isinstance(module, str):
+    if isinstance(module, str | bytes | bytearray):
         root = Module.parse(module, Context.current or Context()).operation
+    elif isinstance(module, os.PathLike):
+        root = Module.parseFile(module, Context.current or Context()).operation
     elif not isinstance(module, Module | Operation):
-        raise TypeError(f"expected a module or its text, not {type(module).__name__}")
+        raise TypeError(f"expected a module, its text, its bytecode or a path, not {type(module).__name__}")
     elif module.operation.OPERATION_NAME == "builtin.module":
         module.operation.verify()
         root = module.operation.clone(False)

@@ -63,7 +63,7 @@ class Overflowing(
 ):
     prints_from_signature = True
 
-    overflowFlags: EnumAttr[IntegerOverflowFlags] = ext.attribute(default=IntegerOverflowFlags.none)
+    overflowFlags: EnumAttr[IntegerOverflowFlags] = ext.attribute(default=IntegerOverflowFlags.none, native=True)
 
 
 class Exact(IntBinary, format="(`exact` $isExact^)? $lhs `,` $rhs attr-dict `:` type($res)"):

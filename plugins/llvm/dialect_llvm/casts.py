@@ -113,7 +113,7 @@ class TruncOp(
 
     prints_from_signature = True
 
-    overflowFlags: EnumAttr[IntegerOverflowFlags] = ext.attribute(default=IntegerOverflowFlags.none)
+    overflowFlags: EnumAttr[IntegerOverflowFlags] = ext.attribute(default=IntegerOverflowFlags.none, native=True)
 
 
 class IntToFloat(Cast):

@@ -147,7 +147,7 @@ class GEPOp(
     dynamicIndices: Operands[IntLike]
     rawConstantIndices: Attr[DenseI32ArrayAttr]
     elem_type: Attr[TypeAttr]
-    noWrapFlags: EnumAttr[GEPNoWrapFlags] = ext.attribute(default=GEPNoWrapFlags.none)
+    noWrapFlags: EnumAttr[GEPNoWrapFlags] = ext.attribute(default=GEPNoWrapFlags.none, native=True)
 
     @classmethod
     def into(cls, base: Value, element: Type, *indices: int | Value, no_wrap: int = 0) -> "GEPOp":

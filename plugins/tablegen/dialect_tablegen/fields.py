@@ -141,7 +141,7 @@ class Fields:
         place = f"{self._class_name}.verify_signature"
         field.wrapper, field.is_optional = "Attr", constraint.is_a("Attr") and bool(constraint.number("isOptional"))
         if not constraint.is_a("Attr") and (twin := self._attribute_like(constraint)):
-            base = twin
+            base, field.options["native"] = twin, "True"
             if twin.is_a("EnumInfo"):
                 field.wrapper, field.annotation = "EnumAttr", self._catalog.enum_name(twin)
             else:

@@ -1,0 +1,1 @@
+"""MLIR's bytecode, in and out."""
