@@ -5,40 +5,56 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from typing import Any
 
-from dialecta._declare.effects import Effect, EffectKind
-from dialecta._declare.traits import AlwaysSpeculatable, RecursivelySpeculatable, Symbol
+from dialecta._declare.effects import ALL_KINDS, ONLY_READS, Effect, EffectKind
+from dialecta._declare.traits import AlwaysSpeculatable, RecursivelySpeculatable
 from dialecta._ir.operation import Operation
 from dialecta._ir.walk import pre_order
 
+_NONE = frozenset[EffectKind]()
 
-def _effects_by_op(
-    root: Operation, closed: Container[Operation] = ()
-) -> Iterator[tuple[Operation, list[Effect] | None]]:
-    """Lazy: the greedy driver asks about a loop after each change inside it, and the first write settles that.
 
-    An op in `closed` is given with no effects, and not entered.
+def _ops_with_effects(root: Operation, closed: Container[Operation] = ()) -> Iterator[Operation]:
+    """Those of `root` and of the ops whose effects count as its own that may have any. One in `closed` is not entered.
+
+    Lazy: the greedy driver asks about a loop after each change inside it, and the first write settles that.
     """
-    pending: list[Any] = [root._raw]
+    pending = [root]
     while pending:
-        op = pending.pop()
-        if op is not root._raw and op._next is not None:
-            pending.append(op._next)
-        if op in closed:
-            yield op, []
-            continue
-        if not op._is_effect_free:
-            effects = None if op._spec is None else op.effects()
-            yield op, list(effects) if effects is not None else [] if op._has_recursive_effects else None
-        if op._has_recursive_effects:
-            blocks = [block for region in op._regions for block in region._listing()]
-            pending += [block._first for block in reversed(blocks) if block._first is not None]
+        op: Operation | None = pending.pop()
+        while op is not None:
+            following = None if op is root else op._next
+            if op._effect_kinds != _NONE or (op._regions and op in closed):
+                yield op
+            if op._has_recursive_effects and op not in closed:
+                if following is not None:
+                    pending.append(following)
+                for region in reversed(op._regions):
+                    block = region._last
+                    while block is not None:
+                        if block._first is not None:
+                            pending.append(block._first)
+                        block = block._prev
+                break
+            op = following
+
+
+def _own_effects(op: Any) -> list[Effect] | None:
+    effects = None if op._spec is None else op.effects()
+    return list(effects) if effects is not None else [] if op._has_recursive_effects else None
+
+
+def _own_kinds(op: Operation) -> frozenset[EffectKind]:
+    if op._effect_kinds is not None:
+        return op._effect_kinds
+    effects = _own_effects(op)
+    return ALL_KINDS if effects is None else frozenset([effect.kind for effect in effects]) if effects else _NONE
 
 
 def effects_of(op: Operation) -> list[Effect] | None:
     """The effects of `op` and of the ops inside it that count as its own; None if any are unknown."""
     found = []
-    for _, effects in _effects_by_op(op):
-        if effects is None:
+    for inner in _ops_with_effects(op._raw):
+        if (effects := _own_effects(inner)) is None:
             return None
         found += effects
     return found
@@ -49,26 +65,29 @@ def effect_kinds(root: Operation, known: dict[Operation, frozenset[EffectKind]])
 
     `known` keeps the answers for ops with regions, so that asking from the inside out is not quadratic in a deep nest.
     """
-    found: set[EffectKind] = set()
-    for op, effects in _effects_by_op(root, known):
-        found.update(EffectKind if effects is None else known.get(op) or [effect.kind for effect in effects])
-    kinds = frozenset(found)
+    root = root._raw
+    if not root._has_recursive_effects:
+        return _own_kinds(root)
+    kinds = _NONE
+    for op in _ops_with_effects(root, known):
+        kinds |= known[op] if op in known else _own_kinds(op)
     if root._regions:
-        known[root._raw] = kinds
+        known[root] = kinds
     return kinds
 
 
 def is_effect_free(op: Operation) -> bool:
     """Whether running `op` is known to neither read, write, allocate nor free."""
-    if op._is_effect_free and not op._regions:
-        return True
-    return all(effects == [] for _, effects in _effects_by_op(op))
+    if not op._has_recursive_effects:
+        return op._is_effect_free or not _own_kinds(op._raw)
+    return not any(map(_own_kinds, _ops_with_effects(op._raw)))
 
 
 def is_speculatable(root: Operation) -> bool:
     """Whether the op may run where it would not have, with no risk of undefined behaviour or an endless loop."""
     op: Any
-    for op in pre_order(root._raw, lambda op: op.has_trait(RecursivelySpeculatable)):
+    root = root._raw
+    for op in pre_order(root, lambda op: op.has_trait(RecursivelySpeculatable)) if root._regions else (root,):
         verdict = None if op._spec is None else op.is_speculatable()
         if verdict is None:
             verdict = op.has_trait(AlwaysSpeculatable) or op.has_trait(RecursivelySpeculatable)
@@ -82,11 +101,20 @@ def is_pure(op: Operation) -> bool:
     return is_effect_free(op) and is_speculatable(op)
 
 
-def _only_reads(op: Operation, effects: list[Effect]) -> bool:
-    allocated = [
-        value for kind, value, _ in effects if kind is EffectKind.ALLOCATE and value is not None and value._owner is op
-    ]
-    return all(kind is EffectKind.READ or value in allocated for kind, value, _ in effects)
+def _only_reads(op: Operation) -> bool:
+    """Whether the op's own effects are reads, or are on what it allocates."""
+    kinds = op._effect_kinds
+    if kinds is not None and EffectKind.ALLOCATE not in kinds:
+        return kinds <= ONLY_READS
+    effects = _own_effects(op)
+    if not effects:
+        return effects is not None
+    for kind, value, _ in effects:
+        if kind is not EffectKind.READ:
+            is_own = value is not None and value._owner is op
+            if not (is_own and any(other[:2] == (EffectKind.ALLOCATE, value) for other in effects)):
+                return False
+    return True
 
 
 def is_removable_if_unused(root: Operation, needed: set[Operation] | None = None) -> bool:
@@ -97,10 +125,12 @@ def is_removable_if_unused(root: Operation, needed: set[Operation] | None = None
     """
     if root._is_removable:
         return True
-    if root._may_be_terminator or (needed and root in needed) or root.has_trait(Symbol):
+    if root._is_never_dead or (needed and root in needed):
         return False
-    for op, effects in _effects_by_op(root):
-        if effects is None or (effects and not _only_reads(op, effects)) or (needed and op in needed):
+    if not root._has_recursive_effects:
+        return _only_reads(root._raw)
+    for op in _ops_with_effects(root._raw, needed or ()):
+        if (needed and op in needed) or not _only_reads(op):
             around: Operation | None = op
             while needed is not None and around is not None and around is not root:
                 needed.add(around)
@@ -116,4 +146,4 @@ def is_trivially_dead(op: Operation, needed: set[Operation] | None = None) -> bo
     for result in op._results:
         if result._uses:
             return False
-    return op._is_removable or is_removable_if_unused(op, needed)
+    return op._is_removable or (not op._is_never_dead and is_removable_if_unused(op, needed))

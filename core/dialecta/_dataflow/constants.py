@@ -8,11 +8,13 @@ from dialecta._dataflow.solver import DataFlowSolver
 from dialecta._dataflow.sparse import SparseForwardAnalysis
 from dialecta._declare.interfaces.control_flow import Constants
 from dialecta._ir import edit
+from dialecta._ir.ambient import thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.operation import Operation
+from dialecta._ir.signature import signature_of
 from dialecta._ir.uses import set_operands
 from dialecta._ir.values import Value
-from dialecta._rewrite.folding import fold
+from dialecta._rewrite.folding import fold, run_folds
 
 
 class ConstantValue:
@@ -57,8 +59,11 @@ class ConstantPropagation(SparseForwardAnalysis[ConstantValue]):
 
     def transfer(self, op: Operation, operands: Sequence[ConstantValue]) -> Sequence[ConstantValue | None] | None:
         op = op._raw
-        # What a fold does to regions could not be undone.
-        folded = None if op._regions else _fold_assuming(op, [operand.attribute for operand in operands])
+        if op._is_constant and (known := op._results[0].constant) is not None:
+            return [ConstantValue(known, op)]
+        if op._regions or op._spec is None or not op._spec.folds:  # what a fold does to regions could not be undone
+            return None
+        folded = _fold_assuming(op, [operand.attribute for operand in operands])
         if not folded:
             return None
         return [
@@ -69,19 +74,21 @@ class ConstantPropagation(SparseForwardAnalysis[ConstantValue]):
 
 def _fold_assuming(op: Operation, constants: Constants) -> Sequence[Value | Attribute] | None:
     """What `op` would fold to if its operands were these constants. A fold in place is undone."""
-    operands, attrs, types = list(op._operands), op._attrs, [result._type for result in op._results]
+    operands, attrs, signature = op._operands[:], op._attrs, op._signature or signature_of(op)
     actual = [operand.constant for operand in operands]
+    is_assumed = actual != constants
     try:
-        for operand, constant in zip(operands, constants, strict=True):
+        for operand, constant in zip(operands, constants, strict=True) if is_assumed else ():
             operand.constant = constant
-        return fold(op)
+        return fold(op) if thread.ambient.casting else run_folds(op)
     finally:
-        for operand, constant in zip(operands, actual, strict=True):
+        for operand, constant in zip(operands, actual, strict=True) if is_assumed else ():
             operand.constant = constant
         if op._operands != operands:
             set_operands(op, operands)
-        if op._attrs is not attrs:
-            edit.set_attributes(op, attrs)
-        for result, type in zip(op._results, types, strict=True):
-            if result._type is not type:
-                result.set_type(type)
+        if op._signature is not signature:
+            if op._attrs is not attrs:
+                edit.set_attributes(op, attrs)
+            for result, type in zip(op._results, signature.result_types, strict=True):
+                if result._type is not type:
+                    result.set_type(type)

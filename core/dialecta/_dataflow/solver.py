@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Hashable
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
 from dialecta._ir.module import Module
@@ -82,13 +82,25 @@ class Facts(Generic[_Key, _Fact]):
     def __init__(self, solver: DataFlowSolver) -> None:
         self._solver = solver
         self._facts: dict[_Key, _Fact] = {}
-        self._readers: dict[_Key, dict[_Task, None]] = {}
+        self._readers: defaultdict[_Key, dict[_Task, None]] = defaultdict(dict)
 
     def __getitem__(self, key: _Key) -> _Fact | None:
         """None while nothing is known."""
         if (task := self._solver._running) is not None:
-            self._readers.setdefault(key, {})[task] = None
+            self._readers[key][task] = None
         return self._facts.get(key)
+
+    def read_all(self, keys: Iterable[_Key]) -> list[_Fact] | None:
+        """The entry of each key; None while any is unknown."""
+        task, readers, facts, is_complete = self._solver._running, self._readers, [], True
+        for key in keys:
+            if task is not None:
+                readers[key][task] = None
+            if (fact := self._facts.get(key)) is None:
+                is_complete = False
+            else:
+                facts.append(fact)
+        return facts if is_complete else None
 
     def peek(self, key: _Key) -> _Fact | None:
         """Reads an entry without depending on it."""

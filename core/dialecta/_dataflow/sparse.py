@@ -48,8 +48,7 @@ class SparseForwardAnalysis(DataFlowAnalysis, Generic[_State]):
 
     def operand_states(self, op: Operation) -> list[_State] | None:
         """None while one of them has not been reached."""
-        states = [state for operand in op._operands if (state := self._states[operand]) is not None]
-        return states if len(states) == len(op._operands) else None
+        return self._states.read_all(op._operands)
 
     def _join(self, target: Value | CallableResult, state: _State | None) -> None:
         if state is not None:

@@ -75,9 +75,10 @@ def item_property(layout: Layout, index: int) -> property:
         bounds = itertools.accumulate(sizes, initial=span(op).start)
         return [OperandRange(op._raw, slice(start, stop)) for start, stop in itertools.pairwise(bounds)]
 
+    def many_operands(op: Operation) -> Any:
+        return OperandRange(op._raw, rest if is_only_variable else layout.span(op, index))
+
     def many(op: Operation) -> Any:
-        if field.role is Role.OPERAND:
-            return OperandRange(op._raw, span(op))
         items = getattr(op, slot)[span(op)]
         return OpResultList(items) if field.role is Role.RESULT else list(items)
 
@@ -106,6 +107,6 @@ def item_property(layout: Layout, index: int) -> property:
         successors[span(op)] = [given] if field.arity is Arity.ONE else given
         set_successors(op._raw, successors)
 
-    by_arity = {Arity.MANY: many, Arity.GROUPS: groups}
+    by_arity = {Arity.MANY: many_operands if field.role is Role.OPERAND else many, Arity.GROUPS: groups}
     getter = _item_getter(slot, position) if position is not None else by_arity.get(field.arity, single)
     return property(getter, {Role.OPERAND: assign_operands, Role.SUCCESSOR: assign_successors}.get(field.role))

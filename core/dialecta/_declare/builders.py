@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from dialecta._declare.fields import REQUIRED, Arity, Field, Role
@@ -113,7 +114,7 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
     )
     source = f"def __init__(_self, {', '.join(parameters(spec))}):\n" + "".join([f"    {line}\n" for line in body])
     names: dict[str, Any] = {"_spec": spec, "_RAW": frozenset((OpResult, BlockArgument)), "_Type": Type}
-    names.update(_Attribute=Attribute, _thread=thread)
+    names.update(_Attribute=Attribute, _thread=thread, _type_of=attrgetter("_type"))
     helpers = (as_value, as_values, expect, raw_types, resolve_context, one_attribute, isinstance, type, len, map)
     builder = define(
         f"builder of {spec.name}", source, **names, **{f"_{helper.__name__}": helper for helper in helpers}
@@ -140,10 +141,12 @@ def _inferred_types(spec: OpSpec) -> str:
         else:
             known = ", ".join([f"{f.name!r}: [{_items(f)}]" for f in spec.results.fields if not f.options.infer_type])
             infer = f"_spec.infer_for_builder(_operands, _attrs, _context, {{{known}}})"
-            if known or spec.has_inference_hook or spec.operands.variable:
+            if known or spec.has_inference_hook:
                 return infer
             # Declared relations read attributes and types alone.
             types = "".join([f", {operand.python_name}._type" for operand in spec.operands.fields])
+            if spec.operands.variable:
+                types = ", *_map(_type_of, _operands)"
             key = f"(_spec, _attrs{types})"
             return f"(_context._caches.get({key}) or _context._caches.setdefault({key}, {infer}))"
     return f"[{', '.join(expressions)}]"

@@ -16,6 +16,13 @@ class EffectKind(enum.Enum):
     ALLOCATE = enum.auto()
     FREE = enum.auto()
 
+    __hash__ = object.__hash__  # that of `Enum` is written in Python, and sets of these are asked for every op
+
+
+ALL_KINDS = frozenset(EffectKind)
+"""What unknown effects may be."""
+ONLY_READS = frozenset([EffectKind.READ])
+
 
 class Effect(NamedTuple):
     """One thing that an op does to memory or to another resource."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,9 +53,12 @@ class Layout:
         )
 
     def span(self, op: Operation, index: int) -> slice:
-        sizes = self.sizes(op)
-        start = sum(sizes[:index])
-        return slice(start, start + sizes[index])
+        key = (self, op._attrs.get(self.sizes_name) if self.sizes_name else len(getattr(op, self.slot)))
+        spans: list[slice] | None = op._attrs.context._caches.get(key)
+        if spans is None:
+            ends = itertools.accumulate(self.sizes(op), initial=0)
+            spans = op._attrs.context._caches[key] = list(itertools.starmap(slice, itertools.pairwise(ends)))
+        return spans[index]
 
     def split(self, op: Operation) -> dict[str, Sequence[Any]]:
         """The items of each field."""

@@ -11,8 +11,8 @@ from dialecta._declare import fields as specifiers
 from dialecta._declare.accessors import attribute_property, item_property
 from dialecta._declare.annotations import own_annotations
 from dialecta._declare.builders import is_parameter, is_required
-from dialecta._declare.effects import Effect
-from dialecta._declare.fields import REQUIRED, Field, Role
+from dialecta._declare.effects import ALL_KINDS, ONLY_READS, Effect, EffectKind
+from dialecta._declare.fields import REQUIRED, Arity, Field, Role
 from dialecta._declare.format_syntax import Directive
 from dialecta._declare.hooks import refuse_hooks_in_view, refuse_misnamed_hooks
 from dialecta._declare.spec import OpSpec
@@ -364,6 +364,10 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     cls._names_results = overrides("result_names") or len(spec.results.fields) > 1
     cls._is_effect_free = cls._is_effect_free and not overrides("effects")
     cls._is_removable = cls._is_effect_free and not (cls._is_terminator or cls.has_trait(Symbol))
+    kinds = cls._effect_kinds = None if overrides("effects") else _declared_effect_kinds(cls)
+    always_writes = kinds is ALL_KINDS or not (kinds is None or kinds <= ONLY_READS or EffectKind.ALLOCATE in kinds)
+    cls._is_never_dead = not cls._is_removable and (always_writes or cls._may_be_terminator or cls.has_trait(Symbol))
+    cls._uses_symbols = spec.has_symbol_uses
     cls._canonicalizations = []
     for field in fields:
         if field.role is Role.ATTRIBUTE:
@@ -391,6 +395,16 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     for context in list(LIVE_CONTEXTS) if earlier else ():  # a notebook's cell has run again
         if context._operation_classes.get(cls.OPERATION_NAME) is earlier:
             context._operation_classes[cls.OPERATION_NAME] = cls
+
+
+def _declared_effect_kinds(cls: type[Operation]) -> frozenset[EffectKind] | None:
+    """The kinds of the default `effects`; None if they depend on the length of a field."""
+    traits, declared = [trait for trait in cls._traits if isinstance(trait, HasEffects)], cls._spec.declared_effects
+    if cls._is_effect_free or not (traits or declared):
+        return frozenset() if cls._is_effect_free or cls._has_recursive_effects else ALL_KINDS
+    if any(field.arity is not Arity.ONE for field, _ in declared):
+        return None
+    return frozenset([effect.kind for trait in traits for effect in trait.effects] + [kind for _, kind in declared])
 
 
 def _constant_attribute(spec: OpSpec) -> str:

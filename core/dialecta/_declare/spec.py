@@ -22,8 +22,9 @@ from dialecta._declare.traits import (
     SameVariadicResultSize,
     SingleBlock,
 )
+from dialecta._ir.ambient import thread
 from dialecta._ir.attribute_builders import REGISTERED
-from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr
+from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.creation import stand_in
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
@@ -31,14 +32,15 @@ from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import AttributeSet, attribute_set
 from dialecta._ir.types import Type, raw_types
+from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import Value
 from dialecta._support.diagnostics import DeclarationError
 
-_INTEGERS, _RECURRING = frozenset([int]), (enum.Enum, bool, type(None), ArrayAttr)
+_INTEGERS, _RECURRING = frozenset([int]), (int, enum.Enum, type(None), Uniqued)
 
 
 def _builder_key(values: tuple[Any, ...]) -> tuple[Any, ...] | None:
-    """For the values that recur: cases of enums, flags, arrays, and lists of integers such as sizes."""
+    """For the values that recur: integers, cases of enums, interned objects, and lists of integers such as sizes."""
     key: list[Any] = []
     for value in values:
         kind = type(value)
@@ -129,7 +131,7 @@ class OpSpec:
     def attributes_for_builder(self, context: Context, names: Sequence[str], values: tuple[Any, ...]) -> AttributeSet:
         """The defaults, and what a builder was given for the attributes in `names`."""
         caches, key = context._caches, None
-        if not REGISTERED and (given := _builder_key(values)) is not None:
+        if not (REGISTERED and thread.ambient.casting) and (given := _builder_key(values)) is not None:
             # Converting them takes as long as building the op.
             if (known := caches.get(key := (self, given))) is not None:
                 return known  # type: ignore[no-any-return]

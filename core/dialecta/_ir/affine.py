@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from dialecta._ir.ambient import resolve_context
-from dialecta._ir.uniqued import Uniqued, descendants, intern, set_slot
+from dialecta._ir.uniqued import Uniqued, descendants, intern, memoized, set_slot
 
 if TYPE_CHECKING:
     from dialecta._ir.affine_map import AffineMap
@@ -20,8 +20,9 @@ _MIN, _MAX = -(1 << 63), (1 << 63) - 1
 class AffineExpr(Uniqued):
     """An expression over dimensions, symbols and constants. Python's `+`, `-`, `*`, `%` and `//` build one."""
 
-    __slots__ = ("is_pure_affine", "is_symbolic_or_constant", "largest_known_divisor")
+    __slots__ = ("_parts", "is_pure_affine", "is_symbolic_or_constant", "largest_known_divisor")
     _noun = "affine expression"
+    _parts: tuple[AffineExpr, ...] | None  # what `walk` gives, once it has been asked for
     is_symbolic_or_constant: bool
     is_pure_affine: bool
     largest_known_divisor: int
@@ -30,6 +31,7 @@ class AffineExpr(Uniqued):
         self._describe(not isinstance(self, AffineDimExpr), True, 1)
 
     def _describe(self, symbolic: bool, pure: bool, divisor: int) -> None:
+        set_slot(self, "_parts", None)
         set_slot(self, "is_symbolic_or_constant", symbolic)
         set_slot(self, "is_pure_affine", pure)
         set_slot(self, "largest_known_divisor", divisor)
@@ -72,12 +74,7 @@ class AffineExpr(Uniqued):
     @staticmethod
     def simplify_affine_expr(expr: AffineExpr, num_dims: int, num_symbols: int) -> AffineExpr:
         """`expr` with like terms collected, and with the divisions and remainders that cancel taken out."""
-        if not isinstance(expr, AffineBinaryExpr):
-            return expr
-        known: dict[AffineExpr, AffineExpr] = expr._context._caches.setdefault(_Flattener, {})
-        if expr not in known:
-            known[expr] = _flattened_and_rebuilt(expr)
-        return known[expr]
+        return _flattened_and_rebuilt(expr) if isinstance(expr, AffineBinaryExpr) else expr
 
     def __add__(self, other: AffineExpr | int) -> AffineExpr:
         return _add(*_both(self, other))
@@ -111,7 +108,10 @@ class AffineExpr(Uniqued):
 
     def walk(self) -> Iterator[AffineExpr]:
         """Each distinct subexpression, operands first."""
-        return descendants(self)  # type: ignore[return-value]
+        parts = self._parts
+        if parts is None:
+            set_slot(self, "_parts", parts := tuple(descendants(self._raw)))  # type: ignore[arg-type]
+        return iter(parts)
 
     def reduce(self, leaf: Callable[[AffineExpr], _T], combine: Callable[[AffineBinaryExpr, _T, _T], _T]) -> _T:
         """Computes something bottom-up, without recursion."""
@@ -133,13 +133,13 @@ class AffineExpr(Uniqued):
         """This expression with `dims[i]` for dimension i and `symbols[i]` for symbol i. The others stay."""
 
         def replace(node: AffineExpr) -> AffineExpr | None:
-            if isinstance(node, AffineDimExpr | AffineSymbolExpr):
+            if isinstance(node, (AffineDimExpr, AffineSymbolExpr)):
                 replacements = dims if isinstance(node, AffineDimExpr) else symbols
                 if node.position < len(replacements):
                     return replacements[node.position]
             return None
 
-        return self.substitute(replace)
+        return self.substitute(replace) if isinstance(self, AffineBinaryExpr) else replace(self) or self
 
     def compose(self, map: AffineMap) -> AffineExpr:
         """This expression with the results of `map` for its dimensions."""
@@ -282,6 +282,7 @@ def _commutative(kind: type[AffineBinaryExpr], lhs: AffineExpr, rhs: AffineExpr)
     return intern(kind, lhs._context, lhs, rhs)
 
 
+@memoized
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     last, before, total = lhs, [], _simplified_sum(lhs, rhs)
     # A multiple of a quotient may combine with the last term of a sum: a + e - (e floordiv 4) * 4 → a + e mod 4
@@ -333,6 +334,7 @@ def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     return None
 
 
+@memoized
 def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     left, right = _constant(lhs), _constant(rhs)
     if left is not None and right is not None:
@@ -534,6 +536,7 @@ def _cancel_symbols(node: AffineBinaryExpr, lhs: AffineExpr, rhs: AffineExpr) ->
     return node.get(lhs, rhs) if quotient is None else quotient
 
 
+@memoized
 def _flattened_and_rebuilt(expr: AffineExpr) -> AffineExpr:
     flattener = _Flattener(expr)
     try:

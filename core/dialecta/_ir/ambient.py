@@ -84,9 +84,9 @@ def resolve_context(context: Context | None) -> Context:
 
 def check_context(item: Any, context: Context) -> None:
     """Raises unless `item` is a part of the IR that belongs to `context`."""
-    if not hasattr(item, "context"):
-        raise TypeError(f"expected a part of the IR, but got {item!r}")
-    if item.context is not context:
+    if getattr(item, "context", None) is not context:
+        if not hasattr(item, "context"):
+            raise TypeError(f"expected a part of the IR, but got {item!r}")
         raise_wrong_context(item)
 
 

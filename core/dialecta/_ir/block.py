@@ -12,7 +12,7 @@ from dialecta._ir.late import late
 from dialecta._ir.lists import BlockArgumentList, OperationList
 from dialecta._ir.locations import Location, RawLocation, missing_location
 from dialecta._ir.types import Type, expect
-from dialecta._ir.uses import replace_uses, set_successors
+from dialecta._ir.uses import note_edit, replace_uses, set_successors
 from dialecta._ir.values import BlockArgument, ErasedArgument, Value, as_values, new_argument, stale_handle
 
 if TYPE_CHECKING:
@@ -44,7 +44,8 @@ class BlockIndex:
                 self._number_between(order, before, op, after)
             else:
                 order[op] = 0 if after is None else order[after] - _ORDER_GAP
-        self.add_symbol(op)
+        if self.symbols is not None:
+            self.add_symbol(op)
 
     @staticmethod
     def _number_between(order: dict[Operation, int], before: Operation, op: Operation, after: Operation | None) -> None:
@@ -61,7 +62,8 @@ class BlockIndex:
         self.listing = None
         if self.order is not None:
             del self.order[op]
-        self.remove_symbol(op)
+        if self.symbols is not None:
+            self.remove_symbol(op)
 
     def add_symbol(self, op: Operation) -> None:
         name = None if self.symbols is None else edit.symbol_name(op)
@@ -80,7 +82,7 @@ class BlockIndex:
 class Block:
     """A list of ops, with arguments. Iterating gives the ops, and the current one may be erased or moved meanwhile."""
 
-    __slots__ = ("_arguments", "_context", "_first", "_index", "_last", "_next", "_prev", "_region", "_uses")
+    __slots__ = ("_arguments", "_context", "_first", "_index", "_last", "_next", "_prev", "_region", "_stamp", "_uses")
 
     def __init__(self, context: Context) -> None:
         """A block with no arguments, in no region."""
@@ -93,6 +95,7 @@ class Block:
         self._next: Block | None = None
         self._uses: dict[Operation, None] = {}  # the ops that branch here, oldest first
         self._index: BlockIndex | None = None
+        self._stamp: object = None  # that of a `Snapshot`, until the block or an op in it is edited
 
     @staticmethod
     def create_at_start(
@@ -154,6 +157,7 @@ class Block:
         """`add_argument` for raw objects, with no checks."""
         argument = new_argument(self, len(self._arguments), type, loc)
         self._arguments.append(argument)
+        self._stamp = None
         return argument
 
     def erase_argument(self, index: int) -> None:
@@ -172,6 +176,7 @@ class Block:
             argument.__class__ = ErasedArgument
 
     def _renumber_arguments(self, start: int) -> None:
+        self._stamp = None
         for index in range(max(start, 0), len(self._arguments)):
             self._arguments[index]._index = index
 
@@ -298,6 +303,10 @@ class Block:
     def _link(self, region: Region, before: Block | None) -> None:
         previous = region._last if before is None else before._prev
         self._region, self._prev, self._next, region._blocks = region, previous, before, None
+        if neighbor := previous or before:
+            neighbor._stamp = None
+        elif region._owner is not None:
+            note_edit(region._owner)
         if previous is None:
             region._first = self
         else:
@@ -319,7 +328,7 @@ class Block:
             region._last = self._prev
         else:
             self._next._prev = self._prev
-        self._region = self._prev = self._next = region._blocks = None
+        self._region = self._prev = self._next = self._stamp = region._blocks = None
 
     def split_before(self, op: Operation) -> Block:
         """Moves `op` and all that follows it to a new block after this one."""
@@ -417,6 +426,7 @@ def new_block(region: Region, before: Block | None, types: Iterable[Type], locs:
         raise ValueError(f"Expected {len(types)} locations, got: {len(locs)}")
     block = Block(region._context)
     for index, type in enumerate(types):
-        block.add_argument(type, None if locs is None else locs[index])
+        check_context(type, block._context)
+        block._append_argument(expect(type, Type), raw_location(None if locs is None else locs[index], block._context))
     block._link(region, before)
     return block

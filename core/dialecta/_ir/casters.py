@@ -20,6 +20,9 @@ _Caster = TypeVar("_Caster", bound=Callable[..., Any])
 
 _lock = threading.RLock()
 
+NEVER_CAST: set[type] = set()
+"""Classes that have been found to have no caster. Accessors hand out their instances at once."""
+
 
 class TypeID:
     """Identifies a kind of type or attribute."""
@@ -52,24 +55,26 @@ class CasterTable:
     def __init__(self, what: str) -> None:
         self.what = what
         self.casters: dict[object, Callable[[Any], Any]] = {}
-        self._accessors: weakref.WeakKeyDictionary[type, list[str]] = weakref.WeakKeyDictionary()
+        # Under the noun of the one kind of thing that they return, or else under "".
+        self._waiting = {noun: weakref.WeakKeyDictionary[type, list[str]]() for noun in ("", "type")}
 
-    def watch(self, owner: type, name: str) -> None:
+    def watch(self, owner: type, name: str, noun: str = "") -> None:
         with _lock:
-            if self.casters:
-                _make_casting(owner, name)
+            if noun in self._waiting:
+                self._waiting[noun].setdefault(owner, []).append(name)
             else:
-                self._accessors.setdefault(owner, []).append(name)
+                _make_casting(owner, name)
 
     def register(self, key: object, caster: Callable[[Any], Any], replace: bool) -> None:
         with _lock:
             if key in self.casters and not replace:
                 raise RuntimeError(f"{self.what} is already registered: {self.casters[key]!r}")
             self.casters[key] = caster
-            while self._accessors:
-                owner, names = self._accessors.popitem()
-                for name in names:
-                    _make_casting(owner, name)
+            NEVER_CAST.clear()
+            for noun in ("", getattr(key, "_noun", "")):
+                for owner, names in list(self._waiting.pop(noun, {}).items()):
+                    for name in names:
+                        _make_casting(owner, name)
 
 
 TYPES = CasterTable("Type caster")
@@ -78,14 +83,16 @@ OPS = CasterTable("Operation class")
 
 
 def casting_accessors(
-    *, types: Sequence[str] = (), values: Sequence[str] = (), ops: Sequence[str] = ()
+    *, types: Sequence[str] = (), only_types: Sequence[str] = (), values: Sequence[str] = (), ops: Sequence[str] = ()
 ) -> Callable[[_Class], _Class]:
-    """Names the accessors of a class that return types or attributes, values, or ops."""
+    """Names the accessors of a class that return types or attributes, only types, values, or ops."""
 
     def watch(owner: _Class) -> _Class:
         for table, names in ((TYPES, types), (VALUES, values), (OPS, ops)):
             for name in names:
                 table.watch(owner, name)
+        for name in only_types:
+            TYPES.watch(owner, name, "type")
         return owner
 
     return watch
@@ -110,13 +117,21 @@ def _make_casting(owner: type, name: str) -> None:
         @functools.wraps(function)
         def wrapper(*arguments: Any, **keywords: Any) -> Any:
             result = function(*arguments, **keywords)
-            return _cast(result) if thread.ambient.casting else result
+            return result if type(result) in NEVER_CAST or not thread.ambient.casting else _cast(result)
 
         return wrapper
 
+    def casting_getter(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        @functools.wraps(function)
+        def getter(self: object) -> Any:  # twice as fast as passing on any arguments
+            result = function(self)
+            return result if type(result) in NEVER_CAST or not thread.ambient.casting else _cast(result)
+
+        return getter
+
     accessor = vars(owner)[name]
     if isinstance(accessor, property) and accessor.fget:
-        accessor = accessor.getter(casting(accessor.fget))
+        accessor = accessor.getter(casting_getter(accessor.fget))
     elif isinstance(accessor, staticmethod | classmethod):
         accessor = type(accessor)(casting(accessor.__func__))
     else:
@@ -142,12 +157,12 @@ def register_value_caster(typeid: TypeID, *, replace: bool = False) -> Callable[
     return _registrar(VALUES, typeid, replace)
 
 
-def run_caster(caster: Callable[[Any], Any], raw: object) -> Any:
-    """Runs a caster, which sees raw objects: otherwise one that looks at the IR would never end."""
+def run_uncast(function: Callable[..., Any], *arguments: object) -> Any:
+    """Runs a function that must see raw objects. A caster that looks at the IR would otherwise never end."""
     ambient = thread.ambient
     was_casting, ambient.casting = ambient.casting, False
     try:
-        return caster(raw)
+        return function(*arguments)
     finally:
         ambient.casting = was_casting
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dialecta._ir import edit
 from dialecta._ir.block import Block
-from dialecta._ir.creation import create_op
+from dialecta._ir.creation import add_regions, append_copies, create_op
 from dialecta._ir.region import Region, new_regions
-from dialecta._ir.uses import add_references
+from dialecta._ir.uses import copy_references
+from dialecta._support.collector import PausedCollector
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
@@ -24,20 +26,23 @@ class _Cloner:
 
     def __init__(self, mapping: IRMapping) -> None:
         self.mapping = mapping
-        self.copies: list[tuple[Operation, Operation]] = []
-        self.pending: list[tuple[Operation, Block]] = []
+        self.copies: list[Operation] = []  # each original, then its copy
+        self._pending: list[tuple[Operation | None, Block]] = []  # where to go on, and the block to copy into
 
-    def op(self, original: _Op, with_regions: bool = True) -> _Op:
-        regions = new_regions(original._attrs.context, len(original._regions)) if original._regions else ()
+    def op(self, original: _Op, with_regions: bool) -> _Op:
         types = [result._type for result in original._results]
-        copy = create_op(type(original), (), types, original._attrs, original._loc, (), regions)
+        copy = self.mapping[original] = create_op(type(original), (), types, original._attrs, original._loc)
         self.mapping.update(zip(original._results, copy._results, strict=True))
-        self.mapping[original] = copy
-        self.copies.append((original, copy))
-        if with_regions and regions:
-            for source, target in reversed(list(zip(original._regions, regions, strict=True))):
-                self.blocks(source, target, None)
+        self.copies += (original, copy)
+        if original._regions:
+            self._regions(original, with_regions)
         return copy
+
+    def _regions(self, original: Operation, with_blocks: bool = True) -> None:
+        regions = new_regions(original._attrs.context, len(original._regions))
+        add_regions(self.mapping[original], regions)
+        for index in reversed(range(len(regions) if with_blocks else 0)):
+            self.blocks(original._regions[index], regions[index], None)
 
     def blocks(self, source: Region, target: Region, before: Block | None) -> None:
         """An argument that the mapping replaces already is left out of the copy."""
@@ -48,31 +53,32 @@ class _Cloner:
                 if argument not in mapping:
                     mapping[argument] = copy._append_argument(argument._type, argument._loc)
             copy._link(target, before)
-            work += [(op, copy) for op in block._iterate()]
-        self.pending += reversed(work)
+            work.append((block._first, copy))
+        self._pending += reversed(work)
 
     def finish(self) -> None:
-        while self.pending:
-            original, block = self.pending.pop()
-            edit.link(self.op(original), block, None)
-        find = self.mapping.get
-        for original, copy in self.copies:
-            operands = [find(operand, operand)._raw for operand in original._operands]
-            successors = [find(block, block) for block in original._successors] if original._successors else ()
-            add_references(copy, operands, successors)
+        while self._pending:
+            first, block = self._pending.pop()
+            parent = append_copies(first, block, self.mapping, self.copies)
+            if parent is not None:
+                self._pending.append((parent._next, block))
+                self._regions(parent)
+        copy_references(self.copies, self.mapping)
 
 
 def clone_op(op: _Op, mapping: IRMapping, with_regions: bool = True) -> _Op:
     """A copy of `op` that is in no block. `mapping` replaces what it uses, and learns what it defines."""
     cloner = _Cloner(mapping)
     copy = cloner.op(op, with_regions)
-    cloner.finish()
+    with PausedCollector() if op._regions else nullcontext():
+        cloner.finish()
     return copy
 
 
 def clone_region(source: Region, target: Region, before: Block | None = None, mapping: IRMapping | None = None) -> None:
     """Copies the blocks of `source` into `target`: before one of its blocks, or at its end."""
     cloner = _Cloner({} if mapping is None else mapping)
-    cloner.blocks(source, target, before)
-    cloner.finish()
-    edit.notify_inserted([copy for _, copy in cloner.copies])
+    with PausedCollector():
+        cloner.blocks(source, target, before)
+        cloner.finish()
+    edit.notify_inserted(cloner.copies[1::2])

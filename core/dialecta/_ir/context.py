@@ -234,10 +234,13 @@ class Context:
 
     def cached(self, key: Hashable, make: Callable[[], _T]) -> _T:
         """What a plugin keeps with this context under a key of its own. It is made when first asked for."""
-        with self._lock:
-            if key not in self._caches:
-                self._caches[key] = make()
-            return self._caches[key]  # type: ignore[no-any-return]
+        found = self._caches.get(key)
+        if found is None:
+            with self._lock:
+                if key not in self._caches:
+                    self._caches[key] = make()
+                found = self._caches[key]
+        return found  # type: ignore[no-any-return]
 
     @contextlib.contextmanager
     def running_definitions(self, failure: str) -> Iterator[None]:

@@ -42,7 +42,7 @@ SLOTS = (
 class OpSlots:
     """The storage of an `Operation`."""
 
-    __slots__ = (*SLOTS, "__weakref__")
+    __slots__ = (*SLOTS, "__weakref__", "_raw")
 
 
 def initialize(
@@ -56,7 +56,7 @@ def initialize(
 ) -> None:
     """Fills an op that a constructor has allocated. It is in no block yet."""
     own = op._operands = OwnOperands(operands)
-    own._op = op
+    own._op = op._raw = op
     op._attrs = attrs
     op._loc = loc
     op._block = op._prev = op._next = op._signature = None
@@ -64,6 +64,7 @@ def initialize(
         add_operand_uses(op, operands)
     if len(result_types) == 1:
         result: OpResult = _allocate(OpResult)  # `new_result`, inline for most ops
+        result._raw = result
         result._owner = op
         result._index = 0
         result._type = result_types[0]
@@ -72,11 +73,11 @@ def initialize(
         op._results = (result,)
     else:
         op._results = _new_results(op, result_types) if result_types else ()
-    op._successors, op._regions = (), regions
-    if successors or regions:
+    op._successors = op._regions = ()
+    if successors:
         add_successors(op, successors)
-        for region in regions:
-            region._owner = op
+    if regions:
+        add_regions(op, regions)
 
 
 def _new_results(op: Operation, types: Sequence[Type]) -> tuple[OpResult, ...]:
@@ -112,7 +113,7 @@ def insert_like(
     """
     op: Any = _allocate(OpSlots)  # its class comes last, since stores are fast where the class never varies
     own = op._operands = OwnOperands(operands)
-    own._op = op
+    own._op = op._raw = op
     op._attrs = signature.attrs
     op._loc = loc
     op._signature = signature
@@ -124,6 +125,7 @@ def insert_like(
     types = signature.result_types
     if len(types) == 1:
         result = _allocate(OpResult)
+        result._raw = result
         result._owner = op
         result._index = 0
         result._type = types[0]
@@ -137,10 +139,67 @@ def insert_like(
         op._block, op._prev, op._next = block, last, None
         op.__class__ = signature.kind
         last._next = block._last = op
+        block._stamp = None
     else:
         op.__class__ = signature.kind
         link(op, block, before)
     return op  # type: ignore[no-any-return]
+
+
+def append_copies(
+    op: Operation | None, block: Block, mapping: dict[Any, Any], copies: list[Operation]
+) -> Operation | None:
+    """Appends to a new block copies of `op` and those after it, with no operands, successors or regions.
+
+    It stops after an op that has regions, and returns that. `mapping` learns each op and result, and `copies` gets
+    each op and then its copy. Tuned: it is `create_op` and `link` for all that is cloned.
+    """
+    last = block._last
+    while op is not None:
+        copy: Any = _allocate(OpSlots)
+        own = copy._operands = OwnOperands()
+        own._op = copy._raw = mapping[op] = copy
+        copy._attrs = op._attrs
+        copy._loc = op._loc
+        copy._regions = copy._successors = ()
+        copy._block = block
+        copy._prev = last
+        copy._next = copy._signature = None
+        results = op._results
+        if len(results) == 1:
+            old = results[0]
+            result = _allocate(OpResult)
+            result._raw = mapping[old] = result
+            result._owner = copy
+            result._index = 0
+            result._type = old._type
+            result._uses = {}
+            result.constant = old.constant
+            copy._results = (result,)
+        elif results:
+            copy._results = _new_results(copy, [old._type for old in results])
+            mapping.update(zip(results, copy._results, strict=True))
+        else:
+            copy._results = ()
+        copy.__class__ = type(op)
+        if last is None:
+            block._first = copy
+        else:
+            last._next = copy
+        last = copy
+        copies += (op, copy)
+        if op._regions:
+            break
+        op = op._next
+    block._last = last
+    return op
+
+
+def add_regions(op: Operation, regions: tuple[Region, ...]) -> None:
+    """Gives a new op its regions."""
+    op._regions = regions
+    for region in regions:
+        region._owner = op
 
 
 def stand_in(
@@ -155,7 +214,7 @@ def stand_in(
     """An op that is only to be read. It borrows its parts, so it is neither their user nor their owner."""
     op = _allocate(kind)
     op._operands = OwnOperands(operands)
-    op._operands._op = op
+    op._operands._op = op._raw = op
     op._attrs, op._loc, op._regions, op._successors, op._results = attrs, loc, regions, successors, results
     op._block = op._prev = op._next = op._signature = None
     return op

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from dialecta._ir.ambient import raise_wrong_context, thread
 from dialecta._ir.attributes import StringAttr
 from dialecta._ir.operands import ErasedOperands
-from dialecta._ir.uses import drop_references, replace_uses
+from dialecta._ir.uses import drop_references, note_edit, replace_uses
 from dialecta._ir.values import BlockArgument, ErasedArgument, ErasedResult, Value
-from dialecta._ir.walk import nested_blocks, post_order
+from dialecta._ir.walk import children
 
 if TYPE_CHECKING:
     from dialecta._ir.block import Block
@@ -58,6 +58,7 @@ def link(op: Operation, block: Block, before: Operation | None) -> None:
     """Puts a detached op in `block`: before another op, or last."""
     previous = block._last if before is None else before._prev
     op._block, op._prev, op._next = block, previous, before
+    block._stamp = None
     if previous is None:
         block._first = op
     else:
@@ -83,7 +84,7 @@ def unlink(op: Operation) -> None:
         block._last = previous
     else:
         following._prev = previous
-    op._block = op._prev = op._next = None
+    op._block = op._prev = op._next = block._stamp = None
     if block._index is not None:
         block._index.remove(op)
 
@@ -112,6 +113,7 @@ def set_attributes(op: Operation, attrs: AttributeSet) -> None:
         op._attrs = attrs
         index.add_symbol(op)
     op._attrs, op._signature = attrs, None
+    note_edit(op)
     listener = thread.ambient.listener
     if listener:
         listener.modified(op)
@@ -152,7 +154,7 @@ def erase(op: Operation) -> None:
         return
     for result in op._results:
         if result._uses and result._uses.keys() != {op}:
-            raise _still_used(f"'{op.OPERATION_NAME}'", result._uses, op)
+            raise _still_used([op], result._uses, [op])
     if listener := thread.ambient.listener:
         listener.erasing(op)
     drop_references(op)
@@ -161,16 +163,15 @@ def erase(op: Operation) -> None:
 
 def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     """Erases ops and blocks, which may refer to each other. Changes nothing if anything else refers to them."""
-    roots = [*ops, *[op for block in blocks for op in block._listing()]]
-    doomed = dict.fromkeys([op for root in reversed(roots) for op in post_order(root, reverse=True)])
-    doomed_blocks = dict.fromkeys([*blocks, *[block for root in roots for block in nested_blocks(root)]])
-    used: list[Value | Block] = [*doomed_blocks]
-    used += [argument for block in doomed_blocks for argument in block._arguments]
-    used += [result for op in doomed for result in op._results]
-    for item in used:
-        for user in item._uses:
-            if user not in doomed:
-                raise _still_used(f"'{ops[0].OPERATION_NAME}'" if ops else "a block", [user])
+    doomed, doomed_blocks = _last_to_first(ops, blocks)
+    for block in doomed_blocks:
+        for used in (block, *block._arguments):
+            if used._uses and not used._uses.keys() <= doomed.keys():
+                raise _still_used(ops, used._uses, doomed)
+    for op in doomed:
+        for used in op._results:
+            if used._uses and not used._uses.keys() <= doomed.keys():
+                raise _still_used(ops, used._uses, doomed)
     listener = thread.ambient.listener
     for op in doomed:
         if listener:
@@ -190,14 +191,29 @@ def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
         destroy(op)
     for block in doomed_blocks:
         for argument in block._arguments:
-            argument._owner = None
+            argument._owner = argument._raw = None  # type: ignore[assignment]
             argument.__class__ = ErasedArgument
         block._region = block._first = block._last = block._prev = block._next = block._index = None
         block.__class__ = Erased.block
 
 
-def _still_used(what: str, users: Iterable[Operation], own: Operation | None = None) -> RuntimeError:
-    user = next(user for user in users if user is not own)
+def _last_to_first(ops: Sequence[Operation], blocks: Sequence[Block]) -> tuple[dict[Operation, None], list[Block]]:
+    """These ops and those of these blocks, with all that is inside them, each after its inside. And all the blocks."""
+    parents_first, all_blocks = [], [*blocks]
+    pending = [*ops, *[op for block in blocks for op in block._iterate()]][::-1]
+    while pending:
+        op = pending.pop()
+        parents_first.append(op)
+        if op._regions:
+            pending += reversed(children(op))
+            for region in op._regions:
+                all_blocks += region._listing()
+    return dict.fromkeys(reversed(parents_first)), [*dict.fromkeys(all_blocks)]
+
+
+def _still_used(ops: Sequence[Operation], users: Iterable[Operation], doomed: Container[Operation]) -> RuntimeError:
+    what = f"'{ops[0].OPERATION_NAME}'" if ops else "a block"
+    user = next(user for user in users if user not in doomed)
     return RuntimeError(
         f"cannot erase {what}: it still has uses, such as '{user.OPERATION_NAME}' at {user._location()}"
     )
@@ -210,18 +226,20 @@ def destroy(op: Operation) -> None:
     """
     block = op._block
     if block is not None:
-        previous, following = op._prev, op._next
-        if previous is None or following is None or block._index is not None:
+        previous, following, block._stamp = op._prev, op._next, None
+        if previous is None or block._index is not None:
             unlink(op)
-        else:  # `unlink`, inline for most ops
+        elif following is None:  # `unlink`, inline for most ops
+            previous._next, block._last = None, previous
+        else:
             previous._next, following._prev = following, previous
     for result in op._results:
-        result._owner = None
+        result._owner = result._raw = None  # type: ignore[assignment]
         result.__class__ = ErasedResult
     op._operands.__class__ = ErasedOperands
     op.__class__ = Erased.operation  # before the stores, which are fast where the class never varies
     op._block = op._prev = op._next = None
-    del op._operands
+    del op._operands, op._raw
 
 
 def notify_inserted(new_ops: Sequence[Operation]) -> None:

@@ -9,7 +9,7 @@ from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute, NamedAttribute
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.live_list import LiveList
-from dialecta._ir.signature import PROPERTIES, attribute_set
+from dialecta._ir.signature import PROPERTIES, attribute_set, with_attribute
 from dialecta._ir.types import Type, expect
 from dialecta._ir.uses import set_successors
 from dialecta._ir.values import BlockArgument, OpResult, Value
@@ -22,7 +22,7 @@ _NEAR = 8
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
 
-@casting_accessors(types=["types"])
+@casting_accessors(only_types=["types"])
 class _Values(tuple[_V_co, ...]):
     __slots__ = ()
 
@@ -135,11 +135,12 @@ class OpAttributeMap:
     def __getitem__(self, key: int) -> NamedAttribute: ...
 
     def __getitem__(self, key: str | int) -> Attribute | NamedAttribute:
-        entries = self._entries()
         if isinstance(key, str):
-            if key not in entries:
+            found = self._op._attrs.get(key)
+            if found is None or key == PROPERTIES:
                 raise KeyError("attempt to access a non-existent attribute")
-            return entries[key]
+            return found
+        entries = self._entries()
         if not -len(entries) <= key < len(entries):
             raise IndexError("attempt to access out of bounds attribute")
         return NamedAttribute(*list(entries.items())[key])
@@ -147,8 +148,7 @@ class OpAttributeMap:
     def __setitem__(self, name: str, attribute: Attribute) -> None:
         if not name:
             raise ValueError("an attribute needs a name")
-        attrs = self._op._attrs
-        edit.set_attributes(self._op, attribute_set(attrs.context, {**attrs, name: expect(attribute, Attribute)}))
+        edit.set_attributes(self._op, with_attribute(self._op._attrs, name, expect(attribute, Attribute)))
 
     def __delitem__(self, name: str) -> None:
         if name not in self._entries():

@@ -127,7 +127,7 @@ class FileLineColLoc(Location):
     end_col: int
 
     def _derive(self) -> None:
-        if not isinstance(self.filename, str) or not all(0 <= number < 1 << 32 for number in self._params[1:]):
+        if not isinstance(self.filename, str) or min(numbers := self._params[1:]) < 0 or max(numbers) >= 1 << 32:
             raise TypeError("a location takes a file name, and numbers that fit in 32 unsigned bits")
 
     @staticmethod

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
 
-@casting_accessors(types=["types"])
+@casting_accessors(only_types=["types"])
 class OpOperandList(LiveList[_V_co]):
     """All the operands of an op, or those in a range. Assigning to an item replaces that operand."""
 

@@ -22,7 +22,7 @@ from dialecta._ir.operands import OpOperandList, OwnOperands
 from dialecta._ir.region import Region, new_regions
 from dialecta._ir.signature import PROPERTIES, AttributeSet, Signature, attribute_set
 from dialecta._ir.types import Type, expect, raw_types
-from dialecta._ir.uses import set_operand, set_operands
+from dialecta._ir.uses import note_edit, set_operand, set_operands
 from dialecta._ir.values import OpOperand, OpResult, Value, as_value, as_values
 from dialecta._ir.walk import WalkOrder, WalkResult, post_order, pre_order, run_walk
 from dialecta._support.diagnostics import Diagnostic, DiagnosticError, DiagnosticSeverity, MLIRError
@@ -52,6 +52,7 @@ class Operation(OpSlots):
     _next: Operation | None
     _operands: OwnOperands
     _prev: Operation | None
+    _raw: Self  # itself, unless it is a view
     _regions: tuple[Region, ...]
     _results: tuple[OpResult, ...]
     _signature: Signature | None  # None until asked for, and after a change
@@ -71,19 +72,18 @@ class Operation(OpSlots):
     _constant_of: ClassVar[Any] = staticmethod(lambda attrs, type: attrs.get("value"))
     _is_commutative: ClassVar[bool] = False
     _is_effect_free: ClassVar[bool] = False
+    _effect_kinds: ClassVar[frozenset[Any] | None] = None  # of its own effects, where the declaration settles them
+    _is_never_dead: ClassVar[bool] = True
     _has_recursive_effects: ClassVar[bool] = False
     _is_removable: ClassVar[bool] = False  # when its results are unused, whatever is inside it
     _names_results: ClassVar[bool] = False
     _is_isolated: ClassVar[bool] = False
     _is_symbol_table: ClassVar[bool] = False
+    _uses_symbols: ClassVar[bool] = False
     _is_terminator: ClassVar[bool] = False
     _may_be_terminator: ClassVar[bool] = True
     _may_lack_terminator: ClassVar[bool] = True
     _has_graph_regions: ClassVar[bool] = False
-
-    @property
-    def _raw(self) -> Self:
-        return self
 
     @staticmethod
     def create(
@@ -146,7 +146,7 @@ class Operation(OpSlots):
             initialize(self, operands, result_types, attrs, where, successors, regions)
             return
         before = point._before
-        block = point._block if before is None else point._target()
+        block = point._block if before is None else before._block or point._target()
         last = block._last
         if last is not None and last._is_terminator and before is None:
             point._target()  # raises
@@ -156,6 +156,7 @@ class Operation(OpSlots):
         if before is None and last is not None and block._index is None:  # `edit.link`, inline for most ops
             self._block, self._prev = block, last
             last._next = block._last = self
+            block._stamp = None
         else:
             edit.link(self, block, before)
         if ambient.listener is not None:
@@ -186,6 +187,7 @@ class Operation(OpSlots):
     @location.setter
     def location(self, loc: Location) -> None:
         self._loc = raw_location(loc, self._attrs.context)
+        note_edit(self)
 
     def fill_location_from(self, other: Operation) -> None:
         """Takes the location of `other`, if this op's own is unknown."""
@@ -225,6 +227,8 @@ class Operation(OpSlots):
     @property
     def discardable_attributes(self) -> dict[str, Attribute]:
         """The attributes that the op's declaration does not name."""
+        if self._inherent.issuperset(self._attrs):
+            return {}
         return {name: value for name, value in self._attrs.items() if name not in self._inherent and name != PROPERTIES}
 
     @property
@@ -265,7 +269,8 @@ class Operation(OpSlots):
     @property
     def has_uses(self) -> bool:
         """Whether any of its results is used."""
-        return any(result._uses for result in self._results)
+        results = self._results
+        return bool(results[0]._uses) if len(results) == 1 else any(result._uses for result in results)
 
     @property
     def is_registered(self) -> bool:
@@ -388,7 +393,8 @@ class Operation(OpSlots):
         copy = clone_op(self._raw, {} if mapping is None else mapping, with_regions)
         if point:
             point.insert(copy)
-            edit.notify_inserted(list(pre_order(copy))[1:])
+            if copy._regions and thread.ambient.listener:
+                edit.notify_inserted(list(pre_order(copy))[1:])
         return copy
 
     @overload

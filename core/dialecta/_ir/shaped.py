@@ -36,7 +36,7 @@ def _checked(kind: type[_S], loc: Location | None, shape: Iterable[int] | None, 
         raise element_type._context._invalid("type", str(error), loc) from None
 
 
-@casting_accessors(types=["element_type"])
+@casting_accessors(only_types=["element_type"])
 class ShapedType(Type):
     """A vector, tensor or memref. What needs its rank raises `ValueError` if it has none."""
 
@@ -115,6 +115,10 @@ class ShapedType(Type):
         return made
 
 
+def _has_negative_size(shape: tuple[int, ...] | None) -> bool:
+    return bool(shape and min(shape) < 0 and any(size < 0 and size != DYNAMIC for size in shape))
+
+
 def _allows_element(element_type: Type, container: str) -> bool:
     return container in getattr(element_type._definition, "element_of", ())
 
@@ -170,15 +174,18 @@ class VectorType(ShapedType):
         return list(self._scalable)
 
 
+_TENSOR_ELEMENTS = (FloatType, IntegerType, IndexType, ComplexType, VectorType, OpaqueType, DialectType)
+
+
 class TensorType(ShapedType):
     """A ranked or unranked tensor."""
 
     __slots__ = ()
 
     def _derive(self) -> None:
-        if any(size < 0 and size != DYNAMIC for size in self._shape or ()):
+        if _has_negative_size(self._shape):
             raise ValueError("invalid tensor dimension size")
-        if not isinstance(self._element_type, (*_SCALARS, ComplexType, VectorType, OpaqueType, DialectType)):
+        if not isinstance(self._element_type, _TENSOR_ELEMENTS):
             raise ValueError(f"invalid tensor element type: '{self._element_type}'")
 
 
@@ -262,7 +269,7 @@ class BaseMemRefType(ShapedType):
             element, "memref"
         ):
             raise ValueError("invalid memref element type")
-        if any(size < 0 and size != DYNAMIC for size in self._shape or ()):
+        if _has_negative_size(self._shape):
             raise ValueError("invalid memref size")
         if not isinstance(self._memory_space, IntegerAttr | StringAttr | DictAttr | DialectAttribute | None):
             raise ValueError("unsupported memory space Attribute")

@@ -50,10 +50,23 @@ def attribute_set(context: Context, attributes: Mapping[str, Attribute]) -> Attr
 
 def one_attribute(name: str, attribute: Attribute) -> AttributeSet:
     """Tuned: each distinct constant has a set of its own."""
+    context, key = attribute._context, (name, attribute)
+    found = context._attribute_sets.get(key)
+    if found is not None:
+        return found
     made = AttributeSet()
     made[name] = attribute
-    context = made.context = attribute._context
-    return context._attribute_sets.setdefault((name, attribute), made)
+    made.context = context
+    return context._attribute_sets.setdefault(key, made)
+
+
+def with_attribute(attrs: AttributeSet, name: str, attribute: Attribute) -> AttributeSet:
+    """The set with one attribute added or replaced."""
+    known, key = attrs.context._attribute_sets, (attrs, name, attribute)
+    found = known.get(key)
+    if found is None:
+        found = known[key] = attribute_set(attrs.context, {**attrs, name: attribute})
+    return found
 
 
 class Signature:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from dialecta._ir import edit
-from dialecta._ir.attributes import Attribute, StringAttr, SymbolRefAttr
+from dialecta._ir.attributes import Attribute, IntegerAttr, StringAttr, SymbolRefAttr
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.operation import Operation
@@ -98,11 +98,13 @@ class SymbolTable:
     def uses(from_op: Operation) -> Iterator[tuple[Operation, SymbolRefAttr]]:
         """The references on `from_op` and inside it, short of the insides of nested symbol tables."""
         root = from_op._raw
-        found: dict[object, list[SymbolRefAttr]] = {}
+        found: dict[object, list[SymbolRefAttr]] = root._attrs.context._caches.setdefault(_references, {})
         for op in pre_order(root, lambda op: op is root or not op._is_symbol_table):
-            if op._attrs not in found:
-                found[op._attrs] = [ref for attribute in op._attrs.values() for ref in _references(attribute)]
-            for reference in found[op._attrs]:
+            references = found.get(op._attrs)
+            if references is None:
+                holders = [attribute for attribute in op._attrs.values() if type(attribute) is not IntegerAttr]
+                references = found[op._attrs] = [ref for attribute in holders for ref in _references(attribute)]
+            for reference in references:
                 yield op, reference
 
     @staticmethod

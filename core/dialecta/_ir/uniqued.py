@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from dialecta._ir.casters import TYPES, TypeID, run_caster
+from dialecta._ir.casters import NEVER_CAST, TYPES, TypeID, run_uncast
 from dialecta._ir.late import late
 
 if TYPE_CHECKING:
@@ -17,6 +19,8 @@ _U = TypeVar("_U", bound="Uniqued")
 
 set_slot = object.__setattr__
 _new = object.__new__
+_PLAIN = frozenset([int, str, bool, type(None)])
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class _StaticTypeID:
@@ -90,9 +94,13 @@ class Uniqued:
         def __setattr__(self, name: str, value: object) -> None:
             raise AttributeError(f"{type(self).__name__} is immutable: cannot set '{name}'")
 
-    @property
-    def context(self) -> Context:
-        return self._context
+    if TYPE_CHECKING:
+
+        @property
+        def context(self) -> Context: ...
+
+    else:
+        context = property(attrgetter("_context"))  # this way it takes no Python frame
 
     @property
     def typeid(self) -> TypeID:
@@ -105,9 +113,11 @@ class Uniqued:
 
     def _downcast(self) -> Any:
         caster = TYPES.casters.get(self._definition._kind)
+        if caster is None and type(self) is self._definition:
+            NEVER_CAST.add(type(self))
         if caster is None or self._raw is not self or not self._context._casters:
             return self
-        return run_caster(caster, self)
+        return run_uncast(caster, self)
 
     def _derive(self) -> None:
         """Fills the slots that follow from the parameters, and rejects bad ones with a ValueError."""
@@ -172,6 +182,8 @@ def intern(definition: type[_U], context: Context, *params: Any) -> _U:
 
 def _check_contexts(params: tuple[Any, ...], context: Context, definition: type) -> None:
     for param in params:
+        if type(param) in _PLAIN:
+            continue
         if isinstance(param, Uniqued):
             if param._context is not context:
                 raise ValueError(f"{param!r} belongs to another Context than the {definition.__name__} being built")
@@ -192,6 +204,24 @@ def allocate(definition: type[_U], context: Context, params: tuple[Any, ...]) ->
         index += 1
     definition._derive(made)
     return made
+
+
+def memoized(function: _Function) -> _Function:
+    """Makes a function compute each of its answers once, and keep it with the context of its first argument.
+
+    That is a type, an attribute, or an affine map or expression. The others are hashable, and are passed by position.
+    The answer must depend on them alone, and callers must not change it.
+    """
+
+    @functools.wraps(function)
+    def look_up(*arguments: Any) -> Any:
+        known, key = arguments[0]._context._caches, (function, arguments)
+        found = known.get(key, key)
+        if found is key:
+            found = known[key] = run_uncast(function, *arguments)
+        return found
+
+    return look_up  # type: ignore[return-value]
 
 
 def children(params: tuple[Any, ...]) -> Iterator[Uniqued]:

@@ -6,7 +6,7 @@ that branch to it as keys. Everything here takes raw objects.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.ambient import check_context, thread
@@ -21,7 +21,14 @@ SEVERAL = -1
 
 # An op's list of operands refuses plain writes, since users are handed it.
 _store_operand: Callable[[list[Any], Any, Any], None] = list.__setitem__
+_append_operand: Callable[[list[Any], Any], None] = list.append
 _ALL = slice(None)
+
+
+def note_edit(op: Operation) -> None:
+    """Ends the `Snapshot` that has the op."""
+    if op._block is not None:
+        op._block._stamp = None
 
 
 def operand_numbers(value: Value, op: Operation) -> Sequence[int]:
@@ -58,6 +65,25 @@ def add_references(op: Operation, operands: Sequence[Value], successors: Sequenc
     if successors:
         add_successors(op, successors)
     op._signature = None
+    note_edit(op)
+
+
+def copy_references(copies: Sequence[Operation], mapping: Mapping[Any, Any]) -> None:
+    """`add_references` for the ops that `creation.append_copies` has made, to what `mapping` has for the originals'."""
+    find, pairs = mapping.get, iter(copies)
+    for original, copy in zip(pairs, pairs):  # noqa: B905 (they come in pairs)
+        operands, signature, index = copy._operands, original._signature, 0
+        for old in original._operands:
+            new = find(old, old)._raw
+            _append_operand(operands, new)
+            uses = new._uses
+            uses[copy] = SEVERAL if copy in uses else index
+            index += 1
+            if new._type is not old._type:
+                signature = None
+        copy._signature = signature
+        if original._successors:
+            add_successors(copy, [find(block, block) for block in original._successors])
 
 
 def drop_references(op: Operation) -> None:
@@ -91,6 +117,7 @@ def set_operand(op: Operation, index: int, new: Value) -> None:
         if old._uses[op] >= 0 or old not in operands:
             del old._uses[op]
         new._uses[op] = SEVERAL if op in new._uses else index
+        note_edit(op)
     if listener := thread.ambient.listener:
         listener.modified(op)
 
@@ -114,6 +141,7 @@ def set_successors(op: Operation, successors: Sequence[Block]) -> None:
         del block._uses[op]
     add_successors(op, successors)
     op._signature = None
+    note_edit(op)
     if listener := thread.ambient.listener:
         listener.modified(op)
 
@@ -146,6 +174,8 @@ def move_uses(old: Value, new: Value) -> None:
         else:
             _replace_operands(op, old, new)
         new_uses[op] = SEVERAL if op in new_uses else index
+        if (block := op._block) is not None:  # `note_edit`, inline
+            block._stamp = None
 
 
 def _replace_operands(op: Operation, old: Value, new: Value) -> None:

@@ -8,11 +8,11 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from dialecta._ir.ambient import check_context, thread
-from dialecta._ir.casters import VALUES, casting_accessors, forward_slots, run_caster
+from dialecta._ir.casters import VALUES, casting_accessors, forward_slots, run_uncast
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location, RawLocation, materialize
 from dialecta._ir.types import Type, expect
-from dialecta._ir.uses import operand_numbers, replace_uses, set_operand
+from dialecta._ir.uses import note_edit, operand_numbers, replace_uses, set_operand
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -31,13 +31,14 @@ _new = object.__new__
 _SLOTS = ("_index", "_owner", "_type", "_uses", "constant")
 
 
-@casting_accessors(types=["type"], ops=["owner", "users"])
+@casting_accessors(only_types=["type"], ops=["owner", "users"])
 class Value(Generic[T_co]):
     """The result of an op, or the argument of a block. A subclass is a view that equals the value it wraps."""
 
-    __slots__ = _SLOTS
+    __slots__ = (*_SLOTS, "_raw")
     _index: int
     _owner: Any
+    _raw: Value[T_co]  # itself, unless it is a view
     _type: T_co
     _uses: dict[Operation, int]  # oldest first; maps each user to the operand number, or to `uses.SEVERAL`
     constant: Attribute | None
@@ -50,7 +51,7 @@ class Value(Generic[T_co]):
         if cls.__module__ != __name__ and not cls._is_view:
             cls._is_view = True
             forward_slots(cls, (*_SLOTS, "_loc"))
-            setattr(cls, "_raw", None)  # noqa: B010 (the instance's own `_raw` must win over the property)
+            setattr(cls, "_raw", None)  # noqa: B010 (the instance's own `_raw` must win over the slot)
             for name, method in (("__eq__", _view_equals), ("__hash__", _view_hash)):
                 if vars(cls).get(name) is None:
                     setattr(cls, name, method)
@@ -68,10 +69,6 @@ class Value(Generic[T_co]):
     def __init__(self, value: Value) -> None:
         if self._is_view:
             vars(self)["_raw"] = value._raw
-
-    @property
-    def _raw(self) -> Value[T_co]:
-        return self
 
     @classmethod
     def isinstance(cls, other: object) -> bool:
@@ -150,15 +147,18 @@ class Value(Generic[T_co]):
         value: Value = self._raw
         check_context(type, value.context)
         value._type = expect(type, Type)
+        if isinstance(value, BlockArgument):
+            value._owner._stamp = None
         listener = thread.ambient.listener
         for op in (*value._uses, *([] if isinstance(value, BlockArgument) else [value._owner])):
             op._signature = None
+            note_edit(op)
             if listener:
                 listener.modified(op)
 
     def replace_all_uses_with(self, with_: Value) -> None:
         """Makes each operand that is this value be `with_`."""
-        replace_uses(self._raw, as_value(with_))
+        replace_uses(self._raw, with_._raw if isinstance(with_, Value) else as_value(with_))
 
     def replace_all_uses_except(self, with_: Value, exceptions: Operation | Sequence[Operation]) -> None:
         """As `replace_all_uses_with`, but leaves the operands of these ops as they are."""
@@ -179,7 +179,7 @@ class Value(Generic[T_co]):
         caster = VALUES.casters.get(self._type._definition._kind)
         if caster is None or self._is_view or not self._type._context._casters:
             return self
-        return run_caster(caster, self)
+        return run_uncast(caster, self)
 
     def __copy__(self) -> Self:
         return self
@@ -305,6 +305,7 @@ class OpOperand:
 
 def new_result(owner: Operation | None, index: int, type: Type) -> OpResult:
     result: OpResult = _new(OpResult)
+    result._raw = result
     result._owner, result._index, result._type, result._uses, result.constant = owner, index, type, {}, None
     return result
 
@@ -317,7 +318,7 @@ def placeholder(type: Type) -> OpResult:
 def new_argument(owner: Block, index: int, type: Type, loc: RawLocation) -> BlockArgument:
     argument: BlockArgument = _new(BlockArgument)
     argument._owner, argument._index, argument._type, argument._uses, argument.constant = owner, index, type, {}, None
-    argument._loc = loc
+    argument._raw, argument._loc = argument, loc
     return argument
 
 
@@ -336,4 +337,7 @@ def as_value(item: object) -> Value:
 
 def as_values(items: Any) -> list[Value]:
     """The raw values of a sequence, or the results of an op."""
-    return [as_value(item) for item in getattr(items, "_results", items)]
+    values = []
+    for item in getattr(items, "_results", items):
+        values.append(item._raw if isinstance(item, Value) else as_value(item))
+    return values

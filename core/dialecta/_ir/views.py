@@ -20,7 +20,7 @@ from dialecta._ir.types import Type
 from dialecta._ir.values import as_value, stale_handle
 
 _Class = TypeVar("_Class", bound=type)
-_FACTS = [name for name in Operation.__annotations__ if name not in SLOTS]
+_FACTS = [name for name in Operation.__annotations__ if name not in (*SLOTS, "_raw")]
 
 
 class OpView(Operation):

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dialecta._ir.block import Block
     from dialecta._ir.operation import Operation
 
 
@@ -71,18 +70,6 @@ def post_order(root: Operation, reverse: bool = False) -> Iterator[Operation]:
             op = stack.pop()[0]
             if not type(op)._is_erased:
                 yield op
-
-
-def nested_blocks(root: Operation) -> list[Block]:
-    """Every block inside `root`, outer ones first."""
-    blocks = [block for region in root._regions for block in region._listing()]
-    for block in blocks:
-        op = block._first
-        while op is not None:
-            for region in op._regions:
-                blocks += region._listing()
-            op = op._next
-    return blocks
 
 
 def run_walk(root: Operation, visit: Callable[[Operation], WalkResult | None], order: WalkOrder) -> None:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
-from dialecta._analysis.verifier import verify
 from dialecta._ir.ambient import DefinitionScope, thread
 from dialecta._ir.context import Context
 from dialecta._ir.locations import Location
@@ -20,6 +19,7 @@ from dialecta._ir.walk import children
 from dialecta._passes.analyses import AnalysisManager
 from dialecta._passes.instrumentation import PassInstrumentation
 from dialecta._passes.passes import Pass, running
+from dialecta._passes.reverification import Verified
 from dialecta._support.diagnostics import DiagnosticError, MLIRError, ReportedError, describe
 
 if TYPE_CHECKING:
@@ -75,6 +75,7 @@ class Run:
         self._cleanup = contextlib.ExitStack()
         self._executor = self._settings.executor
         self._cause: BaseException | None = None  # the first exception behind a failure
+        self._verified = Verified()
         self._parsed: dict[tuple[str, str], PassManager] = {}
 
     def execute(self) -> None:
@@ -206,7 +207,7 @@ class Run:
         if not all(verdicts):
             raise ReportedError
         if self._settings.verify_each:
-            verify(op)
+            self._verified.verify(op)
 
     def _on_child(
         self, pipelines: Sequence[PassManager], analyses: AnalysisManager, root: PassManager, child: Operation
@@ -295,7 +296,7 @@ class Run:
             raise DiagnosticError(location, f"{subject} failed {place}")
         if execution.preserved is not None:
             analyses._invalidate(execution.preserved)
-            if self._settings.verify_each and not self._succeeds(lambda: verify(op)):
+            if self._settings.verify_each and not self._succeeds(lambda: self._verified.verify(op)):
                 raise DiagnosticError(location, f"{subject} left invalid IR {place}")
 
 

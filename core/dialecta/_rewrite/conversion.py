@@ -15,7 +15,7 @@ from dialecta._ir.ambient import Ambient, DefinitionScope
 from dialecta._ir.creation import with_operands
 from dialecta._ir.module import Module
 from dialecta._ir.operation import Operation
-from dialecta._ir.uses import move_uses, replace_uses
+from dialecta._ir.uses import drop_references, move_uses, replace_uses
 from dialecta._ir.values import Value, as_values
 from dialecta._ir.walk import pre_order
 from dialecta._rewrite.applicator import Applicator
@@ -83,7 +83,15 @@ class _Converter(Applicator):
     def replace(self, op: Operation, value: Value) -> None:
         if value._owner is op:  # in a graph region
             raise op.error("depends on its own result")
-        super().replace(op, value)
+        if self.outer is not None or op._regions or len(op._results) != 1:
+            super().replace(op, value)
+            return
+        old = op._results[0]  # Tuned: as most ops end here, it spares the checks and the calls to this listener.
+        if old._uses:
+            move_uses(old, self._casts.to_source([value], old, (op._attached_block(), op), self._converter))
+        self.erasing(op)
+        drop_references(op)
+        edit.destroy(op)
 
     def mismatched(self, pattern: Pattern, reason: NoMatchError) -> None:
         self._reasons.append((pattern, reason))
@@ -209,13 +217,11 @@ class _Converter(Applicator):
         result: Any = pattern.function(op, adaptor, rewriter)
         if result is None or result is False:
             return False
-        if isinstance(result, Value):
-            edit.replace(op, (result._raw,))
-        elif isinstance(result, Operation):
-            edit.replace(op, result._results)
-        elif result is not True:
-            items = getattr(result, "_results", result)
-            if all(isinstance(item, Value) or not isinstance(item, Sequence) for item in items):
+        if result is not True:
+            items = (result,) if isinstance(result, Value) else getattr(result, "_results", result)
+            if len(items) == 1 and isinstance(items[0], Value):
+                self.replace(op, items[0]._raw)
+            elif all(isinstance(item, Value) or not isinstance(item, Sequence) for item in items):
                 edit.replace(op, as_values(items))
             else:
                 groups = [item if isinstance(item, Sequence) else [item] for item in items]

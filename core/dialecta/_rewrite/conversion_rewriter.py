@@ -58,22 +58,20 @@ class ConversionPatternRewriter(PatternRewriter):
 
     def converted(self, value: Value) -> list[Value]:
         """What stands for `value` in the new types."""
+        # Tuned: most values either keep their type, or are a cast of what replaced them.
+        casts, owner = self._casts.made, value._owner
+        is_cast = owner in casts and len(owner._operands) == len(owner._results) == 1
+        origin = owner._operands[0] if is_cast else value._raw
+        if origin._owner not in casts and self.converter._known.get(value._type) == (origin._type,):
+            return [origin]
         return self._casts.to_target(value._raw, self._groups([value._type], self.converter)[0], self.converter)
 
     def _converted_one_to_one(self, values: Sequence[Value]) -> list[Value]:
-        """Tuned: most values either keep their type, or are a cast of what replaced them."""
-        known, casts, found = self.converter._known, self._casts.made, []
+        found = []
         for value in values:
-            owner = value._owner
-            origin = (
-                owner._operands[0] if owner in casts and len(owner._operands) == len(owner._results) == 1 else value
-            )
-            if origin._owner not in casts and known.get(value._type) == (origin._type,):
-                found.append(origin)
-            elif len(group := self.converted(value)) == 1:
-                found += group
-            else:
+            if len(group := self.converted(value)) != 1:
                 raise NoMatchError("an operand converts to several values or to none, and it is not one-to-many")
+            found += group
         return found
 
     def replace_op_with_multiple(self, op: Operation, groups: Sequence[Sequence[Value]]) -> None:
@@ -89,6 +87,8 @@ class ConversionPatternRewriter(PatternRewriter):
     ) -> list[list[Value]]:
         """Gives the block arguments of the new types: these `groups`, or else converted ones. Returns them by group."""
         converter, old = converter or self.converter, list(block._arguments)
+        if not old and not groups:
+            return []
         groups = self._groups([argument._type for argument in old], converter) if groups is None else groups
         if [list(group) for group in groups] == [[argument._type] for argument in old]:
             return [[argument] for argument in old]

@@ -105,12 +105,14 @@ class ConversionTarget(_Callbacks):
 
     def _doubtful(self, ops: Iterable[Operation]) -> list[Operation]:
         """Without the erased ops, and those whose class is legal, as most that patterns build are."""
-        known = self._by_class.get
-        return [
-            op
-            for op in ops
-            if known(type(op)) != (True,) and not type(op)._is_erased and self._rules_for(op) != (True,)
-        ]
+        known, found = self._by_class.get, []
+        for op in ops:
+            rules = known(type(op))
+            if rules is None and not type(op)._is_erased:
+                rules = self._rules_for(op)
+            if rules is not None and rules != (True,):
+                found.append(op)
+        return found
 
     def legality(self, op: Operation) -> bool | None:
         """None if nothing has been said of the op."""

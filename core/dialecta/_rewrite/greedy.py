@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import enum
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from dialecta._analysis.effects import is_trivially_dead
@@ -69,25 +70,20 @@ class _Driver(Worklist):
         super().__init__(ambient, patterns, scope, config.enable_folding)
         self._config = config
         self._active = [scope]  # the regions that this round looks at
-        self._constants: dict[object, Signature] = {}  # of each constant that has been built
+        # The signature of each constant that has been built
+        self._constants: dict[object, Signature] = patterns._context._caches.setdefault(_Driver, {})
         if config.strictness is not GreedyRewriteStrictness.ANY_OP:
             self._allowed = set(regions.contents([scope])[1])
             self._allows_new_ops = config.strictness is GreedyRewriteStrictness.EXISTING_AND_NEW_OPS
 
     def _seed(self) -> list[Region]:
-        """Queues every op, and merges equal constants. Returns the regions that may have several blocks."""
+        """Queues every op, and merges equal constants. Returns the regions that have several blocks."""
         representative = ConstantPool().representative if self._config.enable_constant_cse else None
         queued, plans, branching = self._queued, self._plans, list[Region]()
         queued.clear()
         if not self._config.use_top_down_traversal:
-            for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
-                for inner in () if type(top)._is_erased else post_order(top):
-                    same = representative(inner) if representative and inner._is_constant else inner
-                    if same is not inner:
-                        self.replace(inner, same._results[0])
-                    else:
-                        self._push(inner)
-            return regions.contents(self._active)[0]
+            self._seed_children_first(representative)
+            return [region for region in regions.contents(self._active)[0] if region._first is not region._last]
         pending: list[Region | Operation] = [*reversed(self._active)]
         while pending:
             item = pending.pop()
@@ -113,12 +109,26 @@ class _Driver(Worklist):
         self._queued = dict.fromkeys(reversed(queued))
         return branching
 
+    def _seed_children_first(self, representative: Callable[[Operation], Operation] | None) -> None:
+        queued, block = self._queued, None
+        for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
+            for op in () if type(top)._is_erased else post_order(top):
+                same = representative(op) if op._is_constant and representative else op
+                if same is not op:
+                    self.replace(op, same._results[0])
+                elif op._block is block:  # the ops around it are queued already
+                    queued[op] = None
+                else:
+                    self._push(op)
+                    block = op._block
+
     def _drain(self) -> bool:
         """Tuned: this loop runs a few times for every op."""
         queued, plans, allowed, by_definers = self._queued, self._plans, self._allowed, self._patterns._by_definers
         limit, rewrites = self._config.max_num_rewrites, 0
         allowance = _REWRITE_ALLOWANCE + _REWRITES_PER_OP * len(queued)
-        changes, applied_before = 0, Counter[str]()
+        changes = 0
+        applied_before: Counter[str] | None = None
         needed = set[Operation]()
         while queued and rewrites != limit:
             op = queued.popitem()[0]
@@ -131,7 +141,7 @@ class _Driver(Worklist):
                 self.erasing(op)  # `edit.erase`, without the checks that have just been made
                 drop_references(op)
                 edit.destroy(op)
-            elif not users and is_trivially_dead(op, needed):
+            elif not users and not kind._is_never_dead and is_trivially_dead(op, needed):
                 edit.erase(op)
             elif op in users or (len(results) > 1 and any(op in result._uses for result in results)):
                 continue  # in a graph region; rewrites would replace it with itself
@@ -147,6 +157,8 @@ class _Driver(Worklist):
                         key: tuple[type, ...]
                         if selecting == 2 and len(operands) > 1:
                             key = (kind, type(operands[0]._owner), type(operands[1]._owner))
+                        elif selecting == 1 and operands:
+                            key = (kind, type(operands[0]._owner))
                         else:
                             key = (kind, *[type(operand._owner) for operand in operands[:selecting]])
                         patterns = by_definers[key] if key in by_definers else self._patterns._for_definers(key)
@@ -157,9 +169,9 @@ class _Driver(Worklist):
                 needed.clear()
             changes += 1
             if changes >= allowance:
-                if applied_before:
+                if applied_before is not None:
                     raise self._looping(kind, self.applied - applied_before)
-                applied_before, allowance = self.applied + Counter([""]), changes + _LOOP_SAMPLE
+                applied_before, allowance = self.applied.copy(), changes + _LOOP_SAMPLE
         return changes > 0
 
     def _looping(self, kind: type[Operation], recent: Counter[str]) -> DiagnosticError:
@@ -216,7 +228,7 @@ class _Driver(Worklist):
             if regions.erase_unreachable_blocks(inside):
                 changed, (inside, ops) = True, regions.contents([region])
             changed |= regions.erase_dead_code(inside, ops)
-            found += inside
+            found += [each for each in inside if type(each) is Region and each._first is not each._last]
         if level is GreedySimplifyRegionLevel.AGGRESSIVE:
             if merge_identical_blocks(found) | drop_redundant_arguments(found):
                 changed = True
@@ -235,7 +247,7 @@ class _Driver(Worklist):
 
     def run(self) -> bool:
         """Whether it converged."""
-        rounds = 0
+        rounds, merges_blocks = 0, self._config.region_simplification_level is GreedySimplifyRegionLevel.AGGRESSIVE
         while rounds != self._config.max_iterations:
             branching = self._seed()
             self._enclosing.clear()
@@ -245,11 +257,7 @@ class _Driver(Worklist):
             is_drained = not self._queued
             if None in self._edited:  # an active region may be gone
                 self._active = [self._scope]
-            elif (
-                rounds
-                and is_drained
-                and self._config.region_simplification_level is not GreedySimplifyRegionLevel.AGGRESSIVE
-            ):
+            elif rounds and is_drained and not (merges_blocks and branching):
                 self._active = self._unsettled_regions() if self._edited else []  # the others are simplified already
             changed |= self._simplify_regions()
             if not changed:

@@ -274,6 +274,7 @@ class FrozenRewritePatternSet:
         self._patterns = sorted(patterns, key=lambda pattern: -pattern.benefit)
         self._by_class: dict[type, tuple[list[Pattern], int]] = {}
         self._by_definers: dict[tuple[type, ...], list[Pattern]] = {}
+        self._plans: dict[bool, dict[type, Any]] = {True: {}, False: {}}  # the greedy driver's, with folds and without
 
     @staticmethod
     def of(patterns: Iterable[Pattern], context: Context) -> FrozenRewritePatternSet:
@@ -297,7 +298,10 @@ class FrozenRewritePatternSet:
         return found
 
     def candidates(self, op: Operation) -> list[Pattern]:
-        key = (type(op), *[type(operand._owner) for operand in op._operands[: self._for_class(type(op))[1]]])
+        patterns, selecting = self._by_class.get(type(op)) or self._for_class(type(op))
+        if not selecting:
+            return patterns
+        key = (type(op), *[type(operand._owner) for operand in op._operands[:selecting]])
         return self._by_definers[key] if key in self._by_definers else self._for_definers(key)
 
 

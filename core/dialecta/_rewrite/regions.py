@@ -20,13 +20,15 @@ def contents(regions: Sequence[Region]) -> tuple[list[Region], list[Operation]]:
     """These regions with all that are inside them, outer ones first, and all their ops."""
     found, ops = list(regions), []
     for region in found:
-        for block in region._listing():
+        block = region._first
+        while block is not None:
             op = block._first
             while op is not None:
                 ops.append(op)
                 if op._regions:
                     found += op._regions
                 op = op._next
+            block = block._next
     return found, ops
 
 
@@ -65,7 +67,7 @@ def _live_values(ops: Sequence[Operation]) -> tuple[set[Value], list[Operation]]
     optional, pending, needed = [], list[Value](), set[Operation]()
     sources: dict[Value, list[Value]] = {}  # what is passed to each block argument
     for op in ops:
-        if op._is_removable or is_removable_if_unused(op, needed):
+        if op._is_removable or (not op._is_never_dead and is_removable_if_unused(op, needed)):
             optional.append(op)
         elif not op._successors:
             pending += op._operands
@@ -100,7 +102,8 @@ def _may_have_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> 
         elif not has_ssa_dominance(region) and any(op._results for block in region for op in block._iterate()):
             return True
     needed = set[Operation]()
-    return any(is_trivially_dead(op, needed) for op in ops if not (op._results and op._results[0]._uses))
+    unused = [op for op in ops if not (op._results[0]._uses if op._results else op._is_never_dead)]
+    return any(is_trivially_dead(op, needed) for op in reversed(unused))  # inner ones first, which settle the outer
 
 
 def erase_dead_code(regions: Sequence[Region], ops: Sequence[Operation]) -> bool:

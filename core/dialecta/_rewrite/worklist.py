@@ -28,7 +28,7 @@ class Worklist(Applicator):
         super().__init__(ambient, patterns)
         self._scope, self._folds = scope, folds
         self._queued: dict[Operation, None] = {}  # a stack, in which an op keeps its place
-        self._plans: dict[type, Plan] = {}
+        self._plans: dict[type, Plan] = patterns._plans[folds]
         # For each region that has seen an edit: the ops around it that are worth revisiting; None outside the scope.
         self._enclosing: dict[Region | None, tuple[Operation, ...] | None] = {}
         self._edited: set[Operation | None] = set()  # the outermost ops around edits; None for one in the scope itself

@@ -163,6 +163,7 @@ from dialecta._declare.traits import (
 from dialecta._ir.ambient import verification_memo as verification_memo
 from dialecta._ir.operation import Where as Where
 from dialecta._ir.region import Region as Region
+from dialecta._ir.uniqued import memoized as memoized
 from dialecta._ir.values import as_value as as_value, as_values as as_values
 from dialecta._ir.views import register_dialect as register_dialect, register_operation as register_operation
 from dialecta._rewrite.patterns import Rewritten as Rewritten, pattern as pattern

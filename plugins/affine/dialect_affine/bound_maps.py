@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from dialect_affine.overflow import may_overflow_sooner
@@ -20,6 +21,7 @@ from dialecta.ir import (
     AffineModExpr,
     AffineMulExpr,
     AffineSymbolExpr,
+    Context,
     Value,
 )
 
@@ -30,12 +32,10 @@ def constant_of(expr: AffineExpr) -> int | None:
     return expr.value if isinstance(expr, AffineConstantExpr) else None
 
 
+@ext.memoized
 def _size(expr: AffineExpr) -> int:
     """How many operators and operands the expression has when it is written out."""
-    known = expr.context.cached(_size, dict[AffineExpr, int])
-    if expr not in known:
-        known[expr] = expr.reduce(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1)
-    return known[expr]
+    return expr.reduce(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1)
 
 
 def is_small(expr: AffineExpr) -> bool:
@@ -49,6 +49,33 @@ def _arithmetic(node: AffineBinaryExpr, lhs: int, rhs: int) -> int:
     if isinstance(node, AffineModExpr):
         return lhs % max(rhs, 0)
     return ext.to_signed(lhs // rhs if isinstance(node, AffineFloorDivExpr) else -(-lhs // rhs), 64)
+
+
+@ext.memoized
+def _simplified(map: AffineMap) -> AffineMap:
+    def simplify(expr: AffineExpr) -> AffineExpr:
+        simpler = expr.simplify_affine_expr(expr, map.n_dims, map.n_symbols) if is_small(expr) else expr
+        return expr if simpler is expr or not is_small(simpler) or may_overflow_sooner(simpler, expr) else simpler
+
+    return AffineMap.get(map.n_dims, map.n_symbols, [simplify(expr) for expr in map.results], map.context)
+
+
+@ext.memoized
+def _shifted_results(map: AffineMap, dims: int, symbols: int) -> list[AffineExpr]:
+    return [expr.shift_dims(map.n_dims, dims).shift_symbols(map.n_symbols, symbols) for expr in map.results]
+
+
+@ext.memoized
+def _with_numbers(map: AffineMap, *numbers: int | None) -> AffineMap:
+    """The map with these numbers for some of its inputs. The others, which have None, are renumbered."""
+
+    def replacements(given: Sequence[int | None], make: Callable[[int, Context], AffineExpr]) -> list[AffineExpr]:
+        positions, context = itertools.count(), map.context
+        return [make(next(positions), context) if n is None else AffineExpr.get_constant(n, context) for n in given]
+
+    dims, symbols = numbers[: map.n_dims], numbers[map.n_dims :]
+    exprs = replacements(dims, AffineExpr.get_dim), replacements(symbols, AffineExpr.get_symbol)
+    return map.replace_dims_and_symbols(*exprs, dims.count(None), symbols.count(None))
 
 
 class BoundMap(NamedTuple):
@@ -66,8 +93,12 @@ class BoundMap(NamedTuple):
         """The numbers among `indices` become part of the map."""
         if len(indices) != map.n_inputs:
             raise ValueError(f"the map has {map.n_inputs} inputs, but {len(indices)} operands were given")
-        inputs = Inputs(map, merges=False)
-        return inputs.bind(map.results, [inputs.add(index, at >= map.n_dims) for at, index in enumerate(indices)])
+        numbers, values = list[int | None](), []
+        for index in indices:
+            numbers.append(index if isinstance(index, int) else None)
+            if not isinstance(index, int):
+                values.append(ext.as_value(index))
+        return BoundMap(_with_numbers(map, *numbers), values)
 
     @staticmethod
     def concatenate(parts: Sequence[BoundMap]) -> BoundMap:
@@ -97,8 +128,7 @@ class BoundMap(NamedTuple):
 
     def shifted_results(self, dims: int, symbols: int) -> list[AffineExpr]:
         """The results, with their dimensions and symbols renumbered upward by these amounts."""
-        map = self.map
-        return [expr.shift_dims(map.n_dims, dims).shift_symbols(map.n_symbols, symbols) for expr in map.results]
+        return list(_shifted_results(self.map, dims, symbols))
 
     def with_results(self, results: Iterable[AffineExpr]) -> BoundMap:
         """A map of the same operands, with other results."""
@@ -144,17 +174,30 @@ class BoundMap(NamedTuple):
 
     def simplified(self) -> BoundMap:
         """Simplifies each result, unless it is large or would overflow sooner."""
+        return BoundMap(_simplified(self.map), self.operands)
 
-        def simplify(expr: AffineExpr) -> AffineExpr:
-            simpler = expr.simplify_affine_expr(expr, self.map.n_dims, self.map.n_symbols) if is_small(expr) else expr
-            return expr if simpler is expr or not is_small(simpler) or may_overflow_sooner(simpler, expr) else simpler
+    def remembered(self, transform: Callable[[BoundMap], BoundMap]) -> BoundMap:
+        """`transform(self)`, for a function that asks no more about the operands than `canonicalized` does.
 
-        return self.with_results([simplify(expr) for expr in self.map.results])
+        Tuned: programs repeat a few maps on operands that are alike, and each such case is worked out once.
+        """
+        map, operands = self.map, ext.as_values(self.operands)
+        positions, parts = dict[Value, int](), list[Hashable]((transform, map))
+        for at, value in enumerate(operands):
+            moves = is_valid_symbol(value, limit=LOOK_BACK) if at < map.n_dims else is_only_dim(value)
+            parts += (positions.setdefault(value, at), value.constant, moves)
+        known, key = map.context.cached(BoundMap, dict[Hashable, tuple[AffineMap, list[int]]]), tuple(parts)
+        if key not in known:
+            made = transform(BoundMap(map, operands))
+            known[key] = made.map, [positions[value] for value in made.operands]
+        map, kept = known[key]
+        return BoundMap(map, [operands[at] for at in kept])
 
     def canonicalized(self) -> BoundMap:
         """With each operand a symbol if it can be one, and with no operand that is constant, repeated or unused."""
-        if not self.operands:
-            return self
+        return self.remembered(BoundMap._canonicalized) if self.operands else self
+
+    def _canonicalized(self) -> BoundMap:
         promoted = self._moved([at for at, value in enumerate(self.dims) if is_valid_symbol(value, limit=LOOK_BACK)])
         first = promoted.map.n_dims
         demoted = promoted._moved([at for at, value in enumerate(promoted.symbols, first) if is_only_dim(value)])

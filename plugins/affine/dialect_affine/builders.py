@@ -1,76 +1,49 @@
 """Builds index arithmetic over numbers and values, with no op where none is needed."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp, Extremum
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.composition import composed, has_applied_operand
-from dialect_affine.index_ops import AffineDelinearizeIndexOp
-from dialect_affine.scopes import is_only_dim, is_valid_symbol
-from dialect_shaping import LOOK_BACK
-from dialecta.dialects.ext import Index, as_value
-from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, AffineSymbolExpr, Value
-
-_COMPOSABLE = (AffineApplyOp, AffineDelinearizeIndexOp)
+from dialecta.dialects import ext
+from dialecta.dialects.ext import Index
+from dialecta.ir import AffineConstantExpr, AffineDimExpr, AffineExpr, AffineMap, AffineSymbolExpr
 
 Expressions = AffineMap | AffineExpr | Sequence[AffineExpr]
 """A map, or its results. Then it has as many dimensions and symbols as they mention."""
 
 
+@ext.memoized
+def _map_of(first: AffineExpr, others: tuple[AffineExpr, ...], operand_count: int) -> AffineMap:
+    loose = AffineMap.get(0, 0, [first, *others])
+    dims, symbols = loose.used_positions(AffineDimExpr), loose.used_positions(AffineSymbolExpr)
+    n_symbols = max(symbols, default=-1) + 1
+    n_dims = max(dims, default=-1) + 1 if symbols else max(operand_count, max(dims, default=-1) + 1)
+    return AffineMap.get(n_dims, max(n_symbols, operand_count - n_dims), loose.results, loose.context)
+
+
 def _bound(exprs: Expressions, operands: Sequence[Index]) -> BoundMap:
-    if not isinstance(exprs, AffineMap):
-        loose = AffineMap.get(0, 0, [exprs] if isinstance(exprs, AffineExpr) else exprs)
-        dims, symbols = loose.used_positions(AffineDimExpr), loose.used_positions(AffineSymbolExpr)
-        n_symbols = max(symbols, default=-1) + 1
-        n_dims = max(dims, default=-1) + 1 if symbols else max(len(operands), max(dims, default=-1) + 1)
-        exprs = AffineMap.get(n_dims, max(n_symbols, len(operands) - n_dims), loose.results, loose.context)
+    if isinstance(exprs, AffineExpr):
+        exprs = _map_of(exprs, (), len(operands))
+    elif not isinstance(exprs, AffineMap):
+        exprs = _map_of(exprs[0], tuple(exprs[1:]), len(operands)) if exprs else AffineMap.get(len(operands), 0, [])
     return BoundMap.of_indices(exprs, operands)
-
-
-def _role(operands: Sequence[Index], position: int, has_dims: bool) -> Hashable:
-    """All that composing asks of an operand that it cannot take in."""
-    operand = operands[position]
-    if isinstance(operand, int):
-        return operand
-    is_promoted = has_dims and is_valid_symbol(operand, limit=LOOK_BACK)
-    return operand.constant, operands.index(operand), is_promoted, is_only_dim(operand)
-
-
-def _has_dims(exprs: AffineMap | AffineExpr) -> bool:
-    return isinstance(exprs, AffineMap) or any(isinstance(node, AffineDimExpr) for node in exprs.walk())
-
-
-def _composed(exprs: AffineMap | AffineExpr, operands: Sequence[Index]) -> BoundMap:
-    """Tuned: a pass builds the same few sums again and again, and each is worked out once."""
-    if not all(
-        isinstance(each, int) or (isinstance(each, Value) and not isinstance(each.owner, _COMPOSABLE))
-        for each in operands
-    ):
-        return composed(_bound(exprs, operands))
-    operands = [each if isinstance(each, int) else as_value(each) for each in operands]
-    known = exprs.context.cached(_composed, dict[Hashable, tuple[AffineMap, list[int]]])
-    has_dims = exprs.context.cached((_has_dims, exprs), lambda: _has_dims(exprs))
-    key = (exprs, *[_role(operands, position, has_dims) for position in range(len(operands))])
-    if key not in known:
-        bound = composed(_bound(exprs, operands))
-        known[key] = bound.map, [operands.index(value) for value in bound.operands]
-    map, positions = known[key]
-    return BoundMap(map, [as_value(operands[position]) for position in positions])
 
 
 def composed_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> AffineApplyOp:
     """An `affine.apply` whose map takes in the numbers, the constants and the other applies among `operands`."""
-    return AffineApplyOp(*_composed(expr, operands))
+    return AffineApplyOp(*composed(_bound(expr, operands)))
 
 
 def folded_apply(expr: AffineMap | AffineExpr, operands: Sequence[Index]) -> Index:
     """As `composed_apply`, but a number or an existing value where that will do."""
-    bound = _composed(expr, operands)
-    if bound.map.n_results != 1:
-        raise ValueError(f"expected a map with one result, but it has {bound.map.n_results}")
-    if values := bound.constants:
-        return values[0]
-    operand = bound.operand_for(bound.map.results[0])
+    bound = composed(_bound(expr, operands))
+    results = bound.map.results
+    if len(results) != 1:
+        raise ValueError(f"expected a map with one result, but it has {len(results)}")
+    if isinstance(results[0], AffineConstantExpr):
+        return results[0].value
+    operand = bound.operand_for(results[0])
     return AffineApplyOp(*bound).result if operand is None else operand
 
 
@@ -79,13 +52,17 @@ def folded_applies(map: AffineMap, operands: Sequence[Index]) -> list[Index]:
     return [folded_apply(map.get_submap([position]), operands) for position in range(map.n_results)]
 
 
-def _folded_extremum(kind: type[Extremum], bound: BoundMap) -> Index:
-    if not bound.map.n_results:
-        raise ValueError("expected at least one expression")
+def _composed_one_by_one(bound: BoundMap) -> BoundMap:
     parts = [bound.with_results([expr]) for expr in bound.map.results]
     if has_applied_operand(bound):
         parts = [composed(part) for part in parts]
-    whole = BoundMap.concatenate([part.canonicalized() for part in parts]).canonicalized()
+    return BoundMap.concatenate([part.canonicalized() for part in parts]).canonicalized()
+
+
+def _folded_extremum(kind: type[Extremum], bound: BoundMap) -> Index:
+    if not bound.map.n_results:
+        raise ValueError("expected at least one expression")
+    whole = _composed_one_by_one(bound) if has_applied_operand(bound) else bound.remembered(_composed_one_by_one)
     known = kind.known_index(whole)
     return kind(*whole).result if known is None else known
 

@@ -17,6 +17,11 @@ def _terms(expr: AffineExpr) -> list[AffineExpr]:
     return [expr, *reversed(terms)]
 
 
+@ext.memoized
+def _replaced(expr: AffineExpr, old: AffineExpr, new: AffineExpr) -> AffineExpr:
+    return expr.substitute({old: new}.get)
+
+
 class _Composer:
     """An input that has been replaced keeps its position, as None, so that nothing is renumbered until the end."""
 
@@ -50,7 +55,7 @@ class _Composer:
 
     def _absorb(self, input: AffineExpr, definition: BoundMap) -> bool:
         (expr,) = definition.shifted_results(len(self.dims), len(self.symbols))
-        results = [result.substitute({input: expr}.get) for result in self.results]
+        results = [_replaced(result, input, expr) for result in self.results]
         if not all(new is old or is_small(new) for new, old in zip(results, self.results, strict=True)):
             return False
         self.results = results
@@ -111,11 +116,17 @@ def _precedes(value: Value, op: AffineApplyOp) -> bool:
     return maker.is_before_in_block(op) if maker.block is op.block else maker.block.region is not op.block.region
 
 
+def is_composable(bound: BoundMap) -> bool:
+    """Whether an operand comes from an op that `composed` may take in."""
+    for operand in bound.operands:
+        if isinstance(operand.owner, (AffineApplyOp, AffineDelinearizeIndexOp)):
+            return True
+    return False
+
+
 def composed(bound: BoundMap) -> BoundMap:
     """An equal map, in canonical form, that takes in the `affine.apply` ops among its operands while it stays small."""
-    if bound.map.n_results and any(
-        isinstance(operand.owner, AffineApplyOp | AffineDelinearizeIndexOp) for operand in bound.operands
-    ):
+    if is_composable(bound) and bound.map.n_results:
         composer = _Composer(bound)
         while composer.step():
             pass

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import dialect_arith as arith
-from dialect_affine.bound_maps import BoundMap, constant_of
+from dialect_affine.bound_maps import constant_of
 from dialect_arith import CmpIPredicate, IntegerOverflowFlags
 from dialecta.dialects import ext
 from dialecta.ir import (
@@ -11,6 +11,7 @@ from dialecta.ir import (
     AffineBinaryExpr,
     AffineCeilDivExpr,
     AffineConstantExpr,
+    AffineDimExpr,
     AffineExpr,
     AffineFloorDivExpr,
     AffineMap,
@@ -74,6 +75,18 @@ def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value) -> Value:
     return _ceil_divide(lhs, rhs, may_be_least=_may_be_least(node.lhs, lhs))
 
 
+@ext.memoized
+def _steps(expr: AffineExpr) -> list[AffineExpr]:
+    """Each operator after its operands, and as often as it is written."""
+    steps, pending = [], [expr]
+    while pending:
+        steps.append(node := pending.pop())
+        if isinstance(node, AffineBinaryExpr):
+            pending += (node.lhs, node.rhs)
+    return steps[::-1]
+
+
+@ext.memoized
 def require_positive_divisors(expr: AffineExpr) -> None:
     """Raises `ValueError` if a divisor is a constant below 1."""
     for node in expr.walk():
@@ -85,24 +98,21 @@ def require_positive_divisors(expr: AffineExpr) -> None:
 
 def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value] = ()) -> Value:
     """Builds the arith ops for `expr`. Raises `ValueError`, and builds none, if a divisor is a constant below 1."""
+    if isinstance(expr, AffineDimExpr):
+        return dims[expr.position]
     require_positive_divisors(expr)
-    inputs = BoundMap(AffineMap.get(len(dims), len(symbols), [expr]), [*dims, *symbols])
     values: list[Value] = []
-    pending = [(expr, False)]
-    while pending:
-        node, has_operands = pending.pop()
-        if not isinstance(node, AffineBinaryExpr):
-            value = inputs.operand_for(node)
-            if value is None:
-                value = arith.constant(IndexType.get(expr.context), AffineConstantExpr(node).value)
-            values.append(value)
-        elif has_operands:
+    for node in _steps(expr):
+        if isinstance(node, AffineBinaryExpr):
             values[-2:] = [_combine(node, *values[-2:])]
+        elif isinstance(node, AffineConstantExpr):
+            values.append(arith.ConstantOp(IndexType.get(expr.context), node.value).result)
         else:
-            pending += [(node, True), (node.rhs, False), (node.lhs, False)]
+            values.append(dims[node.position] if isinstance(node, AffineDimExpr) else symbols[node.position])  # type: ignore[attr-defined]
     return values[0]
 
 
 def expand_map(map: AffineMap, operands: Sequence[Value]) -> list[Value]:
     """`expand_expr` for each result of a map."""
-    return [expand_expr(expr, operands[: map.n_dims], operands[map.n_dims :]) for expr in map.results]
+    dims, symbols = operands[: map.n_dims], operands[map.n_dims :]
+    return [expand_expr(expr, dims, symbols) for expr in map.results]

@@ -39,6 +39,11 @@ def _single_constant(map: AffineMap) -> int | None:
     return constant_of(map.results[0]) if map.n_results == 1 else None
 
 
+@ext.memoized
+def _is_number(map: AffineMap) -> bool:
+    return not map.n_inputs and _single_constant(map) is not None
+
+
 def _given_bound(side: str, bound: Bound, operands: Any, context: Context | None) -> BoundMap:
     values = ext.as_values(operands or ())
     if isinstance(bound, Value | Operation | tuple):
@@ -90,8 +95,8 @@ def _print_bound(printer: ext.OpPrinter, attribute: AffineMapAttr, operands: Seq
 
 
 def _simplified_bound(bound: BoundMap, *, is_lower: bool) -> BoundMap:
-    if not bound.operands and _single_constant(bound.map) is not None:
-        return bound  # the usual case, and a loop is folded again after each change inside it
+    if _is_number(bound.map):
+        return bound
     if _single_constant(bound.map) is None and (values := bound.folded().constants):
         return BoundMap(AffineMap.get_constant((max if is_lower else min)(values), bound.map.context), [])
     if is_lower:
@@ -266,18 +271,18 @@ class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", trait
             raise self.error("mismatch between the number of basic block args and results")
 
     def fold(self) -> ext.Folded:
-        lower = improved(self.lower_bound, lambda bound: _simplified_bound(bound, is_lower=True))
-        upper = improved(self.upper_bound, lambda bound: _simplified_bound(bound, is_lower=False))
-        before = (self.lowerBoundMap, self.upperBoundMap)
-        if lower.map is not self.lowerBoundMap.value:
-            self.lowerBoundMap, self.lowerBoundOperands = lower
-        if upper.map is not self.upperBoundMap.value:
-            self.upperBoundMap, self.upperBoundOperands = upper
-        return (
-            (self._known_results() if self.results else None)
-            or before != (self.lowerBoundMap, self.upperBoundMap)
-            or None
-        )
+        lower, upper = self.lowerBoundMap, self.upperBoundMap
+        # Numbers are the usual case, and a loop is folded again after each change inside it.
+        if not _is_number(lower.value):
+            simpler = improved(self.lower_bound, lambda bound: _simplified_bound(bound, is_lower=True))
+            if simpler.map is not lower.value:
+                self.lowerBoundMap, self.lowerBoundOperands = simpler
+        if not _is_number(upper.value):
+            simpler = improved(self.upper_bound, lambda bound: _simplified_bound(bound, is_lower=False))
+            if simpler.map is not upper.value:
+                self.upperBoundMap, self.upperBoundOperands = simpler
+        known = self._known_results() if self.results else None
+        return known or (lower, upper) != (self.lowerBoundMap, self.upperBoundMap) or None
 
     def _known_results(self) -> list[Value] | None:
         """The results of a loop that never runs, or whose body only yields."""

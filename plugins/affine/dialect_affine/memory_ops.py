@@ -76,7 +76,7 @@ class Access(AffineOp):
 
     @property
     def bound_map(self) -> BoundMap:
-        return BoundMap.of(AffineMapAttr(self.attributes["map"]).value, self.operands[self.memref_position + 1 :])
+        return BoundMap.of(self.map.value, self.operands[self.memref_position + 1 :])  # type: ignore[attr-defined]
 
     @classmethod
     def parse_type(cls, parser: ext.OpParser, state: ext.OperationState, subscript: Subscript) -> MemRefType:

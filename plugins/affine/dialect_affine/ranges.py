@@ -2,6 +2,7 @@
 
 from dialect_affine.bound_maps import BoundMap, constant_of
 from dialect_affine.dialect import Range, loop_of
+from dialecta.dialects import ext
 from dialecta.ir import (
     AffineAddExpr,
     AffineBinaryExpr,
@@ -9,6 +10,7 @@ from dialecta.ir import (
     AffineDimExpr,
     AffineExpr,
     AffineFloorDivExpr,
+    AffineMap,
     AffineModExpr,
     AffineMulExpr,
 )
@@ -105,6 +107,12 @@ def _simplify_division(bound: BoundMap, expr: AffineExpr) -> AffineExpr:
                 return multiple // divisor
             return rest % divisor if is_mod and not unit % divisor else expr
     return lhs * 0 if is_mod and not _divisor(bound, lhs) % divisor else expr
+
+
+@ext.memoized
+def has_division(map: AffineMap) -> bool:
+    """Only then do the ranges of the operands matter to `with_simpler_divisions`."""
+    return any(isinstance(node, _DIVISIONS) for expr in map.results for node in expr.walk())
 
 
 def with_simpler_divisions(bound: BoundMap) -> BoundMap:

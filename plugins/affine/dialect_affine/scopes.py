@@ -6,7 +6,7 @@ from dialect_affine.buffers import BufferOriginOpInterface, cast_source
 from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, owner_has_trait
 from dialect_shaping import ShapedDimOpInterface, dynamic_position
 from dialecta.dialects import ext
-from dialecta.ir import IndexType, MemRefType, Operation, Region, Value
+from dialecta.ir import Block, IndexType, MemRefType, Operation, Region, Value
 from dialecta.rewrite import is_effect_free, is_speculatable
 
 _Conditions = Sequence[Value] | None
@@ -107,8 +107,11 @@ def is_valid_symbol(value: Value, scope: Region | None = None, *, limit: int | N
 
     With a `limit`, the answer is also no if it depends on more values than that.
     """
-    if scope is None and loop_of(value) is not None:
-        return False  # spares the search for the scope, which is long in a deep nest
+    if scope is None and isinstance(block := value.owner, Block):
+        # This spares the search for the scope, which is long in a deep nest.
+        return is_affine_scope(block.region) and isinstance(value.type, IndexType)
+    if value.constant is not None:
+        return isinstance(value.type, IndexType)
     return _holds(value, scope, _symbol_conditions, limit)
 
 

@@ -33,7 +33,10 @@ class OpInterface(metaclass=Slotted):
         raw = op._raw
         if isinstance(raw, cls):
             return raw
-        model = raw._attrs.context._model(cls, type(raw))
+        context = raw._attrs.context
+        model = context._models.get((cls, type(raw)), cls)  # this spares a call for most ops
+        if model is cls:
+            model = context._model(cls, type(raw))
         return None if model is None else model(raw)
 
     @property

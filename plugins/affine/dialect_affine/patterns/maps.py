@@ -2,7 +2,7 @@
 
 from dialect_affine.arithmetic_ops import AffineApplyOp, AffineMaxOp, AffineMinOp
 from dialect_affine.bound_maps import BoundMap
-from dialect_affine.composition import composed, improved
+from dialect_affine.composition import composed, improved, is_composable
 from dialect_affine.memory_ops import (
     AffineLoadOp,
     AffinePrefetchOp,
@@ -10,15 +10,19 @@ from dialect_affine.memory_ops import (
     AffineVectorLoadOp,
     AffineVectorStoreOp,
 )
-from dialect_affine.ranges import linear_form, with_simpler_divisions
+from dialect_affine.ranges import has_division, linear_form, with_simpler_divisions
 from dialecta.dialects.ext import Rewritten, pattern
 from dialecta.ir import AffineExpr, AffineMapAttr, Operation
 
 _MAX_MERGED_RESULTS = 32  # each op of a chain would otherwise take the results of all before it
 
 
+def _simplest(bound: BoundMap) -> BoundMap:
+    return improved(bound, lambda old: with_simpler_divisions(composed(old).canonicalized()))
+
+
 def _simplified(bound: BoundMap) -> BoundMap | None:
-    simpler = improved(bound, lambda old: with_simpler_divisions(composed(old).canonicalized()))
+    simpler = _simplest(bound) if has_division(bound.map) or is_composable(bound) else bound.remembered(_simplest)
     return None if simpler == bound else simpler
 
 

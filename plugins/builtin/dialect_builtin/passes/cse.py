@@ -11,12 +11,13 @@ from dialecta.rewrite import (
     effect_kinds,
     equivalence_key,
     has_ssa_dominance,
-    is_effect_free,
     is_trivially_dead,
 )
 
 # The ops that are available, by key, innermost scope last. An op whose regions differ gets a longer key.
 Known = dict[tuple[object, ...], Operation]
+
+_ONLY_READS = frozenset([EffectKind.READ])
 
 
 class CSE(Pass, name="cse"):
@@ -57,13 +58,15 @@ class _Eliminator:
             return
         self._nesting.enter()
         outer = len(known)
-        children = {} if region.has_one_block else self._dominance.tree(region).children
-        pending = [(region.entry, outer)]
-        while pending:
-            block, size = pending.pop()
-            _forget_after(known, size)
-            self._block(block, known, None if has_ssa_dominance(region) else set())
-            pending += [(child, len(known)) for child in reversed(children.get(block, ()))]
+        if region.has_one_block:
+            self._block(region.entry, known, None if has_ssa_dominance(region) else set())
+        else:
+            children, pending = self._dominance.tree(region).children, [(region.entry, outer)]
+            while pending:
+                block, size = pending.pop()
+                _forget_after(known, size)
+                self._block(block, known, None)
+                pending += [(child, len(known)) for child in reversed(children[block])]
         _forget_after(known, outer)
         self._nesting.leave()
 
@@ -80,10 +83,10 @@ class _Eliminator:
                 self.dead.append(op)
                 continue
             table = known
-            if (regions or not is_effect_free(op)) and (kinds := effect_kinds(op, self._kinds)):
+            if kinds := effect_kinds(op, self._kinds):
                 if EffectKind.WRITE in kinds:
                     reads = {}
-                if kinds != {EffectKind.READ}:
+                if kinds != _ONLY_READS:
                     continue
                 table = reads
             if op.is_terminator or (regions and not all(region.is_empty or region.has_one_block for region in regions)):
@@ -109,5 +112,5 @@ class _Eliminator:
 
 
 def _forget_after(known: Known, size: int) -> None:
-    for _ in range(len(known) - size):
+    while len(known) > size:
         known.popitem()

@@ -58,15 +58,24 @@ def _last_indices(ranges: Sequence[Range]) -> list[Index]:
     ]
 
 
-def _span(operand: Value, map: AffineMap, dimension: int, ranges: Sequence[Range], lasts: Sequence[Index]) -> Range:
-    """The elements that a tile touches in one dimension."""
+@ext.memoized
+def _span_maps(map: AffineMap, dimension: int) -> tuple[AffineMap, AffineMap] | None:
+    """Those that give the offset and the last index of a span; None if it is the whole dimension."""
     expr, single = map.results[dimension], map.get_submap([dimension])
     if not loops_in(expr) or not _is_increasing_sum(expr):
-        return Range(0, size_of(operand, dimension))
+        return None
     # A constant term stays in the tiled op's map, so it adds to the size and not to the offset.
-    (origin,) = evaluate(single, [0] * len(ranges))
-    offset = folded_apply(AffineMap.get(map.n_dims, 0, [expr - (origin or 0)]), [part.offset for part in ranges])
-    return Range(offset, folded_apply(AffineExpr.get_symbol(0) + 1, [folded_apply(single, lasts)]))
+    (origin,) = evaluate(single, [0] * map.n_dims)
+    return AffineMap.get(map.n_dims, 0, [expr - (origin or 0)]), single
+
+
+def _span(operand: Value, map: AffineMap, dimension: int, ranges: Sequence[Range], lasts: Sequence[Index]) -> Range:
+    """The elements that a tile touches in one dimension."""
+    maps = _span_maps(map, dimension)
+    if maps is None:
+        return Range(0, size_of(operand, dimension))
+    offset, last = folded_apply(maps[0], [part.offset for part in ranges]), folded_apply(maps[1], lasts)
+    return Range(offset, last + 1 if isinstance(last, int) else folded_apply(AffineExpr.get_symbol(0) + 1, [last]))
 
 
 def _shift_indices(tiled: StructuredOp, ranges: Sequence[Range]) -> None:
