@@ -86,6 +86,26 @@ def parallel(folder: Path, options: argparse.Namespace) -> str:
     )
 
 
+def models(folder: Path, options: argparse.Namespace) -> str:
+    words, cores = [sys.executable, str(HERE / "models.py")], sorted(os.sched_getaffinity(0))
+    runs = [json.loads(subprocess.check_output([*words, *map(str, some)])) for some in (cores, cores[:1])]
+    ratios = [{name: ours / theirs for name, (ours, theirs, _) in run.items()} for run in runs]
+    ratios.append({name: compiling for name, (_, _, compiling) in runs[0].items()})
+    rows = [
+        (
+            name.replace("_", " "),
+            f"{ours * 1e3:.2f} ms",
+            f"{theirs * 1e3:.2f} ms",
+            *[f"{each[name]:.2f}" for each in ratios],
+        )
+        for name, (ours, theirs, _) in runs[0].items()
+    ]
+    for title, summary in (("**Geometric mean**", statistics.geometric_mean), ("**Worst**", max)):
+        rows.append((title, "", "", *[f"{summary(each.values()):.2f}" for each in ratios]))
+    heading = ("Model", "Dialecta", "XLA", "Ratio of times", "The same on one core", "Ratio of times to compile")
+    return f"On {MACHINE}:\n\n{table(heading, rows)}"
+
+
 def _script(name: str) -> Callable[[Path, argparse.Namespace], str]:
     def run(folder: Path, options: argparse.Namespace) -> str:
         lines = subprocess.check_output([sys.executable, HERE / f"{name}.py"], text=True).splitlines()
@@ -100,6 +120,7 @@ SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
     "phases": phases,
     "growth": growth,
     "parallel": parallel,
+    "models": models,
     "pdl": _script("pdl"),
     "matmul": _script("matmul"),
     "weights": _script("weights"),

@@ -17,7 +17,9 @@ from dialect_linalg import FillOp, StructuredOp
 from dialect_linalg.combiners import combiners_of, drop_overflow_flags, neutral_element
 from dialect_linalg.indexing import loop_sources
 from dialect_linalg.transforms.widening import widen
-from dialect_shaping import index_value
+from dialect_linalg.values import size_of
+from dialect_shaping import fold_index, index_value
+from dialect_shaping.value_bounds import constant_range
 from dialect_vector.lowering.building import extract
 from dialect_vector.lowering.transposes import transpose_square
 from dialecta.dialects import ext
@@ -130,8 +132,11 @@ class _Kernel:
         return piece._replace(mask=mask.result)
 
     def _by_columns(self, positions: Positions, carried: Carried, step: PieceStep) -> Carried:
-        loop, width = self._plan.vector, self._plan.lanes * self._plan.columns
-        end, size = _whole_tiles(loop, width), loop.size
+        loop, lanes, width = self._plan.vector, self._plan.lanes, self._plan.lanes * self._plan.columns
+        end, size, last = _whole_tiles(loop, width), loop.size, width
+        if not isinstance(size, int):
+            # The least size of a tile is usually that of the last one, which then takes a single step.
+            last = max(-(-((constant_range(size)[0] or 0) % width) // lanes), 1) * lanes
 
         def whole(at: Index, values: Carried) -> Carried:
             return step(_moved(positions, loop, at), self._pieces(width), values)
@@ -140,10 +145,11 @@ class _Kernel:
             if isinstance(size, int) and isinstance(at, int):
                 return step(_moved(positions, loop, at), self._pieces(size - at), values)
             left = arith.SubIOp(index_value(size), index_value(at)).result
-            return step(_moved(positions, loop, at), [self._masked_piece(0, left)], values)
+            pieces = [self._masked_piece(start, add(left, -start)) for start in range(0, last, lanes)]
+            return step(_moved(positions, loop, at), pieces, values)
 
         carried = _repeat((0, end, width), carried, whole)
-        return _repeat((end, size, width if isinstance(size, int) else self._plan.lanes), carried, rest)
+        return _repeat((end, size, last), carried, rest)
 
     def _ramp(self, positions: Positions, stream: int, row: int, start: int) -> Ramp:
         down, step = 0 if self._plan.row is None else self._plan.row.steps[stream], self._plan.vector.steps[stream]
@@ -288,7 +294,7 @@ def vectorize_in_loops(op: StructuredOp, machine: Machine) -> bool:
         buffers = [*op.operands, *[inner.memref for inner in op.body if isinstance(inner, memref.LoadOp)]]
         memories = {value: Memory(value) for value in dict.fromkeys(buffers) if isinstance(value.type, MemRefType)}
         sources = [source for _, source in sorted(loop_sources(op.maps()).items())]
-        sizes = [memories[op.operands[position]].sizes[dimension] for position, dimension in sources]
+        sizes = [fold_index(size_of(op.operands[position], dimension)) for position, dimension in sources]
         nest = Nest(op, sizes, [memories[value].strides if value in memories else [] for value in op.operands])
         nest.arrange()
         if (plan := plan_for(nest, machine)) is None:

@@ -60,8 +60,8 @@ class Memory:
         known = Slice([layout.offset], list(type.shape), list(layout.strides))
         if DYNAMIC in (layout.offset, *type.shape, *layout.strides):
             known = memref.ExtractStridedMetadataOp(buffer).known_slice
-        self.sizes, self.strides = fold_indices(known.sizes), fold_indices(known.strides)
-        extent = add(dot([add(size, -1) for size in self.sizes], self.strides), 1)
+        self.strides = fold_indices(known.strides)
+        extent = add(dot([add(size, -1) for size in fold_indices(known.sizes)], self.strides), 1)
         row = Slice(fold_indices(known.offsets), [max(extent, 0) if isinstance(extent, int) else extent], [1])
         row_type = memref.view_type(type, static_indices(row.sizes), memref.Layout([1], *static_indices(row.offsets)))
         self._row: Value = memref.ReinterpretCastOp(result=row_type, source=buffer, **row.fields()).result

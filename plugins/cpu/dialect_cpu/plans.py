@@ -12,6 +12,7 @@ _MOST_ROWS, _MOST_COLUMNS = 12, 4
 _LATENCY = 8  # independent multiply-adds that keep the machine busy
 # In instructions: to load or broadcast a vector, to transpose one, and to reduce one to a number.
 _LOAD, _TRANSPOSE, _FOLD = 0.5, 4, 12
+_SCATTER = 3  # for each lane
 
 
 class Plan(NamedTuple):
@@ -66,8 +67,10 @@ def _cost(nest: Nest, vector: Loop, lanes: int, may_pack: bool) -> float:
     vectors = -(-vector.estimate // lanes) / vector.estimate
     if vector.is_reduction:
         return cost * vectors + _FOLD * len(nest.outputs) / depth
-    stores = [_LOAD if is_contiguous(vector.steps[stream]) else 2 * lanes for stream in nest.outputs]
-    return (cost + sum(stores) / depth) * vectors
+    scattered = sum([not is_contiguous(vector.steps[stream]) for stream in nest.outputs])
+    stores = _LOAD * len(nest.outputs) + _SCATTER * lanes * scattered
+    # However seldom it runs, a scatter is much code, and other threads write to the same lines of the cache.
+    return (cost + stores / depth) * vectors * (1.2 if scattered else 1)
 
 
 def _sharing_loop(nest: Nest, vector: Loop) -> Loop | None:

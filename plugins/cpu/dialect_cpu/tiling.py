@@ -10,9 +10,9 @@ from dialect_cpu.machine import Machine
 from dialect_cpu.nests import Nest, byte_width, can_vectorize, cost_of, estimated_sizes, has_plain_structure, stays
 from dialect_cpu.plans import Plan, plan_for, strided_inputs
 from dialect_linalg import FillOp, GenericOp, IteratorType, StructuredOp
-from dialect_linalg.indexing import maps_attribute, plain_loops, projection
+from dialect_linalg.indexing import maps_attribute, permuted, plain_loops, projection
 from dialect_linalg.transforms.accesses import Access, accesses_of, build_generic, is_parallel
-from dialect_linalg.values import sizes_of
+from dialect_linalg.values import sizes_of, with_operands
 from dialect_scf import ForallOp
 from dialect_scf.tiling import FusionControl, tile_and_fuse, tile_using_for
 from dialect_shaping import Slice
@@ -130,6 +130,27 @@ def _epilogue_of(op: StructuredOp) -> StructuredOp | None:
     return user if is_once and has_plain_structure(user) else None
 
 
+def _lay_out_for_epilogue(op: StructuredOp) -> None:
+    """Makes a contraction write its result in the order that the op after it does, which then need not transpose."""
+    epilogue, fill, result = _epilogue_of(op), op.dps_inits[0].owner, op.results[0]
+    if epilogue is None or not isinstance(fill, FillOp):
+        return
+    own_maps, maps = op.maps(), epilogue.maps()
+    reads = [position for position, operand in enumerate(epilogue.operands) if operand is result]
+    read, written = plain_loops(maps[reads[0]]), maps[epilogue.init_positions.start]
+    order = [read.index(loop) for loop in plain_loops(written)]
+    if order == sorted(order):
+        return
+    with InsertionPoint(op), op.location:
+        buffer = tensor.EmptyOp(permuted(sizes_of(fill.operands[1]), order), fill.body.arguments[1].type)
+        with_operands(op, [*op.dps_inputs, FillOp.complete([fill.operands[0]], [buffer.result]).results[0]])
+    op.attributes["indexing_maps"] = maps_attribute([*own_maps[:-1], own_maps[-1].get_submap(order)], op.context)
+    maps = [written if position in reads else map for position, map in enumerate(maps)]
+    epilogue.attributes["indexing_maps"] = maps_attribute(maps, op.context)
+    if not fill.has_uses:
+        fill.erase()
+
+
 def _contraction_sizes(nest: Nest, plan: Plan, machine: Machine) -> dict[int, int]:
     """A tile is one panel of columns, whose packed input stays in the cache while all its rows are computed."""
     width, vector = plan.lanes * plan.columns, plan.vector
@@ -244,7 +265,9 @@ def tile_for_machine(root: Operation, machine: Machine) -> None:
     """Schedules each op on tensors that is not in a parallel loop already. One that cannot be tiled stays."""
     ops = [op for op in ops_on_tensors(root) if not _is_in_parallel_loop(op) and has_plain_structure(op)]
     plans = {}
-    for op in ops:
+    for op in [op for op in ops if isinstance(op, GenericOp)]:
+        if is_contraction(op):
+            _lay_out_for_epilogue(op)
         nest = Nest.of_tensors(op)
         plan = plan_for(nest, machine, may_pack=True) if can_vectorize(op) else None
         if plan is not None and is_contraction(op):

@@ -23,6 +23,7 @@ _PORTABLE_INTRINSICS = frozenset(
     abs acos asin assume atan atan2 ceil copysign cos cosh ctlz ctpop cttz exp exp2 fabs floor fma is.fpclass log log10
     log2 maximum maxnum memcpy memmove memset minimum minnum pow powi prefetch round roundeven sin sinh smax smin sqrt
     stackrestore stacksave tan tanh trunc uadd.with.overflow umax umin
+    fmuladd masked.gather masked.load masked.scatter masked.store stepvector vector.reduce.add vector.reduce.fadd
     """.split()
 )
 

@@ -81,6 +81,8 @@ class InsertSliceToCopyOp(_Replacement, name="structured.insert_slice_to_copy"):
 
 
 class TransposeMatmulInput(ext.Enum, summary="Input to transpose when converting matmul ops to transposed variants"):
+    """Which input of a matmul to transpose."""
+
     lhs, rhs = range(2)
 
 
