@@ -22,6 +22,7 @@ from dialecta.ir import (
     MemRefType,
     RankedTensorType,
     ShapedType,
+    Type,
     VectorType,
 )
 
@@ -212,16 +213,21 @@ class VectorCodec(BytesCodec):
         return numpy.packbits(bits, -1, "little").view(self._dtype).reshape(self._shape)
 
 
+def dtype_of(element: Type) -> numpy.dtype[Any] | None:
+    name = _DTYPES.get(str(element))
+    return None if name is None else dtype_named(name)
+
+
 def array_codec(type: ShapedType, is_written: bool) -> Codec | None:
-    name = _DTYPES.get(str(type.element_type))
-    if name is None:
+    dtype = dtype_of(type.element_type)
+    if dtype is None:
         return None
     if isinstance(type, VectorType):
-        return None if type.scalable else VectorCodec(type, dtype_named(name))
+        return None if type.scalable else VectorCodec(type, dtype)
     if isinstance(type, BaseMemRefType):
-        return None if type.memory_space is not None else MemRefCodec(type, dtype_named(name), is_written)
+        return None if type.memory_space is not None else MemRefCodec(type, dtype, is_written)
     is_encoded = isinstance(type, RankedTensorType) and type.encoding is not None
-    return None if is_encoded else TensorCodec(type, dtype_named(name), is_written=False)
+    return None if is_encoded else TensorCodec(type, dtype, is_written=False)
 
 
 def copy_overlapping(arguments: Sequence[Any], tensors: Sequence[int], written: Sequence[int]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -9,15 +10,17 @@ from typing import Any, NamedTuple
 from dialect_execution_engine import support
 from dialect_execution_engine.engine import Paths
 from dialect_execution_engine.escapes import Escapes
+from dialect_execution_engine.extensions import CALLBACK
 from dialect_execution_engine.frames import Codec, Frame
 from dialect_execution_engine.guarded import GuardedEngine
 from dialect_execution_engine.lowering import MAX_THREADS, lower_to_llvm
 from dialect_execution_engine.scalars import scalar_codec
 from dialect_execution_engine.writes import written_buffers
 from dialecta.dialects.ext import FunctionOpInterface
-from dialecta.ir import BaseMemRefType, Context, Module, Operation, ShapedType, SymbolTable, TensorType, Type
+from dialecta.ir import BaseMemRefType, Context, DictAttr, Module, Operation, ShapedType, SymbolTable, TensorType, Type
 
 _ARRAYS = "dialect_execution_engine.arrays"  # imported at first need, since NumPy is slow to import
+_CALLBACKS = "dialect_execution_engine.callbacks"
 
 
 class _Definition(NamedTuple):
@@ -174,6 +177,18 @@ def _prepare_symbols(root: Operation, has_libraries: bool) -> dict[str, _Definit
     return definitions
 
 
+def _mark_callbacks(root: Operation, functions: Mapping[str, Callable[..., Any]]) -> None:
+    """Notes the types of the declarations that are bound, before a lowering takes the signs from their integers."""
+    symbols = SymbolTable(root)
+    for name, function in functions.items():
+        if not (isinstance(name, str) and re.fullmatch(r"[\w.$:/@-]+", name) and callable(function)):
+            raise TypeError(f"custom_calls maps names of letters, digits and `_.$:/@-` to functions, unlike {name!r}")
+        if name in symbols and (op := symbols[name]).OPERATION_NAME == "func.func" and op.regions[0].is_empty:
+            entry = {"name": SymbolTable.get_symbol_name(op), "type": op.attributes["function_type"]}
+            op.attributes[CALLBACK] = DictAttr.get(entry)
+            _avoid_library_names(op, root)
+
+
 def compile_module(
     module: Module | Operation | str | bytes | bytearray | os.PathLike[str],
     *,
@@ -181,11 +196,13 @@ def compile_module(
     shared_libs: Paths = (),
     checked: bool = False,
     threads: int | None = None,
+    custom_calls: Mapping[str, Callable[..., Any]] | None = None,
 ) -> CompiledModule:
     """Lowers a copy of a module, and compiles and links it. It also takes text, bytecode, or the `Path` of either.
 
     If `checked`, an access out of bounds or a division by zero raises `AssertionError`. Parallel loops use that many
-    `threads`; by default, one for each core that the calling thread may use.
+    `threads`; by default, one for each core that the calling thread may use. `custom_calls` binds the functions that
+    the module only declares, and the targets of StableHLO's custom calls, to Python functions on NumPy arrays.
     """
     if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
         raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
@@ -202,9 +219,13 @@ def compile_module(
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
     with root.context.running_definitions("cannot compile the module"):
         definitions = _prepare_symbols(root, bool(shared_libs))
+        _mark_callbacks(root, custom_calls or {})
     escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]
-    lower_to_llvm(root, checked=checked, threads=threads, optimize=opt_level > 0)
+    lower_to_llvm(root, checked=checked, threads=threads, optimize=opt_level > 0, custom_calls=list(custom_calls or ()))
     engine = GuardedEngine(root, symbols, escapes, opt_level, shared_libs, threads or 0)
+    if custom_calls:
+        for name, native in import_module(_CALLBACKS).native_callbacks(root, custom_calls, engine.raised).items():
+            engine.raw_register_runtime(name, native)
     for symbol in symbols:
         engine.raw_lookup(symbol)  # an unresolved symbol is reported now, not at the first call
     engine.initialize()

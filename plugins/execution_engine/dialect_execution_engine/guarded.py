@@ -55,6 +55,8 @@ class GuardedEngine(ExecutionEngine):
         threads: int,
     ) -> None:
         self._messages, self._escapes = intercept_failures(module), escapes
+        self.raised: dict[int, BaseException] = {}
+        """What Python functions have raised, by the failure that they returned for it."""
         self._exported = {*exported, *[_SPAN_OF + name for name in escapes.roots]}
         _add_span_functions(module, escapes.roots)
         if threads != 1 and calls.HAS_POOL:
@@ -89,8 +91,10 @@ class GuardedEngine(ExecutionEngine):
         imports_buffers = symbol in self._escapes.importers
         return KeepingCall(imports_buffers, self._store) if symbol in self._escapes.keepers else Call(imports_buffers)
 
-    def exception(self, failure: int) -> Exception:
+    def exception(self, failure: int) -> BaseException:
         """For what `enter` returns when the code gives up."""
+        if failure in self.raised:
+            return self.raised.pop(failure)
         if failure == calls.OUT_OF_MEMORY:
             return MemoryError("the compiled code could not allocate a buffer")
         return AssertionError(self._messages[failure - 1])

@@ -1,7 +1,7 @@
 """The way from any dialect to the llvm dialect, through the stages that plugins offer."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dialect_execution_engine.causes import error_at_cause, missing_plugin_error
 from dialecta.ir import Context, Module, Operation
@@ -29,6 +29,7 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
     threads: int = option(
         default=0, help="How many threads the code will have, for stages to plan by; 0 means all cores"
     )
+    custom_calls: Sequence[str] = option(default=(), help="The names that will be bound to Python functions")
 
     def _limit(self, op: Operation) -> float:
         if self.until.upper() in Phase.__members__:
@@ -54,9 +55,14 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
 
 
 def lower_to_llvm(
-    module: Module | Operation, *, checked: bool = False, threads: int | None = None, optimize: bool = True
+    module: Module | Operation,
+    *,
+    checked: bool = False,
+    threads: int | None = None,
+    optimize: bool = True,
+    custom_calls: Sequence[str] = (),
 ) -> None:
     """Lowers a module in place, and drops its transform scripts. An op that has no lowering is an `MLIRError`."""
     manager = PassManager("builtin.module", module.context)
-    manager.add(LowerToLLVM(optimize=optimize, checked=checked, threads=threads or 0))
+    manager.add(LowerToLLVM(optimize=optimize, checked=checked, threads=threads or 0, custom_calls=custom_calls))
     manager.run(module.operation)
