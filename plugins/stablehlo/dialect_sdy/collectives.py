@@ -53,7 +53,7 @@ def _sharding_of(value: Value) -> Attribute | None:
     op = value.owner
     if isinstance(op, Block):
         return _sharding_of_argument(BlockArgument(value))
-    if isinstance(op, _Collective):
+    if isinstance(op, CollectiveOp):
         return op.attributes["out_sharding"]
     if isinstance(op, ShardingConstraintOp | ReshardOp | DataFlowEdgeOp):
         return op.sharding
@@ -115,7 +115,7 @@ def _check_made_unreduced(name: str, spans: Sequence[Span], operand: Layout, res
     )
 
 
-class _Collective(ext.Operation, dialect=Sdy, traits=[ext.NoMemoryEffect]):
+class CollectiveOp(ext.Operation, dialect=Sdy, traits=[ext.NoMemoryEffect]):
     needs_operand_sharding: ClassVar[bool] = True
     may_change_mesh: ClassVar[bool] = False
     tensor: Operand[_Tensor]
@@ -141,7 +141,7 @@ class _Collective(ext.Operation, dialect=Sdy, traits=[ext.NoMemoryEffect]):
         self.check_move(operand, result)
 
 
-class AllGatherOp(_Collective, name="all_gather", format="$gathering_axes" + _OUT_SHARDING):
+class AllGatherOp(CollectiveOp, name="all_gather", format="$gathering_axes" + _OUT_SHARDING):
     """Joins the parts along some axes of each dimension."""
 
     gathering_axes: Attr[ListOfAxisRefListsAttr]
@@ -151,7 +151,7 @@ class AllGatherOp(_Collective, name="all_gather", format="$gathering_axes" + _OU
         _check_gathered("gathering", self.gathering_axes, operand, result)
 
 
-class AllSliceOp(_Collective, name="all_slice", format="$slicing_axes" + _OUT_SHARDING):
+class AllSliceOp(CollectiveOp, name="all_slice", format="$slicing_axes" + _OUT_SHARDING):
     """Cuts each dimension along more axes."""
 
     needs_operand_sharding = False
@@ -162,7 +162,7 @@ class AllSliceOp(_Collective, name="all_slice", format="$slicing_axes" + _OUT_SH
         _check_sliced(self.slicing_axes, operand, result)
 
 
-class AllReduceOp(_Collective, name="all_reduce", format="$reduction_axes" + _OUT_SHARDING):
+class AllReduceOp(CollectiveOp, name="all_reduce", format="$reduction_axes" + _OUT_SHARDING):
     """Adds up the partial results along some axes."""
 
     needs_operand_sharding = False
@@ -181,7 +181,7 @@ class AllReduceOp(_Collective, name="all_reduce", format="$reduction_axes" + _OU
         _check_apart("reduction", spans, result.unreduced, "result unreduced axes")
 
 
-class ReduceScatterOp(_Collective, name="reduce_scatter", format="$reduce_scatter_axes" + _OUT_SHARDING):
+class ReduceScatterOp(CollectiveOp, name="reduce_scatter", format="$reduce_scatter_axes" + _OUT_SHARDING):
     """An `all_reduce` and an `all_slice` along the same axes."""
 
     needs_operand_sharding = False
@@ -192,7 +192,7 @@ class ReduceScatterOp(_Collective, name="reduce_scatter", format="$reduce_scatte
         _check_sliced(self.reduce_scatter_axes, operand, result)
 
 
-class AllToAllOp(_Collective, name="all_to_all", format="$params" + _OUT_SHARDING):
+class AllToAllOp(CollectiveOp, name="all_to_all", format="$params" + _OUT_SHARDING):
     """Moves axes from one dimension to another."""
 
     params: Attr[AllToAllParamListAttr]
@@ -218,7 +218,7 @@ class AllToAllOp(_Collective, name="all_to_all", format="$params" + _OUT_SHARDIN
         _check_dimensions(expected, result)
 
 
-class CollectivePermuteOp(_Collective, name="collective_permute", format=_OUT_SHARDING):
+class CollectivePermuteOp(CollectiveOp, name="collective_permute", format=_OUT_SHARDING):
     """Changes the axes that cut each dimension, and keeps the size of the parts."""
 
     may_change_mesh = True
@@ -238,7 +238,7 @@ class CollectivePermuteOp(_Collective, name="collective_permute", format=_OUT_SH
             )
 
 
-class ShardedToUnreducedOp(_Collective, name="sharded_to_unreduced", format="$axes" + _OUT_SHARDING):
+class ShardedToUnreducedOp(CollectiveOp, name="sharded_to_unreduced", format="$axes" + _OUT_SHARDING):
     """Turns axes that cut dimensions into axes of partial results."""
 
     axes: Attr[ListOfAxisRefListsAttr]
@@ -250,7 +250,7 @@ class ShardedToUnreducedOp(_Collective, name="sharded_to_unreduced", format="$ax
         _check_made_unreduced("sharded_to_unreduced_axes", spans, operand, result)
 
 
-class ReplicatedToUnreducedOp(_Collective, name="replicated_to_unreduced", format="$axes" + _OUT_SHARDING):
+class ReplicatedToUnreducedOp(CollectiveOp, name="replicated_to_unreduced", format="$axes" + _OUT_SHARDING):
     """Turns axes of copies into axes of partial results."""
 
     axes: Attr[AxisRefListAttr]

@@ -1,10 +1,28 @@
-"""What the plugin adds to the way to machine code."""
+"""What the plugin adds to the way to machine code. Most modules need only the last stage."""
+
+from typing import Any
 
 from dialecta.passmanager import Phase, Stage
 
-TO_LINALG = Stage(
-    ["chlo", "stablehlo"],
-    Phase.IMPORT,
-    "inline{default-pipeline=},chlo-legalize-to-stablehlo,stablehlo-aggressive-simplification,cse,"
-    "stablehlo-legalize-to-linalg",
+
+def _ops(names: str) -> list[str]:
+    return [f"stablehlo.{name}" for name in names.split()]
+
+
+def _to_linalg(options: Any) -> str:
+    bound = f"{{custom-calls={','.join(options.custom_calls)}}}" if options.custom_calls else ""
+    return f"inline{{default-pipeline=}},stablehlo-aggressive-simplification,cse,stablehlo-legalize-to-linalg{bound}"
+
+
+_COLLECTIVES = _ops(
+    "all_gather all_reduce all_to_all collective_broadcast collective_permute cross-replica-sum reduce_scatter"
 )
+COMPOSITES = Stage("stablehlo.composite", Phase.IMPORT - 40, "stablehlo-legalize-composite-to-call")
+ONE_DEVICE = Stage(
+    ["sdy", *_COLLECTIVES, *_ops("custom_call partition_id replica_id")], Phase.IMPORT - 30, "stablehlo-to-one-device"
+)
+TUPLES = Stage(
+    ["builtin.tuple", *_ops("future optimization_barrier token")], Phase.IMPORT - 20, "stablehlo-flatten-tuples"
+)
+QUANTIZED = Stage(_ops("uniform_dequantize uniform_quantize"), Phase.IMPORT - 10, "stablehlo-legalize-quant-to-math")
+TO_LINALG = Stage(["chlo", "stablehlo"], Phase.IMPORT, _to_linalg)

@@ -89,7 +89,7 @@ def _counter(op: hlo.WhileOp, rewriter: Rewriter) -> _Counter | None:
         return None
     if any(other not in (test, cond.terminator) and not isinstance(other, hlo.ConstantOp) for other in cond):
         return None
-    counter, limit, element = test.lhs, test.rhs, element_of(test.lhs)
+    (counter, limit), element = test.operands, element_of(test.lhs)
     if not isinstance(counter, BlockArgument) or counter.owner is not cond or not isinstance(element, IntegerType):
         return None
     if is_unsigned(element) and bit_width(element) in (1, 64):

@@ -121,7 +121,7 @@ def map_region(op: hlo.MapOp, new: hlo.MapOp, rewriter: Rewriter) -> Value:
     return mapped(new.operands, lowered_element(op.result), lambda *xs: apply_region(op.computation, xs, rewriter)[0])
 
 
-def _joined(pieces: list[Term]) -> Term:
+def joined(pieces: list[Term]) -> Term:
     """The first piece gives the lowest bits."""
     width = pieces[0].width
     whole, *others = [piece.resized(IntegerType.get_signless(width * len(pieces))) for piece in pieces]
@@ -131,7 +131,7 @@ def _joined(pieces: list[Term]) -> Term:
 
 
 def _to_bits(x: Term) -> Term:
-    return _joined([real(x).bits(), imag(x).bits()]) if is_complex(x) else x.bits() if x.is_float else x
+    return joined([real(x).bits(), imag(x).bits()]) if is_complex(x) else x.bits() if x.is_float else x
 
 
 def from_bits(bits: Term, element: Type) -> Term:
@@ -158,7 +158,7 @@ def bitcast(op: hlo.BitcastConvertOp, new: hlo.BitcastConvertOp, rewriter: Rewri
 
     def whole(position: list[Term]) -> Term:
         pieces = [_to_bits(read(source, [*position, at])) for at in range(width // old_width)]
-        return from_bits(_joined(pieces), element)
+        return from_bits(joined(pieces), element)
 
     if width < old_width:
         return pointwise([(source, range(rank(source)))], [*shape, old_width // width], element, piece)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+import dialect_stablehlo as hlo
 import dialect_tensor as tensor
 from dialect_arith.terms import Term
 from dialect_stablehlo.lowering.tensors import empty, scalar_in, splat
@@ -42,13 +43,11 @@ def _lower(rule: Callable[..., Lowered], op: Operation, new: Operation, rewriter
         if not isinstance(type, RankedTensorType) or is_quantized(type.element_type):
             raise op.error(f"cannot be lowered to linalg with a value of type '{type}'")
     types = [RankedTensorType(rewriter.convert_type(type)) for type in op.results.types]
-    if op.OPERATION_NAME not in _WITH_EFFECTS and types and all(t.has_static_shape and 0 in t.shape for t in types):
+    is_void = all(type.has_static_shape and 0 in type.shape for type in types)
+    if is_void and not isinstance(op, hlo.CaseOp | hlo.CustomCallOp | hlo.IfOp | hlo.WhileOp):
         return [empty(type.shape, type.element_type) for type in types]
     made = rule(op, new, rewriter)
     return list(map(tensor.cast_to, types, [made] if isinstance(made, Value) else made))
-
-
-_WITH_EFFECTS = {f"stablehlo.{name}" for name in ("case", "custom_call", "if", "while")}
 
 
 def lowering_of(root: type[Operation], rule: Callable[..., Lowered]) -> Pattern:

@@ -12,7 +12,17 @@ from dialect_arith.terms import Term
 from dialect_math.terms import absf, copysign, exp, is_finite
 from dialect_stablehlo.lowering.rules import is_unsigned, signless
 from dialect_stablehlo.lowering.tensors import known_integer, number
-from dialecta.ir import ComplexType, F32Type, FloatType, IndexType, IntegerType, Operation, Type
+from dialecta.ir import (
+    ComplexType,
+    F32Type,
+    FloatType,
+    IndexType,
+    IntegerType,
+    Operation,
+    Type,
+    Value,
+    element_type_or_self,
+)
 
 Formula = Callable[..., Term]
 _Entry = Formula | type[Operation] | None
@@ -26,12 +36,16 @@ def imag(z: Term) -> Term:
     return z.apply(complex.ImOp)
 
 
+def create_complex(real: Value, imag: Value) -> Operation:
+    return complex.CreateOp(ComplexType.get(real.type), real, imag)
+
+
 def from_parts(real: Term, imag: Term) -> Term:
-    return Term(complex.CreateOp(ComplexType.get(real.value.type), real.value, imag.value).result)
+    return real.apply(create_complex, imag)
 
 
 def is_complex(x: Term) -> bool:
-    return isinstance(x.value.type, ComplexType)
+    return isinstance(element_type_or_self(x.value.type), ComplexType)
 
 
 def conjugate(x: Term) -> Term:

@@ -71,6 +71,9 @@ def replaced(items: Sequence[Any], position: int, *new: Any) -> list[Any]:
 
 
 def sizes(value: Value) -> list[Size]:
+    if isinstance(value.owner, tensor.SplatOp):
+        given = map(Term, value.owner.operands[1:])
+        return [next(given) if size == DYNAMIC else size for size in shape_of(value.type)]
     return [size if isinstance(size, int) else Term(size) for size in sizes_of(value)]
 
 

@@ -24,8 +24,9 @@ from dialecta.rewrite import Pattern, PatternGroup, pattern
 def repeated_number(value: Value) -> float | None:
     """The one integer or float of a constant splat."""
     constant = value.constant
-    is_number = isinstance(constant, DenseIntElementsAttr | DenseFPElementsAttr) and constant.type is value.type
-    return next(iter(constant), None) if is_number and constant.is_splat else None  # type: ignore[union-attr,arg-type]
+    if not isinstance(constant, DenseIntElementsAttr | DenseFPElementsAttr) or constant.type is not value.type:
+        return None
+    return next(iter(constant), None) if constant.is_splat else None
 
 
 def splat_constant(type: Type, number: float) -> Value | None:

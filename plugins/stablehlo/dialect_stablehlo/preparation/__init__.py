@@ -1,0 +1,1 @@
+"""Passes that leave fewer kinds of ops and types to lower."""
