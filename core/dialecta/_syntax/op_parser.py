@@ -54,6 +54,12 @@ class OpParser(AttributeParser):
         self._shapes: dict[str, tuple[LineShapes, LiteralShapes]] = {}  # by default dialect
         self._long_shapes: LongShapes = {}
         self._resolved_blocks: list[tuple[int, Block]] = []
+        self._result_names: Sequence[tuple[str, int, int]] = ()
+
+    def result_name(self) -> str:
+        """What the text calls the op's first result, without the `%`, or "". Ask before reading a region."""
+        self._resolved = None  # a line with another name makes another op
+        return self._result_names[0][0][1:] if self._result_names else ""
 
     def parse_optional_operand(self) -> UnresolvedOperand | None:
         start = self.position

@@ -99,6 +99,10 @@ class OpPrinter(AttributePrinter):
         if self.options.enable_debug_info:
             self.write(" " + self.location_text(argument.location, allow_alias=False))
 
+    def name_like(self, argument: Value, outer: Value) -> None:
+        """From now on, an argument of an isolated region is printed under the name of a value outside it."""
+        self._names.values[argument._raw] = self.name(outer)
+
     def print_newline(self) -> None:
         """Starts a line, at the current indentation."""
         self.write("\n" + self._indent)

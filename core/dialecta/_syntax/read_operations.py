@@ -47,7 +47,7 @@ class OperationState:
 
 def read_operation(parser: OpParser, block: Block) -> Operation:
     start = parser.position
-    names = _result_names(parser) if parser.next_character == "%" else []
+    names = parser._result_names = _result_names(parser) if parser.next_character == "%" else []
     state = OperationState(parser.position, parser._base + parser.position)
     parser._resolved, parser._resolved_blocks = [], []
     kind = _generic(parser, state) if parser.next_character == '"' else _custom(parser, state)

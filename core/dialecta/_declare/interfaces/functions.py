@@ -171,7 +171,8 @@ def print_signature(printer: OpPrinter, function: FunctionOpInterface, *, is_var
         printer.print_list(zip(types, argument_entries, strict=True), typed)
     else:
         printer.print_list(
-            entry._arguments, lambda argument: printer.print_argument(argument, argument_entries[argument._index])
+            entry._arguments[: len(types)],  # a kernel's body has more
+            lambda argument: printer.print_argument(argument, argument_entries[argument._index]),
         )
     printer.write((", ...)" if types else "...)") if is_variadic else ")")
     if any(result_entries):
