@@ -8,10 +8,11 @@ from dialecta._analysis.visibility import verify_visibility
 from dialecta._declare.hooks import raise_refusal
 from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.block import Block
+from dialecta._ir.context import Context
 from dialecta._ir.edit import symbol_name
 from dialecta._ir.late import late
 from dialecta._ir.operation import Operation
-from dialecta._ir.signature import signature_of
+from dialecta._ir.signature import Signature, outline_of, signature_of
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, ReportedError, describe
 from dialecta._support.limits import Nesting, TooDeepError
@@ -24,7 +25,7 @@ def verify(op: Operation) -> None:
     with DefinitionScope(op._attrs.context) as ambient, PausedCollector(), Nesting() as nesting:
         outer, ambient.memos = ambient.memos, {}
         try:
-            _Verifier(nesting).verify_with_visibility(op)
+            _Verifier(op._attrs.context, nesting).verify_with_visibility(op)
         except TooDeepError as error:
             raise DiagnosticError(op._location(), str(error)) from None
         finally:
@@ -42,82 +43,93 @@ def is_valid(op: Operation) -> bool:
 
 
 class _Verifier:
-    def __init__(self, nesting: Nesting) -> None:
-        self._nesting = nesting
+    def __init__(self, context: Context, nesting: Nesting) -> None:
+        self._context, self._nesting = context, nesting
         self._symbol_users: list[Any] = []  # in the innermost symbol table
+        self._good_outlines: set[object] = context._caches.setdefault(_Verifier, set())
 
     def verify_with_visibility(self, op: Operation) -> None:
-        self._operation(op)
+        self._operation(op, op._parent_op())
         verify_visibility(op, self._nesting)
 
-    def _operation(self, op: Operation) -> None:
+    def _operation(self, op: Any, parent: Operation | None) -> None:
         try:
-            self._check(op)
+            spec, signature = op._spec, op._signature or signature_of(op)
+            for name in op._attrs:
+                if "." in name and (dialect := self._context._dialects.get(name.partition(".")[0])):
+                    dialect.verify_attribute(op, name, op._attrs[name])
+            if spec is None:
+                if op._regions:
+                    self._regions(op)
+                _verify_unregistered(op)
+                return
+            if not signature.is_verified:
+                _verify_signature(op, signature)
+            checks, region_checks, outline = spec.checks, spec.region_checks, None
+            if spec.checks_beyond_outline is not None and parent is not None:
+                outline = _outline_in(parent, op)
+                if outline in self._good_outlines:
+                    (checks, region_checks), outline = spec.checks_beyond_outline, None
+            for check in checks:
+                if (verdict := check(op)) is not None:
+                    raise_refusal(op, verdict)
+            if spec.has_symbol_uses:
+                self._symbol_users.append(op)
+            if op._is_symbol_table:
+                self._symbol_table(op, region_checks)
+            elif op._regions or region_checks:
+                self._inside(op, region_checks)
+            if outline is not None:
+                self._good_outlines.add(outline)
         except (DiagnosticError, ReportedError, TooDeepError, MemoryError, KeyboardInterrupt):
             raise
         except BaseException as error:  # from a plugin: the op must still get a located error
             raise op.error(f"failed to verify: {describe(error)}") from error
 
-    def _check(self, op: Any) -> None:
-        spec, context = op._spec, op._attrs.context
-        has_dialect_attributes = False
-        for name in op._attrs:
-            if "." in name:
-                has_dialect_attributes = True
-                if dialect := context._dialects.get(name.partition(".")[0]):
-                    dialect.verify_attribute(op, name, op._attrs[name])
-        signature = op._signature or signature_of(op)
-        if spec is not None:
-            if not signature.is_verified:
-                spec.verify_signature(op)
-                signature.is_verified = True
-                has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or has_dialect_attributes
-                signature.needs_no_checks = not (has_more or op._regions or op._successors)
-            for check in spec.checks:
-                if (verdict := check(op)) is not None:
-                    raise_refusal(op, verdict)
-            if spec.has_symbol_uses:
-                self._symbol_users.append(op)
-        outer_users = self._symbol_users
-        if op._is_symbol_table:
-            self._symbol_users = []
+    def _symbol_table(self, op: Operation, region_checks: list[Any]) -> None:
+        outer_users, self._symbol_users = self._symbol_users, []
         try:
-            if op._regions:
-                self._regions(op)
-            for check in () if spec is None else spec.region_checks:
-                if (verdict := check(op)) is not None:
-                    raise_refusal(op, verdict)
-            if op._is_symbol_table:
-                _verify_symbols_are_unique(op._regions[0].entry)
-                for user in self._symbol_users:
-                    raise_refusal(user, user.verify_symbol_uses())
+            self._inside(op, region_checks)
+            _verify_symbols_are_unique(op._regions[0].entry)
+            for user in self._symbol_users:
+                raise_refusal(user, user.verify_symbol_uses())
         finally:
             self._symbol_users = outer_users
-        if spec is None:
-            _verify_unregistered(op)
+
+    def _inside(self, op: Operation, region_checks: list[Any]) -> None:
+        self._regions(op)
+        for check in region_checks:
+            if (verdict := check(op)) is not None:
+                raise_refusal(op, verdict)
 
     def _regions(self, op: Operation) -> None:
         self._nesting.enter()
-        for index, region in enumerate(op._regions):
+        for region in op._regions:
             if op._has_graph_regions and region._first is not region._last:
-                raise op.error(f"expects graph region #{index} to have 0 or 1 blocks")
+                raise op.error(f"expects graph region #{region.region_number} to have 0 or 1 blocks")
             if region._first is not None and region._first._uses:
                 raise DiagnosticError(op._location(), "entry block of region may not have predecessors")
         isolated: list[Operation] = []
         for region in op._regions:
-            for block in region._listing():
+            block = region._first
+            while block is not None:
                 self._block(op, block, isolated)
+                block = block._next
+        if isolated:
+            self._isolated(isolated)
+        self._nesting.leave()
+
+    def _isolated(self, ops: list[Operation]) -> None:
         depth, has_failed = self._nesting.depth, False
-        for inner in isolated:
+        for op in ops:
             try:
-                self.verify_with_visibility(inner)
+                self.verify_with_visibility(op)
             except (DiagnosticError, ReportedError) as error:
                 if isinstance(error, DiagnosticError):
-                    op._attrs.context._report(error)
+                    self._context._report(error)
                 self._nesting.depth, has_failed = depth, True
         if has_failed:
             raise ReportedError
-        self._nesting.leave()
 
     def _block(self, owner: Operation, block: Block, isolated: list[Operation]) -> None:
         needs_terminator = not (owner._may_lack_terminator and block._prev is None and block._next is None)
@@ -127,19 +139,42 @@ class _Verifier:
                 raise DiagnosticError(owner._location(), "empty block: expect at least a terminator")
             return
         while op is not None:
-            signature = op._signature
-            if signature is None or not signature.needs_no_checks:
+            if not (op._signature or signature_of(op)).needs_no_checks:
                 if op._successors and op is not last:
                     raise op.error("operation with block successors must terminate its parent block", prefix=False)
-                if op._is_isolated and op._regions:
+                if op._regions and op._is_isolated:
                     isolated.append(op)
-                elif not (signature or signature_of(op)).needs_no_checks:
-                    self._operation(op)
+                else:
+                    self._operation(op, owner)
             op = op._next
-        if last._successors and any(successor._region is not block._region for successor in last._successors):
-            raise last.error("branching to block of a different region")
+        for successor in last._successors:
+            if successor._region is not block._region:
+                raise last.error("branching to block of a different region")
         if needs_terminator and not last._may_be_terminator:
             raise last.error(f"block with no terminator, has {late.operation_summary(last, True)}", prefix=False)
+
+
+def _verify_signature(op: Operation, signature: Signature) -> None:
+    spec = op._spec
+    spec.verify_signature(op)
+    signature.is_verified = True
+    has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or op._regions or op._successors
+    signature.needs_no_checks = not has_more and "." not in "".join(op._attrs)
+
+
+def _outline_in(parent: Operation, op: Operation) -> object:
+    """All that a check marked `once_per_outline` may read; None if that is too much to keep."""
+    if op._regions:
+        own = None if op._successors else outline_of(op)
+        return own and (own, type(parent), op._next is None)
+    if not op._successors:
+        return op._signature, parent._signature or signature_of(parent), op._next is None
+    outline: list[object] = [op._signature, type(parent), op._next is None]
+    for block in op._successors:
+        outline.append(None)
+        for argument in block._arguments:
+            outline.append(argument._type)
+    return tuple(outline)
 
 
 def _verify_symbols_are_unique(body: Block) -> None:

@@ -54,10 +54,11 @@ class _Checker:
         self._nesting.leave()
 
     def _forget_after(self, count: int) -> None:
+        visible = self._visible
         if not count:
-            self._visible.clear()
-        for _ in range(len(self._visible) - count):
-            self._visible.popitem()
+            visible.clear()
+        while len(visible) > count:
+            visible.popitem()
 
     def _block(self, block: Block) -> None:
         visible, op = self._visible, block._first

@@ -2,6 +2,7 @@
 
 # `signal` takes milliseconds to import, which would be a gap; the interpreter has loaded this one already.
 import _signal  # type: ignore[import-not-found]
+import gc
 
 if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
@@ -16,6 +17,9 @@ def dialecta() -> None:
 
 def dialecta_opt() -> None:
     """The command `dialecta-opt`."""
+    gc.disable()  # importing makes many objects and no garbage
     from dialecta._cli.opt import main
 
+    gc.freeze()
+    gc.enable()
     main()

@@ -1,15 +1,36 @@
-"""Catches the mistakes that would make a hook do nothing: a wrong name, or a verdict that is returned."""
+"""What hooks promise, and the mistakes that would make one do nothing: a wrong name, or a returned verdict."""
 
 from __future__ import annotations
 
+import functools
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar
 
 from dialecta._support.diagnostics import DeclarationError
 
+_Hook = TypeVar("_Hook", bound=Callable[..., Any])
 
+
+def once_per_outline(hook: _Hook) -> _Hook:
+    """Promises that a verifier reads only the op's outline, so that it is skipped for ops like one that has passed.
+
+    That is the op's signature, its parent's class, and whether it ends its block. For an op with regions it adds the
+    argument types and the last op's signature in each; for a branch, its successors' argument types; and for any
+    other op, its parent's signature.
+    """
+    hook._reads_only_outline = True  # type: ignore[attr-defined]
+    return hook
+
+
+def reads_only_outline(hook: object, owner: type) -> bool:
+    """An interface's hook may name, in `_relies_on`, the method of the op that must have made the promise."""
+    method = getattr(hook, "_relies_on", None)
+    return hasattr(hook if method is None else getattr(owner, method), "_reads_only_outline")
+
+
+@functools.lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     """One spelling for `verify_regions`, `verifyRegion` and `verify_regions_`."""
     return name.lower().replace("_", "").replace("ise", "ize").removesuffix("s")
@@ -38,6 +59,25 @@ def _is_used(cls: type, name: str) -> bool:
     return any(name in _names_in(function.__code__) for function in own)
 
 
+@functools.lru_cache(maxsize=1024)
+def _meant_by(name: str, hooks: tuple[str, ...], misnomers: tuple[tuple[str, str], ...]) -> Sequence[str]:
+    """Cached, because each command asks this for every member of every op that it imports."""
+    plain = _plain(name)
+    meant = [f"it is called `{hook}`" for hook in hooks if _is_slip_for(plain, _plain(hook))]
+    for right in _corrections(misnomers).get(plain, ()):
+        meant.append(f"it is called `{right}`" if right.isidentifier() else f"write {right}")
+    return meant
+
+
+@functools.cache
+def _corrections(misnomers: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for right, wrong in misnomers:
+        for name in wrong.split():
+            found.setdefault(_plain(name), []).append(right)
+    return found
+
+
 def refuse_misnamed_hooks(
     cls: type, hooks: Sequence[str], misnomers: Mapping[str, str], keywords: Mapping[str, str] = {}
 ) -> None:
@@ -48,14 +88,12 @@ def refuse_misnamed_hooks(
     for name, member in vars(cls).items():
         if name[0] == "_" or name in hooks or isinstance(member, property):
             continue
-        is_method, plain = inspect.isroutine(member), _plain(name)
-        meant = [f"it is called `{hook}`" for hook in hooks if _is_slip_for(plain, _plain(hook))]
-        for right, wrong in misnomers.items():
-            if plain in map(_plain, wrong.split()):
-                meant.append(f"it is called `{right}`" if right.isidentifier() else f"write {right}")
-        for right, wrong in () if is_method else keywords.items():
-            if name in wrong.split():
-                meant.append(f"give it as the class keyword `{right}=`")
+        meant = [*_meant_by(name, (*hooks,), (*misnomers.items(),))]
+        as_keyword = [right for right, wrong in keywords.items() if name in wrong.split()]
+        if not meant and not as_keyword:
+            continue
+        is_method = inspect.isroutine(member)
+        meant += [f"give it as the class keyword `{right}=`" for right in as_keyword if not is_method]
         is_field = not is_method and name in inspect.get_annotations(cls)
         if meant and not is_field and (name == "verify" or not _is_used(cls, name)):
             raise DeclarationError(cls, f"its `{name}` would be ignored; {meant[0]}")

@@ -33,13 +33,14 @@ if TYPE_CHECKING:
 class Found:
     """What has been read so far. Items and types are lists, by field name or under `<operands>` and the like."""
 
-    __slots__ = ("attributes", "items", "operands_at", "types")
+    __slots__ = ("attributes", "items", "operands_at", "spans", "types")
 
     def __init__(self, attributes: dict[str, Attribute]) -> None:
         self.attributes = attributes
         self.items: dict[str, Any] = {}
         self.types: dict[str, Any] = {}
         self.operands_at = 0
+        self.spans: dict[int, tuple[str, Callable[[OpParser], Any], int]] = {}  # as in a `Trace`
 
 
 # A step that is compiled as optional returns whether it read anything.
@@ -104,6 +105,7 @@ class ParserCompiler:
             start, value = parser.position, read(parser)
             if value is not None:
                 _add_attributes(parser, found, {name: value._raw}, start)
+                found.spans[start] = name, read, parser._previous_end
             return value is not None
 
         return step

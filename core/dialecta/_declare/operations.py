@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
@@ -28,7 +29,8 @@ from dialecta._ir.dialect import Dialect
 from dialecta._ir.locations import Location, RawLocation
 from dialecta._ir.operands import OperandRange, OpOperandList
 from dialecta._ir.operation import Operation as GenericOperation, Where, op_factory
-from dialecta._ir.region import Region
+from dialecta._ir.region import Region, end_watch, new_regions, watch
+from dialecta._ir.registry import Definitions
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
 from dialecta._ir.values import BlockArgument, Value
@@ -121,7 +123,10 @@ class Operation(_Placed):
     default_dialect: ClassVar[str] = ""
     """In the custom syntax, ops of this dialect need no prefix inside this op."""
     prints_from_signature: ClassVar[bool] = False
-    """A promise that `print_custom` reads only attributes, types and the names of operands, to print faster."""
+    """A promise that `print_custom` reads only attributes, types and names, to print faster.
+
+    The names are those of operands, successors and the regions' arguments. A region may only go to `print_region`.
+    """
     holds_constants: ClassVar[bool] = False
     """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
     takes_properties: ClassVar[bool] = True
@@ -281,19 +286,10 @@ class Operation(_Placed):
     @classmethod
     def complete_region(cls, region: Region, location: RawLocation) -> None:
         """Adds the block and the terminator that the op's traits let its syntax leave out."""
-        if region._first is None and cls.has_trait(SingleBlock):
-            Block(region._context)._link(region, None)
-        block, context = region._last, region._context
-        implicit = next((trait for trait in cls._traits if isinstance(trait, ImplicitTerminator)), None)
-        if implicit is not None and block is not None and not (block._last and block._last._is_terminator):
-            kind, attributes = context._operation_class(implicit.name), dict[str, Attribute]()
-            kind._spec.add_defaults(attributes, context)
-            regions = tuple([Region(context) for _ in range(kind._spec.regions.fixed_count)])
-            terminator = create_op(kind, (), (), attribute_set(context, attributes), location, (), regions)
-            if issubclass(kind, Operation):
-                for inner in regions:
-                    kind.complete_region(inner, location)
-            edit.move(terminator, block, None)
+        is_unseen, completed_by = end_watch(region)
+        _complete_region(cls, region, location)
+        if is_unseen and completed_by is None:  # the parser's fast path can do this too
+            watch(region, partial(_complete_region, cls))
 
     def shows_terminator(self, region: Region) -> bool:
         """Whether the custom syntax must print the region's terminator."""
@@ -303,6 +299,22 @@ class Operation(_Placed):
             or not self.has_trait(ImplicitTerminator)
             or bool(last._operands or last._attrs or last._results)
         )
+
+
+def _complete_region(cls: type[Operation], region: Region, location: RawLocation) -> None:
+    if region._first is None and cls.has_trait(SingleBlock):
+        Block(region._context)._link(region, None)
+    block, context, attributes = region._last, region._context, dict[str, Attribute]()
+    if block is None or (block._last and block._last._is_terminator) or not cls.has_trait(ImplicitTerminator):
+        return
+    kind = context._operation_class(next(each.name for each in cls._traits if isinstance(each, ImplicitTerminator)))
+    kind._spec.add_defaults(attributes, context)
+    regions = new_regions(context, kind._spec.regions.fixed_count)
+    terminator = create_op(kind, (), (), attribute_set(context, attributes), location, (), regions)
+    if issubclass(kind, Operation):
+        for inner in regions:
+            kind.complete_region(inner, location)
+    edit.move(terminator, block, None)
 
 
 def _declare_traits(cls: type[Operation], declared: Sequence[type[OpTrait] | OpTrait]) -> None:
@@ -392,6 +404,7 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     if cls.OPERATION_NAME in table and not is_redeclaration(table[cls.OPERATION_NAME], cls):
         raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
     earlier, table[cls.OPERATION_NAME] = table.get(cls.OPERATION_NAME), cls
+    Definitions.changes += 1
     for context in list(LIVE_CONTEXTS) if earlier else ():  # a notebook's cell has run again
         if context._operation_classes.get(cls.OPERATION_NAME) is earlier:
             context._operation_classes[cls.OPERATION_NAME] = cls
@@ -419,11 +432,12 @@ def _constant_attribute(spec: OpSpec) -> str:
 
 def _prepare_builder(cls: type[Operation]) -> None:
     """A generated builder takes the place of these methods at first use, except where another op inherits them."""
+    named_bases: list[Any] = [base for base in cls.__mro__[1:] if vars(base).get("_spec")]
     for name in ("__init__", "build"):
         shared = vars(Operation)[name]
-        for base in cls.__mro__[1:]:
+        for base in named_bases:
             method = vars(base).get(name)
-            if vars(base).get("_spec") and (method is shared or method is vars(base._spec).get("builder", shared)):  # type: ignore[attr-defined]
+            if method is shared or method is vars(base._spec).get("builder", shared):
                 delattr(base, name)
         if getattr(cls, name) is shared:
             setattr(cls, name, shared)

@@ -16,6 +16,7 @@ from dialecta._ir.ambient import resolve_context
 from dialecta._ir.casters import TYPES, TypeID
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
+from dialecta._ir.registry import Definitions
 from dialecta._ir.uniqued import Uniqued, children, intern, set_slot
 from dialecta._support.diagnostics import DeclarationError, DiagnosticError, MLIRError, describe, is_redeclaration
 from dialecta._syntax.attribute_parser import AttributeParser
@@ -78,6 +79,7 @@ class _Parametric(Uniqued):
         if name in table and not is_redeclaration(table[name], cls):
             raise DeclarationError(cls, f"'{name}' is declared already, as {table[name].__qualname__}")
         table[name], cls.mnemonic = cls, name
+        Definitions.changes += 1
         setattr(cls, "type_name" if is_type else "attr_name", f"{cls._dialect.DIALECT_NAMESPACE}.{name}")
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:

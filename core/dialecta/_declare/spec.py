@@ -11,7 +11,7 @@ from dialecta._declare import inference
 from dialecta._declare.builders import generate_builder
 from dialecta._declare.effects import EffectKind
 from dialecta._declare.fields import Arity, Field, Role, of_role
-from dialecta._declare.hooks import raise_refusal
+from dialecta._declare.hooks import once_per_outline, raise_refusal, reads_only_outline
 from dialecta._declare.layout import Layout
 from dialecta._declare.op_format import OpFormat
 from dialecta._declare.traits import (
@@ -24,7 +24,7 @@ from dialecta._declare.traits import (
 )
 from dialecta._ir.ambient import thread
 from dialecta._ir.attribute_builders import REGISTERED
-from dialecta._ir.attributes import Attribute, DictAttr
+from dialecta._ir.attributes import ArrayAttr, Attribute, DictAttr
 from dialecta._ir.context import Context
 from dialecta._ir.creation import stand_in
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
@@ -82,7 +82,9 @@ class OpSpec:
                     raise TypeError(f"the type of '{field.name}' comes from '{marker.field}', which is not a field")
 
         self.has_custom_syntax = owner._format is not None or overrides("print_custom")
-        self.prints_from_signature = owner.prints_from_signature or not overrides("print_custom")
+        self.has_custom_parser = overrides("parse_custom")
+        may_look_inside = self.regions.fields and (overrides("shows_terminator") or "custom<" in (owner._format or ""))
+        self.prints_from_signature = owner.prints_from_signature or not (overrides("print_custom") or may_look_inside)
         self.names_arguments = overrides("argument_names")
         self.has_inference_hook = overrides("infer_result_types")
         self.has_symbol_uses = overrides("verify_symbol_uses")
@@ -108,6 +110,16 @@ class OpSpec:
         shared += [vars(base)[interface_hook] for base in reversed(self.owner.__mro__) if interface_hook in vars(base)]
         own = [getattr(self.owner, in_op)] if overrides(in_op) else []
         return own + shared if own_first else shared + own
+
+    @cached_property
+    def checks_beyond_outline(self) -> tuple[list[Any], list[Any]] | None:
+        """What is left of `checks` and `region_checks` for an outline that has passed them. None if all is left."""
+        outer, inner = (
+            [check for check in checks if not reads_only_outline(check, self.owner)]
+            for checks in (self.checks, self.region_checks)
+        )
+        is_same = (outer, inner) == (self.checks, self.region_checks)
+        return None if is_same or self.owner._is_isolated else (outer, inner)  # few isolated ops are alike
 
     @cached_property
     def builder(self) -> Callable[..., None]:
@@ -223,40 +235,52 @@ class OpSpec:
 
     def verify_signature(self, op: Operation) -> None:
         """All that depends on the op's signature alone."""
-        attrs = op._attrs
-        # Ops that differ only in the values of attributes, as constants do, share the checks of counts and types.
-        shape = (
-            *(self, len(op._regions), len(op._successors), len(op._results)),
-            *[value._type for value in (*op._results, *op._operands)],
-            *[(name, value if name in self.size_attributes else value._type) for name, value in attrs.items()],
-        )
-        is_known = shape in attrs.context._caches
-        for layout in () if is_known else self.layouts.values():
-            layout.verify(op)
+        attrs, known = op._attrs, op._attrs.context._caches
+        # Signatures share the checks of their counts, of each field's type, and of the relations between types.
+        counts = (self, len(op._regions), len(op._successors), len(op._results), len(op._operands))
+        if self.size_attributes:
+            counts += tuple(map(attrs.get, self.size_attributes))
+        fields = known.get(counts)
+        if fields is None:
+            fields = known[counts] = self._verified_fields(op)
         for field in self._attributes_by_name:
             value = attrs.get(field.name)
             if value is None and not field.may_be_absent:
                 raise op.error(f"requires attribute '{field.name}'")
-            if value is not None and not field.constraint(value):
-                raise op.error(f"attribute '{field.name}' failed to satisfy constraint: {field.constraint.summary}")
-        if not is_known:
-            self._verify_types(op)
-            attrs.context._caches[shape] = True
+            if value is not None and (field, value) not in known:
+                if not field.constraint.test(value):
+                    problem = f"attribute '{field.name}' failed to satisfy constraint: {field.constraint.summary}"
+                    raise op.error(problem)
+                if isinstance(value, ArrayAttr):  # for others, the test is as quick as the look-up
+                    known[field, value] = True
+        types = [value._type for value in (*op._operands, *op._results)]
+        for number, pair in enumerate(zip(fields, types)):  # noqa: B905 (the counts are verified)
+            if pair not in known:
+                self._verify_type(op, number, *pair)
+                known[pair] = True
+        if self._has_relations:
+            key = (counts, *types, *[(name, value._type) for name, value in attrs.items()])
+            if key not in known:
+                inference.verify_relations(op, self.fields, self.types_by_field(op, self.operands, self.results))
+                known[key] = True
         for check in self.signature_checks:
             if (verdict := check(op)) is not None:
                 raise_refusal(op, verdict)
 
-    def _verify_types(self, op: Operation) -> None:
-        known = self.types_by_field(op, self.operands, self.results)
-        for layout in (self.operands, self.results):
-            typed = [(field, type) for field in layout.fields for type in known[field.name]]
-            for number, (field, type) in enumerate(typed):
-                if not field.constraint(type):
-                    summary = "variadic of " * (field.arity in (Arity.MANY, Arity.GROUPS)) + field.constraint.summary
-                    raise op.error(f"{layout.role.value} #{number} must be {summary}, but got '{type}'")
-        if self._has_relations:
-            inference.verify_relations(op, self.fields, known)
+    def _verified_fields(self, op: Operation) -> list[Field]:
+        """The field of each operand, and then of each result."""
+        for layout in self.layouts.values():
+            layout.verify(op)
+        groups = [pair for each in (self.operands, self.results) for pair in each.split(op).items()]
+        return [self.by_name[name] for name, values in groups for _ in values]
 
+    def _verify_type(self, op: Operation, number: int, field: Field, type: Type) -> None:
+        if not field.constraint.test(type):
+            summary = "variadic of " * (field.arity in (Arity.MANY, Arity.GROUPS)) + field.constraint.summary
+            number -= len(op._operands) if field.role is Role.RESULT else 0
+            raise op.error(f"{field.role.value} #{number} must be {summary}, but got '{type}'")
+
+    @once_per_outline
     def _verify_block_counts(self, op: Operation) -> None:
         regions = self.regions.split(op)
         for field in self.regions.fields:

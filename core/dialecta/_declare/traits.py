@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from dialecta._declare.effects import Effect, EffectKind
-from dialecta._declare.hooks import refuse_misnamed_hooks
+from dialecta._declare.hooks import once_per_outline, refuse_misnamed_hooks
 from dialecta._ir.attributes import StringAttr
 from dialecta._ir.operation import Operation
 from dialecta._ir.shaped import ShapedType, TensorType, VectorType, element_type_or_self, shapes_are_compatible
@@ -120,6 +120,7 @@ class IsTerminator(OpTrait):
 
     _flags: ClassVar = {"_is_terminator": True, "_may_be_terminator": True}
 
+    @once_per_outline
     def verify(self, op: Operation) -> None:
         if op._block is None or op._next is not None:
             raise op.error("must be the last operation in the parent block")
@@ -182,6 +183,7 @@ class AffineScope(OpTrait):
 class SingleBlock(OpTrait):
     """Each of the op's regions has at most one block."""
 
+    @once_per_outline
     def verify(self, op: Operation) -> None:
         for index, region in enumerate(op._regions):
             if region._first is not region._last:
@@ -198,6 +200,7 @@ class ImplicitTerminator(OpTrait):
     def __init__(self, terminator: type[Operation] | str) -> None:
         self.name = terminator if isinstance(terminator, str) else terminator.OPERATION_NAME
 
+    @once_per_outline
     def verify_regions(self, op: Operation) -> None:
         for region in op._regions:
             last = None if region._first is None else region._first._last
@@ -210,6 +213,7 @@ class ImplicitTerminator(OpTrait):
 class NoRegionArguments(OpTrait):
     """The entry blocks of the op's regions have no arguments."""
 
+    @once_per_outline
     def verify(self, op: Operation) -> None:
         for index, region in enumerate(op._regions):
             if region._first is not None and region._first._arguments:
@@ -222,6 +226,7 @@ class HasParent(OpTrait):
     def __init__(self, *parents: type[Operation] | str) -> None:
         self.names = [parent if isinstance(parent, str) else parent.OPERATION_NAME for parent in parents]
 
+    @once_per_outline
     def verify(self, op: Operation) -> None:
         parent = op._parent_op()
         if parent is None or parent.OPERATION_NAME not in self.names:

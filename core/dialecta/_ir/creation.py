@@ -107,7 +107,7 @@ def insert_like(
     before: Operation | None = None,
     successors: Sequence[Block] = (),
 ) -> Operation:
-    """A new op in `block`, of a signature with no regions. The operands and successors must agree with it.
+    """A new op in `block`, which has no regions yet. The operands and successors must agree with it.
 
     Tuned: it is `create_op` and `link` for most of the ops that are read from a file.
     """

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 _L = TypeVar("_L", bound="Location")
 
 # Few locations are ever read, so an op may hold a cheaper form: an offset into the context's
-# sources, or a tuple of locations to fuse.
-RawLocation: TypeAlias = "Location | int | tuple[RawLocation, ...]"
+# sources, the valid text `"file":line:column` with no escapes, or a tuple of locations to fuse.
+RawLocation: TypeAlias = "Location | int | str | tuple[RawLocation, ...]"
 
 
 class _CurrentLocation:
@@ -228,6 +228,10 @@ def materialize(raw: RawLocation, context: Context) -> Location:
         source, offset = context._source_at(raw)
         line, column = source.line_and_column(offset)
         return intern(FileLineColLoc, context, source.name, line, column, line, column)
+    if isinstance(raw, str):
+        name, line_text, column_text = raw.rsplit(":", 2)
+        line, column = int(line_text), int(column_text)
+        return intern(FileLineColLoc, context, name[1:-1], line, column, line, column)
     # Rewrites nest these tuples without bound, and share them.
     parts, pending, seen = [], list(reversed(raw)), set()
     while pending:

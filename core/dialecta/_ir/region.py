@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from dialecta._ir import edit
 from dialecta._ir.block import Block, new_block
@@ -119,6 +119,30 @@ class Region:
 
 def new_regions(context: Context, count: int) -> tuple[Region, ...]:
     return tuple([Region(context) for _ in range(count)])
+
+
+class _WatchedRegion(Region):
+    """Becomes a plain region again at the first look. Until then, the slot for its list of blocks holds a note."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        end_watch(self)
+        return getattr(self, name)
+
+
+def watch(region: Region, note: Any = None) -> None:
+    """Lets the parser find out whether an op's syntax depends on what is in a region."""
+    region._blocks, region.__class__ = note, _WatchedRegion
+
+
+def end_watch(region: Region) -> tuple[bool, Any]:
+    """Whether nothing has looked at the region since `watch`, and the note."""
+    if type(region) is not _WatchedRegion:
+        return False, None
+    region.__class__ = Region  # type: ignore[assignment]
+    note, region._blocks = region._blocks, None
+    return True, note
 
 
 class _ErasedRegion(Region):

@@ -18,6 +18,12 @@ SHARED_NAMES = (EXTENSIONS, STAGES)
 """The kinds of which any number may have one name."""
 
 
+class Definitions:
+    """Counts what may change the meaning of a text in any context: declarations, and additions to registries."""
+
+    changes = 0
+
+
 class DialectRegistry:
     """Dialects, passes, extensions, stages and flags by name. Adding one here loads nothing into any context."""
 
@@ -42,6 +48,7 @@ class DialectRegistry:
                         f"the {NOUNS[kind]} '{name}' is registered twice: as {known[0]!r} and as {definition!r}"
                     )
                 known.append(definition)
+                Definitions.changes += 1
 
     add_dialect = add_pass = add_extension = add
 

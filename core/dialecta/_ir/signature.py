@@ -102,3 +102,20 @@ def signature_for(key: list[Any]) -> Signature:
     signatures: dict[Any, Signature] = key[1].context._signatures
     frozen = tuple(key)
     return signatures.get(frozen) or signatures.setdefault(frozen, Signature(frozen))
+
+
+def outline_of(op: Operation) -> tuple[Any, ...] | None:
+    """The signature, and for each region its block's argument types and last op's signature. None for more blocks."""
+    outline: list[Any] = [op._signature or signature_of(op)]
+    for region in op._regions:
+        block = region._first
+        if block is None:
+            outline.append(None)
+        elif block is not region._last:
+            return None
+        else:
+            last = block._last
+            outline.append(last is not None and (last._signature or signature_of(last)))
+            for argument in block._arguments:
+                outline.append(argument._type)
+    return tuple(outline)

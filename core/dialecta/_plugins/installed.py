@@ -13,7 +13,7 @@ from importlib_metadata import EntryPoint
 
 from dialecta._ir.ambient import loading_plugin
 from dialecta._ir.context import Context
-from dialecta._ir.registry import DIALECTS, EXTENSIONS, NOUNS as DEFINITION_NOUNS, SHARED_NAMES
+from dialecta._ir.registry import DIALECTS, EXTENSIONS, NOUNS as DEFINITION_NOUNS, SHARED_NAMES, Definitions
 from dialecta._plugins.loading import Plugin, PluginRegistry, package_of
 from dialecta._support.diagnostics import PluginError, describe_with_line
 from dialecta._support.preferences import PREFER, normalized, preferred
@@ -89,6 +89,7 @@ class InstalledRegistry(PluginRegistry):
             importlib.invalidate_caches()
             vars(self).pop("entries", None)
             self._searched.clear()
+            Definitions.changes += 1
 
     def chosen_entries(self, kind: str, name: str) -> list[EntryPoint]:
         """Those that apply: one at most, unless the kind lets many have one name."""

@@ -91,6 +91,6 @@ def take_over_collector() -> None:
 
 
 def keep_until_exit() -> None:
-    """In a command, spares a large input from ever being scanned."""
-    if _Settings.is_own_process and gc.get_count()[0] > gc.get_threshold()[0]:
+    """In a command, spares a large input, or the dialects that it has imported, from ever being scanned."""
+    if _Settings.is_own_process and gc.get_count()[0] > _MANY_NEW_OBJECTS:
         gc.freeze()

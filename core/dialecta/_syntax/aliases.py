@@ -7,16 +7,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from dialecta._ir.attributes import Attribute
+from dialecta._ir.block import Block
 from dialecta._ir.elements import ElementsAttr
-from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import PROPERTIES, signature_of
 from dialecta._ir.types import Type
 from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import BlockArgument
-from dialecta._syntax.names import Names, sanitized
+from dialecta._syntax.names import sanitized
 from dialecta._syntax.op_printer import OpPrinter
-from dialecta._syntax.options import PrintOptions
+from dialecta._syntax.templates import template_key
 from dialecta._syntax.write_builtin import alias_name
 
 
@@ -33,8 +34,11 @@ class _Found:
 class AliasFinder(OpPrinter):
     """Runs the ops' own printers and drops the text, since only what is printed may get an alias."""
 
-    def __init__(self, names: Names, options: PrintOptions) -> None:
-        super().__init__(names, options._replace(print_value_users=False), {})
+    def __init__(self, printer: OpPrinter) -> None:
+        """`printer` knows no aliases yet, so an op for which it can make a template has none."""
+        super().__init__(printer.options._replace(print_value_users=False), {})
+        self._use_names(printer._names)
+        self._printer = printer
         self._found: dict[Uniqued, _Found] = {}
         self._holder: _Found | None = None
         self._defers = False
@@ -59,7 +63,9 @@ class AliasFinder(OpPrinter):
     def _visit(self, item: Uniqued, with_type: bool = True) -> None:
         item = item.value if isinstance(item, LocationAttr) else item
         found, holder = self._found.get(item), self._holder
-        if found is None:
+        if found is None and type(item) is FileLineColLoc:  # it holds nothing, and most ops may have their own
+            found = self._found[item] = _Found(alias_name(item), self._defers)
+        elif found is None:
             self._holder = found = self._found[item] = _Found(alias_name(item), self._defers)
             if not isinstance(item, ElementsAttr):
                 self._spell(item, with_type)
@@ -77,20 +83,34 @@ class AliasFinder(OpPrinter):
         if holder is not None:
             holder.children.append(found)
 
+    def _print_label(self, block: Block) -> None:
+        for argument in block._arguments:
+            self._visit(argument._type)
+            if self.options.enable_debug_info:
+                self._visit(argument.location)
+
     def _print_operations(self, op: Operation | None, stop: Operation | None) -> None:
+        seen, shows_locations = self._seen_signatures, self.options.enable_debug_info
         while op is not stop and op is not None:
-            self.print_operation(op)
+            if op._signature not in seen:
+                self.print_operation(op)
+            elif shows_locations:
+                self.location_text(op._location())
             op = op._next
 
     def print_operation(self, op: Any) -> None:
         if self.options.enable_debug_info:
             self.location_text(op._location())
         if not op._regions and (self._is_generic(op) or op._spec.prints_from_signature):
-            if signature_of(op) in self._seen_signatures:
-                return
             self._seen_signatures.add(signature_of(op))
         start = len(self._pieces)
-        self._print_form(op)
+        template = self._printer._template(op, at_once=True) or self._template(op, at_once=False)
+        if template is None:
+            self._print_form(op)
+            self._printed_once.add(template_key(op))
+        else:
+            for gap in template.regions:
+                self.print_region(op._regions[gap.number], **gap.flags)
         del self._pieces[start:]
 
     def print_custom_or_generic(self, op: Operation) -> None:
@@ -114,7 +134,8 @@ class AliasFinder(OpPrinter):
 
     def aliases(self) -> tuple[dict[Uniqued, str], set[Uniqued]]:
         """The aliases in the order of their definitions, and those that are defined after the ops."""
-        named = [(item, found, _stem(found.name)) for item, found in self._found.items() if found.name]
+        stems = {name: _stem(name) for name in {found.name for found in self._found.values()} if name}
+        named = [(item, found, stems[found.name]) for item, found in self._found.items() if found.name]
         named.sort(key=lambda entry: (entry[1].depth, not isinstance(entry[0], Type), entry[2]))
         aliases: dict[Uniqued, str] = {}
         counts: Counter[str] = Counter()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,12 +16,17 @@ from dialecta._support.diagnostics import MLIRError
 from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING, MAX_SPELLED_OUT
 from dialecta._support.source import Source
 from dialecta._syntax import read_affine, read_attributes, read_dialect_symbols, read_locations, read_types
+from dialecta._syntax.memory import Memory
 from dialecta._syntax.scanner import Scanner, matcher
 
 _T = TypeVar("_T")
 _U = TypeVar("_U", bound=Uniqued)
 
-_flat_type = matcher(r"[a-z!][\w$.-]*+(?:<[^<>\n]{0,200}+>)?+(?!<)")
+# Where a type or an attribute most likely ends. Its text is remembered only if reading it has ended just there.
+_NAMED_TYPE = r"[a-z!][\w$.-]*+(?:<[^<>\n]{0,200}+(?:<[^<>\n]{0,200}+>[^<>\n]{0,200}+){0,8}+>)?+(?!<)"
+_TYPE_LIST = r"\([^()\n]{0,500}+\)"
+_type_text = matcher(rf"{_NAMED_TYPE}|{_TYPE_LIST} -> (?:{_NAMED_TYPE}|{_TYPE_LIST})")
+_attribute_text = matcher(r"\{[^{}\n]{0,1000}+\}|\[[^\[\]\n]{0,1000}+\]|affine_map<[^>\n]{0,200}+>[^>\n]{0,500}+>")
 
 _LARGE_ALIAS = 1 << 20
 _SPELLED_OUT = (ArrayAttr, DictAttr, FunctionType, TupleType)
@@ -41,8 +45,7 @@ class AttributeParser(Scanner):
         super().__init__(context, source)
         self._aliases: dict[str, Alias] = {}
         self._expanded_size = self._alias_depth = self._large_uses = 0
-        self._resolved: list[tuple[int, Any]] | None = None  # None when the current op is not to be remembered
-        self._types_by_spelling: dict[str, Type] = {}
+        self._memory = Memory(context)
         self._distinct: dict[int, DistinctAttr] = {}
         self._resources: dict[str, Resource] = {}
         # Of the last dialect type or attribute: where its own parser starts, where its name ends, if that has a dot.
@@ -54,7 +57,7 @@ class AttributeParser(Scanner):
             return None
         self._expanded_size += alias.size
         if alias.size > max(len(self._text), _LARGE_ALIAS) and isinstance(alias.value, _SPELLED_OUT):
-            self._resolved = None  # each use must be counted
+            self._memory.counts_aliases = True
             self._large_uses += alias.size
             if self._large_uses > MAX_SPELLED_OUT:
                 raise self._error(f"the uses of aliases expand to more than {MAX_SPELLED_OUT} characters")
@@ -63,8 +66,10 @@ class AttributeParser(Scanner):
 
     def _define_alias(self, name: str, read: Callable[[], Uniqued], start: int) -> None:
         self._expanded_size = self._alias_depth = 0
-        self._types_by_spelling.clear()  # a remembered spelling would hide the aliases in it
+        self._memory.own.clear()  # a remembered text would hide the aliases in it
+        self._memory.counts_aliases = True
         value = read()
+        self._memory.counts_aliases = self._large_uses > 0
         if self._expanded_size > max(MAX_ALIAS_EXPANSION, len(self._text)):
             raise self._error(f"alias '{name}' expands to more than {MAX_ALIAS_EXPANSION} characters", start)
         if self._alias_depth >= MAX_NESTING:
@@ -81,18 +86,17 @@ class AttributeParser(Scanner):
             raise self._error(str(error), position) from None
 
     def parse_type(self) -> Type:
-        match = _flat_type(self._text, self.position)
+        match = _type_text(self._text, self.position)
         if match is not None:
-            known = self._types_by_spelling.get(match[0])
+            known: Type | None = self._memory.shared.get(match[0]) or self._memory.own.get(match[0])
             if known is not None:
                 self._advance(match.end())
                 return known
         self._nesting.enter()
         type = read_types.read_type(self)
         self._nesting.leave()
-        if match is not None and match.end() == self._previous_end and not re.search("[!#]", match[0][1:]):
-            if match[0] not in self._aliases:
-                self._types_by_spelling[match[0]] = type
+        if match is not None and match.end() == self._previous_end:
+            self._memory.keep(match[0], match[0], type)
         return type
 
     def parse_optional_type(self) -> Type | None:
@@ -104,6 +108,8 @@ class AttributeParser(Scanner):
         if read_body and self.next_character != "!":
             return kind(read_body(self, None))
         type = self.parse_type()
+        if isinstance(type, kind):
+            return type
         if not kind.isinstance(type):
             name = getattr(kind, "type_name", None)
             raise self.error(
@@ -143,9 +149,17 @@ class AttributeParser(Scanner):
 
     def parse_attribute(self, type: Type | None = None) -> Attribute:
         """With `type`, a literal has that type and is not followed by one."""
+        match = _attribute_text(self._text, self.position)
+        if match is not None:
+            known: Attribute | None = self._memory.get(match[0])
+            if known is not None:
+                self._advance(match.end())
+                return known
         self._nesting.enter()
         attribute = read_attributes.read_attribute(self, type)
         self._nesting.leave()
+        if match is not None and match.end() == self._previous_end:
+            self._memory.keep(match[0], match[0], attribute)
         return attribute
 
     def parse_optional_attribute(self, type: Type | None = None) -> Attribute | None:
@@ -157,6 +171,8 @@ class AttributeParser(Scanner):
         if read_body and self.next_character != "#":
             return kind(read_body(self, type))
         attribute = self.parse_attribute(type)
+        if isinstance(attribute, kind):
+            return attribute
         if not kind.isinstance(attribute):
             raise self.error("invalid kind of attribute specified", start)
         return kind(attribute)
@@ -167,11 +183,25 @@ class AttributeParser(Scanner):
 
     def parse_attribute_dict(self) -> dict[str, Attribute]:
         """`{name = value, ...}`, if that is next."""
-        return read_attributes.read_entries(self) if self.peek("{") else {}
+        return self._entries() if self._text.startswith("{", self.position) and self.peek("{") else {}
 
     def parse_attribute_dict_with_keyword(self) -> dict[str, Attribute]:
         """`attributes {name = value, ...}`, if that is next."""
-        return read_attributes.read_entries(self) if self.accept("attributes") else {}
+        return self._entries() if self.accept("attributes") else {}
+
+    def _entries(self) -> dict[str, Attribute]:
+        match = _attribute_text(self._text, self.position)
+        if match is None:
+            return read_attributes.read_entries(self)
+        key = (dict, match[0])
+        entries: dict[str, Attribute] | None = self._memory.get(key)
+        if entries is not None:
+            self._advance(match.end())
+        else:
+            entries = read_attributes.read_entries(self)
+            if match.end() == self._previous_end:
+                self._memory.keep(key, match[0], entries)
+        return entries.copy()
 
     def parse_float(self, type: FloatType) -> int:
         """The bits of a float literal."""

@@ -24,7 +24,10 @@ _is_pretty = re.compile(r"[A-Za-z][\w.]*+(?:<.*>)?", re.ASCII | re.DOTALL).fullm
 
 
 class AliasesNeededError(Exception):
-    """Most IR has no aliases, so printing starts without looking for them, and starts over if it meets one."""
+    """Most IR has no aliases, so printing starts without looking for them, and starts over if it meets one.
+
+    So it does for what else is numbered in the order of printing: distinct attributes and resources.
+    """
 
 
 class AttributePrinter:
@@ -89,6 +92,11 @@ class AttributePrinter:
             raise AliasesNeededError
         return None
 
+    def _require_order(self) -> None:
+        """Until the aliases are known, texts are made out of order."""
+        if self._aliases is None:
+            raise AliasesNeededError
+
     def _spell(self, item: Uniqued, with_type: bool = True) -> str:
         self._nesting.enter()
         definition = item._definition
@@ -119,7 +127,8 @@ class AttributePrinter:
 
     def list_text(self, items: Iterable[Uniqued]) -> str:
         """Types or attributes between commas."""
-        return ", ".join([self.text(item) for item in items])
+        known = self._texts.get
+        return ", ".join([known(item) or self.text(item) for item in items])
 
     def result_types_text(self, types: Sequence[Type]) -> str:
         """What follows an arrow."""
@@ -184,6 +193,8 @@ class AttributePrinter:
         self, attributes: Mapping[str, Attribute], elided: Container[str] = (), *, keyword: bool = False
     ) -> None:
         """` {name = value}`, or nothing when none is left. With `keyword`, ` attributes` comes first."""
+        if not attributes:
+            return
         shown = {name: value for name, value in attributes.items() if name not in elided and name != PROPERTIES}
         if shown:
             self.write((" attributes " if keyword else " ") + self.entries_text(sorted_entries(shown)))

@@ -1,126 +1,201 @@
 """The parser's fast path. Tuned: this is most of the time that reading a large file takes.
 
-Take the value names out of a line such as `%3 = arith.addi %1, %2 : i32`, and what is left, its *shape*,
-decides everything else about the op. So the careful parser reads each shape once, and every later line of
-that shape costs one regular expression and one look-up. This works for any op and any syntax. Whatever
-is unusual about a line, errors included, makes it miss and go the careful way.
+The careful parser reads each shape once, and every later line of that shape costs two regular expressions and a
+look-up. This works for any op and any syntax. Whatever is unusual about a line, errors included, makes it miss and go
+the careful way.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir.block import Block
-from dialecta._ir.creation import insert_like
-from dialecta._ir.operation import Operation
-from dialecta._ir.signature import signature_of
+from dialecta._ir.creation import add_regions, insert_like
+from dialecta._ir.region import Region
+from dialecta._ir.signature import attribute_set, signature_for
 from dialecta._ir.values import Value
-from dialecta._syntax.literal_shapes import LiteralShapes
-from dialecta._syntax.long_shapes import MOST_SHAPES, read_long_line
-from dialecta._syntax.read_operations import read_operation
-from dialecta._syntax.scanner import matcher
+from dialecta._support.diagnostics import DiagnosticError
+from dialecta._syntax.memory import repeats, split_at_values, split_at_values_and_blocks
+from dialecta._syntax.read_operations import finish_operation, read_operation, read_result_names, start_operation
+from dialecta._syntax.scopes import Argument, UnresolvedOperand
+from dialecta._syntax.shapes import (
+    LOCATION,
+    Line,
+    Literal,
+    Opening,
+    Shape,
+    Uses,
+    WrittenRegion,
+    contents,
+    learn,
+    line_at,
+    literal_in,
+    match_line,
+)
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
 
-LineShapes = dict[tuple[str | None, ...], tuple[Any, ...]]
-"""For a line's text: its signature, whether it names a result, the types of its three uses, and what reorders them."""
-
-# Ranges are matched faster than negations and `\w`. `_TEXT` is Latin-1 without `%` and newlines.
-_TEXT, _USE = r"([ -$&-~\t\r\x7f-\xff]{0,400}+)", r"(%[0-9a-zA-Z_$.#-]++)"
-_NAME = r"(%(?:[A-Za-z$._-][0-9a-zA-Z_$.-]*+|[0-9]++))"
-# A parser may look at the token after its op, so that is part of the shape.
-_line = matcher(
-    rf"(?:{_NAME} = )?+{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT}(?:{_USE}{_TEXT})?+)?+)?+"
-    r"\n[ \t\r\n]*+(?=(%|[\w$.]++|.))"
-)
-_USE_GROUPS = (3, 5, 7)
-
 
 def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, ...] = ("}", "^")) -> None:
     """Reads ops up to the next token that starts with one of `stops`."""
-    text, base = parser._text, parser._base
-    if parser._default_dialect not in parser._shapes:
-        parser._shapes[parser._default_dialect] = {}, LiteralShapes()
-    shapes, literals = parser._shapes[parser._default_dialect]
+    source, base, dialect = parser._text, parser._base, parser._default_dialect
+    shared, own = parser._memory.shared.get, parser._memory.own.get
     values, awaited = parser._values.defined, parser._values.awaited
     find = values.get
-    while True:
-        position = parser.position
-        while match := _line(text, position):
-            name, head, first, after_first, second, after_second, third, tail, following = match.groups()
-            shape = shapes.get((head, after_first, after_second, tail, following))
-            if shape is None:
-                shape = literals.shape(head, following) if first is None else None
-                if shape is None:
-                    break
-                _keep(shapes, match, shape)
-            signature, has_result, first_type, second_type, third_type, order = shape
-            if (name is None) is has_result or name in values or (awaited and name in awaited):
-                break
-            operands: Sequence[Value] = ()
-            if first is not None:
-                a = find(first)
-                if a is None or a._type is not first_type:
-                    break
-                if second is None:
-                    operands = (a,)
-                else:
-                    b = find(second)
-                    if b is None or b._type is not second_type:
-                        break
-                    operands = (a, b)
-                    if third is not None:
-                        c = find(third)
-                        if c is None or c._type is not third_type:
-                            break
-                        operands = (a, b, c)
-                    if order is not None:
-                        operands = order(operands)
-            if name is None:
-                insert_like(signature, operands, base + position, block)
-            else:
-                values[name] = insert_like(signature, operands, base + position + len(name) + 3, block)._results[0]
-            position = match.end()
-        if position != parser.position:
-            parser.position, start = position, max(position - 400, 0)
-            parser._previous_end = start + len(text[start:position].rstrip())
-        if text[position : position + 1] in stops:
-            return
-        if (match is None or "^" in match[0]) and read_long_line(parser, block) is not None:
+    position = start = parser.position  # the parser is brought up to date only when it is needed
+    while source[position : position + 1] not in stops:
+        match = match_line(source, position)
+        if match is None:
+            _catch_up(parser, start, position)
+            read_operation(parser, block)
+            position = parser.position
             continue
-        op = read_operation(parser, block)
-        if match is not None and match.end() == parser.position:
-            _remember(parser, match, op)
+        text, following = match.groups()  # `line_at`, inline
+        if is_located := LOCATION in text:
+            text, following = text.partition(LOCATION)[0], "loc"
+        pieces = split_at_values_and_blocks(text) if "^" in text else split_at_values(text)
+        key = (dialect, following, *pieces[::2])
+        shape = shared(key) or own(key) or _rarer_shape(parser, key, pieces, position)
+        next_token = position + len(text) + 1 if is_located else match.end()
+        if shape is not None and shape.is_plain:  # `_replay`, inline for most ops
+            operands = []
+            for piece, type in shape.uses:
+                value = find(pieces[piece])
+                if value is None or value._type is not type:
+                    break
+                operands.append(value)
+            else:
+                if not shape.named:
+                    op = insert_like(shape.signature, operands, base + position, block)
+                elif (name := pieces[1]) in values or "#" in name or (awaited and name in awaited):
+                    op = None
+                else:
+                    op = insert_like(shape.signature, operands, base + source.index("=", position) + shape.gap, block)
+                    values[name] = op._results[0]
+                if op is not None:
+                    start, position = position, next_token
+                    if is_located:
+                        parser.position = position
+                        parser._locate(op, parser._optional_trailing_location())
+                        position = parser.position
+                    continue
+        _catch_up(parser, start, position)
+        line = Line(text, following, position, next_token)
+        if shape is None or shape.is_plain or not _replay(parser, block, shape, line, pieces):
+            parser.position = position
+            op, state = start_operation(parser, block)
+            learn(parser, line, key, pieces, op, state)
+            finish_operation(parser, op, state._trace.results, state.implied)
+        position = parser.position
+    _catch_up(parser, start, position)
 
 
-def _remember(parser: OpParser, match: re.Match[str], op: Operation) -> None:
-    resolved, operands = parser._resolved, op._operands
-    if resolved is None or op._regions or op._successors or op._loc != parser._base + match.start(2):
-        return
-    if len(op._results) != (match[1] is not None):
-        return
-    resolved.sort(key=lambda use: use[0])
-    # Each use must be just the name that the fast path looks up, which `%x #1` is not.
-    find = parser._values.defined.get
-    if resolved != [(match.start(group), find(match[group])) for group in _USE_GROUPS if match[group]]:
-        return
-    written = [value for _, value in resolved]
-    # With one value used twice, it is unknown which use became which operand.
-    if len(set(written)) != len(written) or len(operands) != len(written) or set(operands) != set(written):
-        return
-    order = None if written == operands else itemgetter(*[written.index(operand) for operand in operands])
-    types = [*[value._type for value in written], None, None, None][:3]
-    shapes, literals = parser._shapes[parser._default_dialect]
-    _keep(shapes, match, (signature_of(op), bool(op._results), *types, order))
-    if signature_of(op).constant is not None:
-        literals.remember(match[2], match[9], op)
+def _catch_up(parser: OpParser, start: int, position: int) -> None:
+    """Moves the parser to `position`, if it is not there because the line at `start` was read without it."""
+    if position != parser.position:
+        parser.position, parser._previous_end = position, start + len(parser._text[start:position].rstrip())
 
 
-def _keep(shapes: LineShapes, match: re.Match[str], shape: tuple[Any, ...]) -> None:
-    if len(shapes) >= MOST_SHAPES:  # then few lines are alike
-        shapes.clear()
-    shapes[match.group(2, 4, 6, 8, 9)] = shape
+def _rarer_shape(parser: OpParser, key: tuple[Any, ...], pieces: list[str], position: int) -> Shape | Opening | None:
+    """One that holds only where the same names are equal, or that of a line with another literal."""
+    memory = parser._memory
+    shape: Shape | Opening | None = memory.get((key, repeats(pieces)))
+    if shape is not None or (found := literal_in(key, pieces)) is None:
+        return shape
+    literal: Literal | None = memory.get(found[0])
+    if literal is None:
+        return None
+    saved = parser.position, parser._previous_end, parser._nesting.depth
+    parser.position = position + found[1]
+    try:
+        new = literal.read(parser)
+    except DiagnosticError:
+        new = None
+    end = parser._previous_end
+    parser.position, parser._previous_end, parser._nesting.depth = saved
+    like, signature = literal.shape, literal.shape.signature
+    old = signature.attrs[literal.name]
+    if type(new) is not type(old) or new._type is not old._type or end != position + found[2] + literal.suffix:
+        return None
+    attrs, results = attribute_set(parser.context, {**signature.attrs, literal.name: new}), signature.result_types
+    types = [*results, *[type for _, type in like.uses]]
+    signature = signature_for([signature.kind, attrs, 0, len(like.successors), len(results), *types])
+    shape = Shape(signature, like.uses, like.named, like.gap, like.successors)
+    memory.keep(key, "".join(pieces), shape)
+    return shape
+
+
+def _operands(parser: OpParser, uses: Uses, pieces: list[str]) -> list[Value] | None:
+    """None unless each is defined already, with its type."""
+    find, operands = parser._values.defined.get, []
+    for piece, type in uses:
+        value = find(pieces[piece])
+        if value is None or value._type is not type:
+            return None
+        operands.append(value)
+    return operands
+
+
+def _declared(line: Line, pieces: list[str], piece: int, sigil: str) -> UnresolvedOperand | None:
+    """The name of a block or of an argument, and its position."""
+    name = pieces[piece]
+    if name[0] != sigil or "#" in name:
+        return None
+    return UnresolvedOperand(name, line.start + len("".join(pieces[:piece])))
+
+
+def _replay(parser: OpParser, block: Block, shape: Shape | Opening, line: Line, pieces: list[str]) -> bool:
+    """Reads an op of any shape. Where it gives up, the careful parser finds the regions that have been read."""
+    operands = _operands(parser, shape.uses, pieces)
+    if operands is None:
+        return False
+    results = read_result_names(parser)
+    position, last, regions, uses = parser.position, line, list[tuple[int, Region, int]](), shape.uses
+    while isinstance(shape, Opening):
+        start, region = last.next_token - 1, _read_region(parser, shape, line, pieces, last.next_token - 1)
+        if region is not None:
+            regions.append((start, region, parser._previous_end))
+        rest = None if region is None else line_at(parser._text, parser._previous_end)
+        found = rest and parser._memory.get((shape, rest.text, rest.following))
+        if not rest or not found or found.uses != uses:
+            parser._regions_read.update({start: (region, end) for start, region, end in regions})
+            return False
+        shape, last = found, rest
+    targets = [_declared(line, pieces, piece, "^") for piece in shape.successors]
+    if None in targets:
+        return False
+    successors, place = [parser._block_names.use(*target) for target in targets if target], parser._base + position
+    own = _all_regions(parser, shape, [region for _, region, _ in regions], place) if shape.regions else ()
+    op = insert_like(shape.signature, operands, place, block, None, successors)
+    add_regions(op, own)
+    parser._advance(last.end)
+    finish_operation(parser, op, results, contents(op) if shape.lends_location else ())
+    return True
+
+
+def _read_region(parser: OpParser, opening: Opening, line: Line, pieces: list[str], start: int) -> Region | None:
+    arguments = []
+    for piece, type in opening.arguments:
+        name = _declared(line, pieces, piece, "%")
+        if name is None:
+            return None
+        arguments.append(Argument(name, type))
+    outer, parser._default_dialect, parser.position = parser._default_dialect, opening.default_dialect, start
+    region = parser._read_region(arguments, opening.hides_outer_names)
+    parser._default_dialect = outer
+    return region
+
+
+def _all_regions(parser: OpParser, shape: Shape, written: Sequence[Region], place: int) -> tuple[Region, ...]:
+    regions = []
+    for recipe in shape.regions:
+        if isinstance(recipe, WrittenRegion):
+            regions.append(written[recipe.number])
+            if recipe.complete is not None:
+                recipe.complete(regions[-1], place)
+        else:
+            regions.append(Region(parser.context))
+            recipe.build(regions[-1], place)
+    return tuple(regions)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dialecta._ir.block import Block
@@ -15,27 +16,31 @@ from dialecta._ir.values import Value
 from dialecta._support.strings import to_bytes
 from dialecta._syntax.options import PrintOptions
 
+UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 _illegal = re.compile(r"[^A-Za-z0-9$._-]")
 
 
+@functools.lru_cache(maxsize=1024)
 def sanitized(name: str) -> str:
     name = _illegal.sub(lambda match: "_" if match[0] == " " else to_bytes(match[0]).hex().upper(), name)
     return "_" + name if name[0].isdigit() else name
 
 
-class _ValueNames(dict[Value, str]):
+class ValueTexts(dict[Value, str]):
     def __missing__(self, value: Value) -> str:
-        return self.get(value._raw, "<<UNKNOWN SSA VALUE>>")
+        return self.get(value._raw, UNKNOWN_VALUE)
 
 
 class Names:
     """Sibling regions reuse numbers and names, except in the generic form.
 
-    With `only_into`, the regions of other ops are skipped where that changes no name.
+    The regions of an op that `is_shown` refuses are skipped, where that changes no name.
     """
 
-    def __init__(self, root: Operation, options: PrintOptions, only_into: Container[Operation] | None = None) -> None:
-        self.values: dict[Value, str] = _ValueNames()
+    def __init__(
+        self, root: Operation, options: PrintOptions, is_shown: Callable[[Operation], bool] | None = None
+    ) -> None:
+        self.values: dict[Value, str] = ValueTexts()
         self.definitions: dict[Operation, str] = {}  # for ops with several results: what stands before the `=`
         self.blocks: dict[Block, str] = {}
         self.block_numbers: dict[Block, int] = {}
@@ -52,16 +57,14 @@ class Names:
             region, (value, argument, conflict, taken) = pending.pop()
             if not is_unique:
                 self._next_value, self._next_argument, self._next_conflict = value, argument, conflict
-            for _ in range(len(self._taken) - taken):
+            while len(self._taken) > taken:
                 self._taken.popitem()
             holders = self._name_region(region)
-            if only_into is not None and not is_unique:
-                holders = [op for op in holders if op in only_into]
-            counters = self._counters()
-            pending += [(inner, counters) for op in holders for inner in op._regions]
-
-    def _counters(self) -> tuple[int, int, int, int]:
-        return self._next_value, self._next_argument, self._next_conflict, len(self._taken)
+            if holders and is_shown is not None and not is_unique:
+                holders = [op for op in holders if is_shown(op)]
+            if holders:
+                counters = self._next_value, self._next_argument, self._next_conflict, len(self._taken)
+                pending += [(inner, counters) for op in holders for inner in op._regions]
 
     def _unique(self, name: str) -> str:
         """`name` is sanitized."""

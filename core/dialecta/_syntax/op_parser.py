@@ -2,43 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from dialecta._ir.affine import AffineExpr
 from dialecta._ir.affine_map import AffineMap
-from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.context import Context
 from dialecta._ir.edit import set_location
-from dialecta._ir.locations import Location, LocationAttr, RawLocation
-from dialecta._ir.region import Region
+from dialecta._ir.locations import Location, LocationAttr, RawLocation, materialize
+from dialecta._ir.region import Region, watch
 from dialecta._ir.types import Type
 from dialecta._ir.values import Value
 from dialecta._support.source import Source
 from dialecta._syntax import read_operations
 from dialecta._syntax.attribute_parser import AttributeParser
-from dialecta._syntax.line_shapes import LineShapes, read_operations_of_block
-from dialecta._syntax.literal_shapes import LiteralShapes
-from dialecta._syntax.long_shapes import LongShapes
+from dialecta._syntax.line_shapes import read_operations_of_block
+from dialecta._syntax.memory import repeats, split_at_values
 from dialecta._syntax.read_affine import ExpressionReader
+from dialecta._syntax.read_locations import FILE_NAME
+from dialecta._syntax.read_operations import RegionRead, Trace
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
-from dialecta._syntax.scopes import BlockNames, UnresolvedOperand, ValueNames
+from dialecta._syntax.scopes import Argument as Argument, BlockNames, UnresolvedOperand, ValueNames
+from dialecta._syntax.shapes import implied_region
 
 _value_use = matcher(rf"(%{SUFFIX_ID})(?:[ \t]*+#({SUFFIX_ID}))?")
 _new_tuple = tuple.__new__  # the constructor of a named tuple is a Python function
 
-
-class Argument:
-    """The declaration of a region's argument."""
-
-    __slots__ = ("attributes", "location", "name", "type")
-
-    def __init__(self, name: UnresolvedOperand, type: Type | None = None) -> None:
-        self.name = name
-        self.type = type
-        self.attributes: dict[str, Attribute] = {}
-        self.location: Location | UnresolvedOperand | None = None
+# The usual spellings, each of which is read in one step.
+_typed_name = matcher(rf"(%{SUFFIX_ID}): (?=[a-z!(])")
+_subscript = matcher(r"\[[^\[\]\n]{0,200}+\]")
+_argument_list = matcher(r"\([^()\n]{0,1000}+\)")
+_plain_location = matcher(rf"loc\((?:({FILE_NAME}:\d{{1,9}}:\d{{1,9}})|(#[A-Za-z_][\w$]*+))\)")
 
 
 class OpParser(AttributeParser):
@@ -51,15 +46,13 @@ class OpParser(AttributeParser):
         self._undefined_uses: list[int] = []
         self._default_dialect = "builtin"
         self._late_locations: list[tuple[Any, UnresolvedOperand]] = []
-        self._shapes: dict[str, tuple[LineShapes, LiteralShapes]] = {}  # by default dialect
-        self._long_shapes: LongShapes = {}
-        self._resolved_blocks: list[tuple[int, Block]] = []
-        self._result_names: Sequence[tuple[str, int, int]] = ()
+        self._trace = Trace()
+        self._regions_read: dict[int, tuple[Region, int]] = {}  # by the fast path, with their ends, by position
 
     def result_name(self) -> str:
-        """What the text calls the op's first result, without the `%`, or "". Ask before reading a region."""
-        self._resolved = None  # a line with another name makes another op
-        return self._result_names[0][0][1:] if self._result_names else ""
+        """What the text calls the op's first result, without the `%`, or ""."""
+        self._trace.is_unusual = True  # a line with another name makes another op
+        return self._trace.results[0][0][1:] if self._trace.results else ""
 
     def parse_optional_operand(self) -> UnresolvedOperand | None:
         start = self.position
@@ -74,7 +67,9 @@ class OpParser(AttributeParser):
                 raise self._error("invalid SSA value result number", match.start(2))
             name += f"#{int(number)}" if int(number) else ""
         self._advance(match.end())
-        return _new_tuple(UnresolvedOperand, (name, start))
+        operand = _new_tuple(UnresolvedOperand, (name, start))
+        self._trace.names.append(operand)
+        return operand
 
     def parse_operand(self) -> UnresolvedOperand:
         """`%name` or `%name#1`, which `resolve` turns into a value."""
@@ -91,10 +86,8 @@ class OpParser(AttributeParser):
 
     def resolve(self, operand: UnresolvedOperand, type: Type) -> Value:
         """The value that `operand` names, which must have this type. It may be defined further down."""
-        value = self._values.resolve(operand, type._raw)
-        if self._resolved is not None:
-            self._resolved.append((operand.position, value))
-        return value
+        value = self._values.defined.get(operand[0])
+        return value if value is not None and value._type is type else self._values.resolve(operand, type._raw)
 
     def resolve_all(
         self, operands: Sequence[UnresolvedOperand], types: Type | Sequence[Type], position: int | None = None
@@ -116,15 +109,29 @@ class OpParser(AttributeParser):
 
     def parse_argument(self, *, with_type: bool = False, with_attributes: bool = False) -> Argument:
         """`%name`, then `: type` and `{attributes}` if they are asked for, then an optional location."""
-        argument = Argument(self.parse_operand())
-        if self._text.count("#", argument.name.position, self._previous_end):
-            raise self._error("result number not allowed in argument list", argument.name.position)
-        if with_type:
-            argument.type = self.parse_colon_type()
-        if with_attributes:
-            argument.attributes = self.parse_attribute_dict()
-        argument.location = self._optional_trailing_location()
+        argument = self._optional_typed_name() if with_type else None
+        if argument is None:
+            argument = Argument(self.parse_operand())
+            if self._text.count("#", argument.name.position, self._previous_end):
+                raise self._error("result number not allowed in argument list", argument.name.position)
+            if with_type:
+                argument.type = self.parse_colon_type()
+        if not self._text.startswith((",", ")"), self.position):
+            if with_attributes:
+                argument.attributes = self.parse_attribute_dict()
+            location = self._optional_trailing_location()
+            argument.location = materialize(location, self.context) if isinstance(location, str) else location
         return argument
+
+    def _optional_typed_name(self) -> Argument | None:
+        match = _typed_name(self._text, self.position)
+        if match is None:
+            return None
+        name = _new_tuple(UnresolvedOperand, (match[1], self.position))
+        self._trace.names.append(name)
+        self.position = match.end()
+        self._previous_end = self.position - 1
+        return Argument(name, self.parse_type())
 
     def parse_arguments(self, brackets: str = "", *, with_type: bool = False, optional: bool = False) -> list[Argument]:
         """Any number of arguments between commas, as for `parse_list`."""
@@ -147,7 +154,27 @@ class OpParser(AttributeParser):
 
     def parse_affine_map_of_operands(self, brackets: str = "[]") -> tuple[AffineMap, list[UnresolvedOperand]]:
         """`[%i + 1, symbol(%n)]`: a map, and its dimensions followed by its symbols."""
-        self._resolved = None  # a repeated name changes the map
+        trace, start = self._trace, self.position
+        trace.depends_on_repeats = True
+        match = _subscript(self._text, start) if brackets == "[]" else None
+        if match is None:
+            return self._read_affine_map_of_operands(brackets)
+        pieces, names = split_at_values(match[0]), []
+        for index in range(1, len(pieces), 2):
+            start += len(pieces[index - 1])
+            names.append(_new_tuple(UnresolvedOperand, (pieces[index], start)))
+            start += len(pieces[index])
+        key, count = (repeats(pieces), *pieces[::2]), len(trace.names)
+        if known := self._memory.get(key):
+            trace.names += names
+            self._advance(match.end())
+            return known[0], [names[index] for index in known[1]]
+        map, operands = self._read_affine_map_of_operands(brackets)
+        if trace.names[count:] == names and self._previous_end == match.end():
+            self._memory.keep(key, match[0], (map, [names.index(operand) for operand in operands]))
+        return map, operands
+
+    def _read_affine_map_of_operands(self, brackets: str) -> tuple[AffineMap, list[UnresolvedOperand]]:
         inputs: tuple[list[UnresolvedOperand], list[UnresolvedOperand]] = ([], [])
         known: dict[str, AffineExpr] = {}
 
@@ -167,10 +194,9 @@ class OpParser(AttributeParser):
         """`^name`. The block may be defined further down."""
         if self.next_character != "^":
             raise self.wrong_token("expected block name")
-        start = self.position
-        block = self._block_names.use(self._prefixed_name(), start)
-        self._resolved_blocks.append((start, block))
-        return block
+        start, name = self.position, self._prefixed_name()
+        self._trace.names.append(UnresolvedOperand(name, start))
+        return self._block_names.use(name, start)
 
     def parse_successor_with_operands(self) -> tuple[Block, list[Value]]:
         """`^name`, or `^name(%a, %b : i32, f32)`."""
@@ -188,6 +214,35 @@ class OpParser(AttributeParser):
 
     def parse_region(self, arguments: Sequence[Argument] = (), *, hide_outer_names: bool = False) -> Region:
         """`arguments` are those of the entry block, which then has no label. Each must have its type."""
+        trace, start = self._trace, self.position
+        if start in self._regions_read:
+            region, end = self._regions_read.pop(start)
+            self._advance(end)
+        else:
+            region = self._read_region(arguments, hide_outer_names)
+        trace.regions.append(RegionRead(self, region, start, arguments, hide_outer_names))
+        self._trace = trace
+        watch(region)
+        return region
+
+    def implied_region(self, key: Hashable, fill: Callable[[Region], object]) -> Region:
+        """A region that the syntax leaves out. `fill` builds it once for each `key`, and later ones are copies.
+
+        That holds for one block of ops that have unknown locations, and use no value from outside.
+        """
+        region, key = Region(self.context), (Region, key)
+        recipe = self._memory.get(key)
+        if recipe is not None:
+            recipe.build(region, 0)
+            watch(region, recipe)
+            return region
+        fill(region)
+        recipe = implied_region(self, region, len(self._text), ())
+        if recipe is not None:
+            self._memory.keep(key, "", recipe)
+        return region
+
+    def _read_region(self, arguments: Sequence[Argument], hide_outer_names: bool) -> Region:
         self._require("{", "expected '{' to begin a region")
         region = Region(self.context)
         if not arguments and self.accept("}"):
@@ -209,7 +264,7 @@ class OpParser(AttributeParser):
         self._values.forget_after(visible)
         if hide_outer_names:
             self._undefined_uses += [position for _, position in self._values.awaited.values()]
-        self._values, self._block_names, self._error_prefix, self._resolved = outer_values, outer_blocks, prefix, None
+        self._values, self._block_names, self._error_prefix = outer_values, outer_blocks, prefix
         self._nesting.leave()
         return region
 
@@ -232,15 +287,36 @@ class OpParser(AttributeParser):
     def _labelled_block(self, entry: Block | None) -> Block:
         start = self.position
         block = self._block_names.define(self._prefixed_name(), start, entry)
-        for argument in self.parse_list(self._block_argument, "()", optional=True):
-            self._add_argument(block, argument)
+        if self._text.startswith("(", self.position):
+            self._block_arguments(block)
         self._require(":", "expected ':' after block name")
         return block
 
+    def _block_arguments(self, block: Block) -> None:
+        position, match = self.position, _argument_list(self._text, self.position)
+        pieces = split_at_values(match[0]) if match else []
+        key = (Block, *pieces[::2])
+        if match and (types := self._memory.get(key)):
+            for piece, type in types:
+                position += len(pieces[piece - 1])
+                self._values.define(pieces[piece], block._append_argument(type, self._base + position), position)
+                position += len(pieces[piece])
+            self._advance(match.end())
+            return
+        self._trace = Trace()  # these names are no op's
+        arguments = self.parse_list(self._block_argument, "()")
+        for argument in arguments:
+            self._add_argument(block, argument)
+        if match and match.end() == self._previous_end and [each.name.name for each in arguments] == pieces[1::2]:
+            self._memory.keep(key, match[0], [(2 * each._index + 1, each._type) for each in block._arguments])
+
     def _block_argument(self) -> Argument:
-        argument = Argument(self.parse_operand())
-        self._require(":", "expected ':' and type for SSA operand")
-        argument.type, argument.location = self.parse_type(), self._optional_trailing_location()
+        argument = self._optional_typed_name()
+        if argument is None:
+            argument = Argument(self.parse_operand())
+            self._require(":", "expected ':' and type for SSA operand")
+            argument.type = self.parse_type()
+        argument.location = self._optional_trailing_location()
         return argument
 
     def _add_argument(self, block: Block, argument: Argument) -> None:
@@ -248,27 +324,35 @@ class OpParser(AttributeParser):
         if argument.type is None:
             raise self.error(f"the argument '{name}' has no type", position)
         value = block._append_argument(argument.type._raw, self._base + position)
-        self._locate(value, argument.location)
+        if argument.location is not None:
+            self._locate(value, argument.location)
         self._values.define(name, value, position)
 
-    def _optional_trailing_location(self) -> Location | UnresolvedOperand | None:
-        """A location, or the name of an alias that is defined further down."""
+    def _optional_trailing_location(self) -> Any:
+        """A location, the text of a place in a file, the name of an alias that is defined further down, or None."""
+        start = self.position
+        if not self._text.startswith("loc", start):
+            return None
+        if match := _plain_location(self._text, start):
+            location = match[1] or self._location_or_later(match[2], start + len("loc("))
+            self._advance(match.end())
+            return location
         if not self.accept("loc"):
             return None
-        self._resolved = None
         self._require("(", "expected '(' in location")
         start = self.position
-        location: Location | UnresolvedOperand
         name = self._prefixed_name() if self.next_character == "#" else None
         if name is not None and "." not in name:  # with a dot, it is a dialect's attribute
-            location = UnresolvedOperand(name, start)
-            if name in self._aliases:
-                location = self._aliased_location(location)
+            location = self._location_or_later(name, start)
         else:
             self.position = start
             location = self._parse_location()
         self._require(")", "expected ')' in location")
         return location
+
+    def _location_or_later(self, alias: str, position: int) -> Location | UnresolvedOperand:
+        use = _new_tuple(UnresolvedOperand, (alias, position))
+        return self._aliased_location(use) if alias in self._aliases else use
 
     def parse_optional_location(self) -> None:
         """Skips a `loc(...)` that has nothing to belong to, as on the argument of a declaration."""
@@ -290,5 +374,6 @@ class OpParser(AttributeParser):
 
     def parse_operation_into(self, block: Block) -> None:
         """Reads one whole op, and appends it to `block`."""
+        trace = self._trace
         read_operations.read_operation(self, block)
-        self._resolved = None
+        self._trace, trace.is_unusual = trace, True

@@ -3,46 +3,54 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dialecta._ir.affine import AffineExpr
 from dialecta._ir.affine_map import AffineMap
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
-from dialecta._ir.creation import create_op
+from dialecta._ir.creation import stand_in
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
-from dialecta._ir.signature import PROPERTIES, Signature, signature_of
+from dialecta._ir.signature import PROPERTIES
 from dialecta._ir.uniqued import Uniqued
-from dialecta._ir.values import BlockArgument, Value, placeholder
+from dialecta._ir.values import BlockArgument, Value
 from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import TooDeepError
 from dialecta._support.strings import quote
 from dialecta._syntax.attribute_printer import AliasesNeededError, AttributePrinter
-from dialecta._syntax.names import Names
+from dialecta._syntax.names import UNKNOWN_VALUE, Names
 from dialecta._syntax.options import PrintOptions
+from dialecta._syntax.templates import ArgumentGap, Draft, Marks, RegionGap, Template, template_key
 from dialecta._syntax.value_users import UserComments
 from dialecta._syntax.write_affine import expression_text
 
-_MARK = "\0"  # never printed: a string shows it as an escape, and the parser takes it for a space
-
-# The text around the operands of a line, and their order if that is not the op's own.
-_Template = tuple[list[str], list[int] | None]
+_UNKNOWN_BLOCK = "INVALIDBLOCK"
 
 
 class OpPrinter(AttributePrinter):
     """What an op's `print_custom` is given. It knows the names of values and blocks."""
 
-    def __init__(self, names: Names, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
+    _names: Names = None  # type: ignore[assignment]
+
+    def __init__(self, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
         super().__init__(options, aliases)
-        self._names = names
         self._indent = ""
         self._default_dialect = "builtin"
-        self._templates: dict[str, dict[Signature, _Template | None]] = {}  # by default dialect
-        self._printed_once: set[Signature] = set()
+        self._templates: dict[Hashable, Template | None] = {}
+        self._awaiting_aliases: list[Hashable] = []  # the keys of the templates that could not be made without them
+        self._printed_once: set[Hashable] = set()
+        self._draft: Draft | None = None
+        self._subscripts: dict[AffineMap, str] = {}  # for `str.format`
+        self._marks = Marks()
         self._edge_counts: dict[Operation, Counter[Block]] = {}
-        self._comments = UserComments(names) if options.print_value_users else None
+        self._comments: UserComments | None = None
+
+    def _use_names(self, names: Names) -> None:
+        """Only templates can be made before this."""
+        self._names = names
+        self._comments = UserComments(names) if self.options.print_value_users else None
 
     def name(self, value: Value) -> str:
         """The name of `value`, such as `%0`."""
@@ -56,8 +64,10 @@ class OpPrinter(AttributePrinter):
     def print(self, *items: str | Uniqued | Value | Block) -> None:
         """Writes text, types, attributes, and the names of values and blocks, in order."""
         for item in items:
-            if isinstance(item, str | Uniqued):
-                super().print(item)
+            if isinstance(item, str):
+                self.write(item)
+            elif isinstance(item, Uniqued):
+                self.write(self.text(item))
             else:
                 self.write(self._block_name(item) if isinstance(item, Block) else self._names.values[item])
 
@@ -87,21 +97,30 @@ class OpPrinter(AttributePrinter):
 
     def print_affine_map_of_operands(self, map: AffineMap, operands: Sequence[Value]) -> None:
         """The results of `map` between commas, with `operands` for its dimensions and then its symbols."""
-        dims, symbols = operands[: map.n_dims], operands[map.n_dims :]
-        self.print_list(map._results, lambda expr: self.print_affine_expr_of_operands(expr, dims, symbols))
+        if map not in self._subscripts:
+            dims = [f"{{{index}}}" for index in range(map.n_dims)]
+            symbols = [f"symbol({{{map.n_dims + index}}})" for index in range(map.n_symbols)]
+            self._subscripts[map] = ", ".join([expression_text(expr, dims, symbols) for expr in map._results])
+        self.write(self._subscripts[map].format(*[self._names.values[operand] for operand in operands]))
 
     def print_argument(
         self, argument: BlockArgument, attributes: Mapping[str, Attribute] | None = None, *, with_type: bool = True
     ) -> None:
         """`%name: type {attributes}`, and its location if those are printed."""
-        self.write(self.name(argument) + (": " + self.text(argument._type) if with_type else ""))
-        self.print_attribute_dict(attributes or {})
-        if self.options.enable_debug_info:
+        name = self._names.values[argument]
+        self.write(f"{name}: {self.text(argument._type)}" if with_type else name)
+        if attributes:
+            self.print_attribute_dict(attributes)
+        if self.options.enable_debug_info and self._draft is not None:
+            self._draft.is_spoiled = True
+        elif self.options.enable_debug_info:
             self.write(" " + self.location_text(argument.location, allow_alias=False))
 
     def name_like(self, argument: Value, outer: Value) -> None:
         """From now on, an argument of an isolated region is printed under the name of a value outside it."""
         self._names.values[argument._raw] = self.name(outer)
+        if self._draft is not None:
+            self._draft.is_spoiled = True
 
     def print_newline(self) -> None:
         """Starts a line, at the current indentation."""
@@ -119,6 +138,11 @@ class OpPrinter(AttributePrinter):
         self, region: Region, *, entry_arguments: bool = True, terminators: bool = True, empty_block: bool = False
     ) -> None:
         """The flags say whether to show the entry block's arguments, its terminator, and its label if it is empty."""
+        if self._draft is not None:
+            flags = {"entry_arguments": entry_arguments, "terminators": terminators, "empty_block": empty_block}
+            self._draft.is_spoiled |= self._indent != "" or region not in self._draft.regions
+            self.write(self._draft.mark(RegionGap(region.region_number, flags)))
+            return
         if self.options.skip_regions:
             self.write("{...}")
             return
@@ -128,32 +152,43 @@ class OpPrinter(AttributePrinter):
             outer, self._default_dialect = self._default_dialect, getattr(region._owner, "default_dialect", "")
             has_label = (empty_block and entry._first is None) or (entry_arguments and bool(entry._arguments))
             self._print_block(entry, has_label, terminators)
-            for block in region._listing()[1:]:
+            block = entry._next
+            while block is not None:
                 self._print_block(block)
+                block = block._next
             self._default_dialect = outer
             self._nesting.leave()
         self.write(self._indent + "}")
 
     def _block_name(self, block: Block) -> str:
-        return self._names.blocks.get(block, "INVALIDBLOCK")
+        return self._names.blocks.get(block, _UNKNOWN_BLOCK)
 
     def _print_label(self, block: Block) -> None:
-        self.write(self._indent + self._block_name(block))
-        if block._arguments:
-            self.write(f"({self.capture(self.print_list, block._arguments, self.print_argument)})")
-        for branch in block._uses:
-            if branch not in self._edge_counts:  # counted once, since a switch may have thousands of targets
-                self._edge_counts[branch] = Counter(branch._successors)
-        edges = [(branch._block, self._edge_counts[branch][block]) for branch in block._uses]
-        predecessors = [source for source, count in edges if source is not None for _ in range(count)]
-        predecessors.sort(key=lambda source: self._names.block_numbers.get(source, -1))
-        names = ", ".join([self._block_name(source) for source in predecessors])
-        if predecessors:
-            self.write(
-                f":  // pred: {names}\n" if len(predecessors) == 1 else f":  // {len(predecessors)} preds: {names}\n"
-            )
+        label, names = self._indent + self._block_name(block), self._names.values
+        if block._arguments and self.options.enable_debug_info:
+            label += f"({self.capture(self.print_list, block._arguments, self.print_argument)})"
+        elif block._arguments:
+            label += f"({', '.join([f'{names[each]}: {self.text(each._type)}' for each in block._arguments])})"
+        sources = self._predecessors(block) if block._uses else ()
+        if len(sources) > 1:
+            self.write(f"{label}:  // {len(sources)} preds: {', '.join(map(self._block_name, sources))}\n")
+        elif sources:
+            self.write(f"{label}:  // pred: {self._block_name(sources[0])}\n")
         else:
-            self.write(":\n" if block.is_entry else ":  // no predecessors\n")
+            self.write(label + (":\n" if block.is_entry else ":  // no predecessors\n"))
+
+    def _predecessors(self, block: Block) -> list[Block]:
+        sources: list[Block] = []
+        for branch in block._uses:
+            targets = branch._successors
+            if len(targets) > 2 and branch not in self._edge_counts:  # counted once, since a switch may have thousands
+                self._edge_counts[branch] = Counter(targets)
+            if branch._block is not None:
+                count = self._edge_counts[branch][block] if len(targets) > 2 else targets.count(block)
+                sources += [branch._block] * count
+        if len(block._uses) > 1:
+            sources.sort(key=lambda source: self._names.block_numbers.get(source, -1))
+        return sources
 
     def _print_block(self, block: Block, has_label: bool = True, terminator: bool = True) -> None:
         if has_label:
@@ -168,49 +203,102 @@ class OpPrinter(AttributePrinter):
         self._indent = outer
 
     def _print_operations(self, op: Operation | None, stop: Operation | None) -> None:
-        """Tuned: an op whose text follows from its signature is printed from a template."""
-        write, names, indent = self.write, self._names.values, self._indent
-        templates = self._templates.setdefault(self._default_dialect, {})
-        is_plain = not self.options.enable_debug_info and self._comments is None
+        """Tuned: an op whose text follows from its signature or its outline is printed from a template."""
+        write, names, indent, dialect = self.write, self._names.values, self._indent, self._default_dialect
+        known, shows_locations, end = self._templates.get, self.options.enable_debug_info, "\n"
         while op is not stop and op is not None:
-            signature = op._signature or signature_of(op)
-            try:
-                template = templates[signature]
-            except KeyError:
-                template = None
-                if signature in self._printed_once:  # making a template costs more than printing one op
-                    template = templates[signature] = self._template(op) if is_plain else None
-                self._printed_once.add(signature)
+            template = known(op._signature) or self._template(op, at_once=False)
             if template is None:
                 self.print_operation(op)
                 write("\n")
+                self._printed_once.add(template_key(op))
+                op = op._next
+                continue
+            line = template.short_head if template.namespace == dialect else template.head
+            if len(results := op._results) == 1:
+                line = f"{indent}{names[results[0]]} = {line}"
             else:
-                texts, order = template
-                operands = op._operands if order is None else [op._operands[index] for index in order]
-                start = f"{indent}{names[op._results[0]]} = " if op._results else indent
-                if len(operands) == 2:
-                    write(f"{start}{texts[0]}{names[operands[0]]}{texts[1]}{names[operands[1]]}{texts[2]}")
-                elif len(operands) == 1:
-                    write(f"{start}{texts[0]}{names[operands[0]]}{texts[1]}")
-                else:
-                    write(start + texts[0])
-                    for index, operand in enumerate(operands, 1):
-                        write(names[operand] + texts[index])
+                line = f"{indent}{self._names.definitions[op]} = {line}" if results else indent + line
+            if template.is_simple:
+                operands = op._operands
+                for number, text in template.gaps:
+                    line = f"{line}{names[operands[number]]}{text}"  # type: ignore[call-overload]
+            else:
+                write(line)
+                line = ""
+                self._fill(template, op)
+            if shows_locations:
+                end = f" {self.location_text(op._location())}\n"
+            write(line + end)
             op = op._next
 
-    def _template(self, op: Operation) -> _Template | None:
-        if op._regions or op._successors or len(op._results) > 1:
-            return None
-        if not self._is_generic(op) and not op._spec.prints_from_signature:
-            return None
-        marks: list[Value] = [placeholder(operand._type) for operand in op._operands]
-        stand_in = create_op(type(op), marks, [result._type for result in op._results], op._attrs, op._loc)
-        self._names.values.update({mark: f"{_MARK}{index}{_MARK}" for index, mark in enumerate(marks)})
-        parts = (self.capture(self._print_form, stand_in) + "\n").split(_MARK)
-        if not all(part.isdigit() for part in parts[1::2]) or not len(parts) % 2 or "\n" in "".join(parts)[:-1]:
-            return None
-        order = [int(part) for part in parts[1::2]]
-        return parts[::2], None if order == list(range(len(marks))) else order
+    def _fill(self, template: Template, op: Any) -> None:
+        write, names = self.write, self._names.values
+        for gap, text in template.gaps:
+            if isinstance(gap, int):
+                write(names[op._operands[gap]])
+            elif isinstance(gap, RegionGap):
+                self.print_region(op._regions[gap.number], **gap.flags)
+            elif isinstance(gap, ArgumentGap):
+                write(names[op._regions[gap.region]._first._arguments[gap.number]])
+            else:
+                write(self._block_name(op._successors[gap.number]))
+            write(text)
+
+    def _template(self, op: Operation, *, at_once: bool) -> Template | None:
+        """Unless it is `at_once`, one is made only after such an op has been printed.
+
+        That spares the work for ops that are unique, and keeps the order in which attributes are first met.
+        """
+        key = template_key(op)
+        if key in self._templates or not (at_once or key in self._printed_once):
+            return self._templates.get(key)
+        template = None
+        is_regular = self._is_generic(op) or op._spec.prints_from_signature
+        if key is not None and is_regular and not self.options.print_value_users:
+            try:
+                template = self._make_template(op)
+            except AliasesNeededError:
+                self._awaiting_aliases.append(key)
+        self._templates[key] = template
+        return template
+
+    def _make_template(self, op: Operation) -> Template | None:
+        draft, start, depth, packs = (
+            Draft(op, self._marks),
+            len(self._pieces),
+            self._nesting.depth,
+            self._packs_booleans,
+        )
+        copy = stand_in(type(op), draft.operands, op._attrs, op._loc, op._regions, tuple(draft.blocks), op._results)
+        saved = self._names, self._indent, self._default_dialect
+        self._draft, self._names, self._indent, self._default_dialect = draft, draft, "", ""  # type: ignore[assignment]
+        try:
+            text = self.capture(self._print_form, copy)
+        finally:
+            self._names, self._indent, self._default_dialect = saved
+            self._draft = None
+            self._rewind(start, depth, packs)
+        is_whole = UNKNOWN_VALUE not in text and _UNKNOWN_BLOCK not in text
+        return draft.template(op.OPERATION_NAME, text) if is_whole else None
+
+    def _rewind(self, length: int, depth: int, packs_booleans: bool) -> None:
+        """Undoes what printing had done when it was broken off."""
+        del self._pieces[length:]
+        self._nesting.depth = depth
+        if self._packs_booleans != packs_booleans:
+            self._switch_packing()
+
+    def _start_over(self, aliases: Mapping[Uniqued, str]) -> None:
+        """The texts and the templates that needed no alias are kept."""
+        self._aliases, self._indent, self._default_dialect = aliases, "", "builtin"
+        for key in self._awaiting_aliases:
+            del self._templates[key]
+
+    def _shows_regions(self, op: Operation) -> bool:
+        """False if the op's text has nothing of its regions, so that what is in them needs no names."""
+        template = self._template(op, at_once=True)
+        return template is None or template.shows_regions
 
     def print_operation(self, op: Operation) -> None:
         """The whole op, indented, with no line end."""

@@ -4,13 +4,34 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
+from dialecta._ir.uniqued import intern
+from dialecta._syntax.scanner import matcher
 
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_parser import AttributeParser
 
+FILE_NAME = r'"[^"\\\n\v\f]*+"'
+"""A string with no escapes."""
+
+# The usual spellings, each of which is read in one step.
+_NUMBER, _ENDS = r"(\d{1,9})", r"(?=[),\]]| at )"
+_file_range = matcher(rf"({FILE_NAME}):{_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?{_ENDS}")
+_alias = matcher(rf"#[A-Za-z_][\w$]*+{_ENDS}")
+
 
 def read_location(parser: AttributeParser) -> Location:
+    if match := _alias(parser._text, parser.position):
+        known = parser._aliases.get(match[0])
+        if known is not None and isinstance(known.value, LocationAttr):
+            parser._use_alias(match[0])
+            parser._advance(match.end())
+            return known.value.value
+    elif match := _file_range(parser._text, parser.position):
+        name, line, column, end_line, end_column = match.groups()
+        parser._advance(match.end())
+        numbers = map(int, (line, column, end_line or line, end_column or column))
+        return intern(FileLineColLoc, parser.context, name[1:-1], *numbers)
     if parser.next_character == "#":
         attribute = parser.parse_attribute()
         if not isinstance(attribute, LocationAttr):

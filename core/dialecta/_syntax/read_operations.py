@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialecta._ir import edit
@@ -12,7 +12,7 @@ from dialecta._ir.context import Context
 from dialecta._ir.creation import create_op
 from dialecta._ir.locations import RawLocation
 from dialecta._ir.operation import Operation
-from dialecta._ir.region import Region
+from dialecta._ir.region import Region, end_watch
 from dialecta._ir.signature import PROPERTIES, attribute_set
 from dialecta._ir.types import FunctionType, Type
 from dialecta._ir.values import Value
@@ -21,6 +21,7 @@ from dialecta._support.integers import to_decimal
 from dialecta._support.strings import suggestion
 from dialecta._syntax.read_dialect_symbols import no_plugin_note
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
+from dialecta._syntax.scopes import Argument, UnresolvedOperand
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
@@ -28,10 +29,45 @@ if TYPE_CHECKING:
 _one_name = matcher(f"(%{SUFFIX_ID}) =")
 
 
+ResultNames = Sequence[tuple[str, int, int]]
+"""For each group of results: its name, its size and its position."""
+
+
+class RegionRead:
+    """One call of `parse_region`, and what the op's parser then did with the region."""
+
+    __slots__ = ("arguments", "complete", "default_dialect", "end", "hides_outer_names", "is_unseen", "region", "start")
+
+    def __init__(
+        self, parser: OpParser, region: Region, start: int, arguments: Sequence[Argument], hides: bool
+    ) -> None:
+        self.region, self.start, self.end = region, start, parser._previous_end
+        self.arguments, self.hides_outer_names, self.default_dialect = [*arguments], hides, parser._default_dialect
+        self.is_unseen = False
+        self.complete: Callable[[Region, int], None] | None = None
+
+
+class Trace:
+    """What an op's parser has asked for, from which the shape of its line is learned."""
+
+    __slots__ = ("attributes", "depends_on_repeats", "is_unusual", "names", "regions", "results")
+
+    def __init__(self) -> None:
+        self.results: ResultNames = ()
+        self.names: list[UnresolvedOperand] = []  # of values and blocks, outside its regions
+        self.regions: list[RegionRead] = []
+        # Those whose value decides nothing else, by their position: the name, the reader and the end of each.
+        self.attributes: dict[int, tuple[str, Callable[[OpParser], Any], int]] | None = None
+        self.depends_on_repeats = self.is_unusual = False
+
+
 class OperationState:
     """The parts of an op, which its parser fills in. `position` is that of the op's name."""
 
-    __slots__ = ("attributes", "implied", "location", "operands", "position", "regions", "successors", "types")
+    __slots__ = (
+        *("_trace", "attributes", "implied", "location"),
+        *("operands", "position", "regions", "successors", "types"),
+    )
 
     def __init__(self, position: int, location: RawLocation) -> None:
         self.position = position
@@ -43,32 +79,49 @@ class OperationState:
         self.regions: list[Region] = []
         self.implied: Sequence[Operation | Value] = ()
         """Ops and block arguments that the syntax leaves out. They share the location written after the op."""
+        self._trace = Trace()
 
 
-def read_operation(parser: OpParser, block: Block) -> Operation:
-    start = parser.position
-    names = parser._result_names = _result_names(parser) if parser.next_character == "%" else []
+def read_operation(parser: OpParser, block: Block) -> None:
+    op, state = start_operation(parser, block)
+    finish_operation(parser, op, state._trace.results, state.implied)
+
+
+def start_operation(parser: OpParser, block: Block) -> tuple[Operation, OperationState]:
+    """Reads an op up to its location, and appends it to `block`."""
+    results, context = read_result_names(parser), parser.context
     state = OperationState(parser.position, parser._base + parser.position)
-    parser._resolved, parser._resolved_blocks = [], []
-    kind = _generic(parser, state) if parser.next_character == '"' else _custom(parser, state)
+    parser._trace = state._trace
+    state._trace.results = results
+    kind = _generic(parser, state) if parser._text.startswith('"', state.position) else _custom(parser, state)
+    for read in state._trace.regions:
+        read.is_unseen, read.complete = end_watch(read.region)
     attributes = {name: attribute._raw for name, attribute in state.attributes.items()}
     if kind._spec is not None:
-        kind._spec.add_defaults(attributes, parser.context)
-    attrs, types = attribute_set(parser.context, attributes), [type._raw for type in state.types]
+        kind._spec.add_defaults(attributes, context)
+    attrs, types = attribute_set(context, attributes), [type._raw for type in state.types]
     op = create_op(kind, state.operands, types, attrs, state.location, state.successors, tuple(state.regions))
     edit.link(op, block, None)
+    return op, state
+
+
+def finish_operation(parser: OpParser, op: Operation, names: ResultNames, implied: Sequence[Operation | Value]) -> None:
+    """Reads the location, and binds the names of the results."""
     if (location := parser._optional_trailing_location()) is not None:
-        for holder in (op, *state.implied):
+        for holder in (op, *implied):
             parser._locate(holder, location)
-    if names:
-        _bind(parser, op, names, start)
-    return op
+    if len(names) == 1 and len(op._results) == names[0][1] == 1:
+        parser._values.define(names[0][0], op._results[0], names[0][2])
+    elif names:
+        _bind(parser, op, names)
 
 
-def _result_names(parser: OpParser) -> list[tuple[str, int, int]]:
+def read_result_names(parser: OpParser) -> ResultNames:
     if match := _one_name(parser._text, parser.position):
         parser._advance(match.end())
         return [(match[1], 1, match.start())]
+    if parser.next_character != "%":
+        return ()
 
     def group() -> tuple[str, int, int]:
         if parser.next_character != "%":
@@ -86,12 +139,10 @@ def _result_names(parser: OpParser) -> list[tuple[str, int, int]]:
     return groups
 
 
-def _bind(parser: OpParser, op: Operation, groups: list[tuple[str, int, int]], start: int) -> None:
+def _bind(parser: OpParser, op: Operation, groups: ResultNames) -> None:
+    start = groups[0][2]
     if not op._results:
         raise parser._error("cannot name an operation with no results", start)
-    if len(op._results) == len(groups) == groups[0][1] == 1:
-        parser._values.define(groups[0][0], op._results[0], groups[0][2])
-        return
     named = sum([count for _, count, _ in groups])
     if named != len(op._results):
         problem = f"operation defines {len(op._results)} results but was provided {to_decimal(named)} to bind"

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _integer_type = matcher(r"([su]?)i(\d++)(?![\w$.])")
 _digits = matcher(r"\d++")
+_plain_sizes = matcher(r"(?:(?:\d{1,18}|\?)x)++(?=[a-z!])")
 _SIGNEDNESS = {"": Signedness.SIGNLESS, "s": Signedness.SIGNED, "u": Signedness.UNSIGNED}
 _SINGLETONS: dict[str, Callable[..., Type]] = {"index": IndexType.get, "none": NoneType.get}
 _SINGLETONS |= {name: kind.get for name, kind in FLOAT_TYPES.items()}
@@ -96,6 +97,9 @@ def _expect_x(parser: AttributeParser) -> None:
 
 
 def read_dimensions(parser: AttributeParser, dynamic: bool, trailing_x: bool) -> list[int]:
+    if dynamic and trailing_x and (match := _plain_sizes(parser._text, parser.position)):
+        parser._advance(match.end())
+        return [DYNAMIC if size == "?" else int(size) for size in match[0][:-1].split("x")]
     sizes: list[int] = []
     while True:
         if parser.peek("?") and not dynamic:

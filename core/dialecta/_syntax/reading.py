@@ -24,6 +24,7 @@ from dialecta._support.limits import TooDeepError
 from dialecta._support.source import BinarySource, Source
 from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import read_operations_of_block
+from dialecta._syntax.memory import context_memory
 from dialecta._syntax.op_parser import OpParser
 from dialecta._syntax.resources import ExternalResources, read_metadata
 from dialecta._syntax.scopes import raise_at_each
@@ -81,7 +82,7 @@ def read_file(context: Context, source: Source, external: ExternalResources | No
         for holder, alias in parser._late_locations:
             edit.set_location(holder, parser._aliased_location(alias))
         parser._block_names.check_all_defined()
-    del parser._values, parser._block_names  # they refer to the parser, whose tables would wait for the collector
+    del parser._values, parser._block_names, parser._trace  # so that the tables need not wait for the collector
     return block
 
 
@@ -119,17 +120,15 @@ def parse_operation(context: Context, source: Source) -> Operation:
 
 def _parse_whole(context: Context, text: str, noun: str, read: Callable[[AttributeParser], _T]) -> _T:
     """Remembers what it has read, so that a program which parses `i32` in a loop does not grow."""
-    known: dict[str, _T] = context._caches.setdefault(read, {})
-    if text not in known:
+    found: _T | None = context_memory(context).get((read, text))
+    if found is None:
         parser = AttributeParser(context, Source(text, text))
         with context._capturing(f"Unable to parse {noun}"), _parsing(parser):
             found = read(parser)
             if parser.next_character:
                 raise parser._error(f"found trailing characters: '{text[parser.position :]}'")
-        if parser._distinct or parser._resources or "!" in text or "#" in text:
-            return found  # the same text may mean something else next time
-        known[text] = found
-    return known[text]
+        parser._memory.keep((read, text), text, found)
+    return found
 
 
 def parse_type(context: Context, text: str) -> Type:

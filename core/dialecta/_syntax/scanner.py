@@ -59,10 +59,11 @@ class Scanner:
     def _advance(self, end: int) -> None:
         """Consumes the text up to `end`, and the space and comments after it."""
         self._previous_end = end
-        text = self._text
-        if text[end : end + 1] == " ":  # the usual cases need no regular expression
+        next = self._text[end : end + 1]
+        if next == " ":  # the usual cases need no regular expression
             end += 1
-        self.position = _space(text, end).end() if text[end : end + 1] in _SPACE_STARTS else end  # type: ignore[union-attr]
+            next = self._text[end : end + 1]
+        self.position = _space(self._text, end).end() if next in _SPACE_STARTS else end  # type: ignore[union-attr]
 
     @property
     def next_character(self) -> str:

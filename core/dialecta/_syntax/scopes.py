@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.locations import Location
 from dialecta._ir.types import Type
@@ -17,6 +18,18 @@ class UnresolvedOperand(NamedTuple):
 
     name: str  # `%x` for the first result of a group, `%x#1` for the second
     position: int
+
+
+class Argument:
+    """The declaration of a region's argument."""
+
+    __slots__ = ("attributes", "location", "name", "type")
+
+    def __init__(self, name: UnresolvedOperand, type: Type | None = None) -> None:
+        self.name = name
+        self.type = type
+        self.attributes: dict[str, Attribute] = {}
+        self.location: Location | UnresolvedOperand | None = None
 
 
 class ValueNames:
@@ -84,6 +97,9 @@ class BlockNames:
         self._blocks: dict[str, Block] = {}
         self._awaited: dict[str, int] = {}
 
+    def get(self, name: str) -> Block | None:
+        return self._blocks.get(name)
+
     def use(self, name: str, position: int) -> Block:
         if name not in self._blocks:
             self._blocks[name], self._awaited[name] = Block(self._scanner.context), position
@@ -97,7 +113,8 @@ class BlockNames:
         return self._blocks[name]
 
     def check_all_defined(self) -> None:
-        raise_at_each(self._scanner, "reference to an undefined block", list(self._awaited.values()))
+        if self._awaited:
+            raise_at_each(self._scanner, "reference to an undefined block", list(self._awaited.values()))
 
 
 def raise_at_each(scanner: Scanner, message: str, positions: list[int]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from dialecta._syntax.attribute_printer import AttributePrinter
 
 _LONGEST_INLINE_TUPLE = 16
+_quoted_file_name = functools.lru_cache(maxsize=256)(quote)
 _SIGN_PREFIXES = {types.Signedness.SIGNLESS: "i", types.Signedness.SIGNED: "si", types.Signedness.UNSIGNED: "ui"}
 
 
@@ -83,15 +85,15 @@ def _strided(printer: AttributePrinter, layout: shaped.StridedLayoutAttr) -> str
 
 
 def _distinct(printer: AttributePrinter, attribute: attributes.DistinctAttr) -> str:
+    printer._require_order()
     number = printer._distinct_numbers.setdefault(attribute, len(printer._distinct_numbers))
     referenced = attribute._referenced
     return f"distinct[{number}]<{'' if isinstance(referenced, attributes.UnitAttr) else printer.text(referenced)}>"
 
 
 def _file_location(printer: AttributePrinter, loc: locations.FileLineColLoc) -> str:
-    text = (
-        f"{loc.filename if printer.options.pretty_debug_info else quote(loc.filename)}:{loc.start_line}:{loc.start_col}"
-    )
+    name = loc.filename if printer.options.pretty_debug_info else _quoted_file_name(loc.filename)
+    text = f"{name}:{loc.start_line}:{loc.start_col}"
     if loc.end_line != loc.start_line:
         return f"{text} to {loc.end_line}:{loc.end_col}"
     return text if loc.end_col == loc.start_col else f"{text} to :{loc.end_col}"

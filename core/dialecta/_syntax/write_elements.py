@@ -79,6 +79,7 @@ def sparse_text(printer: AttributePrinter, attribute: SparseElementsAttr) -> str
 
 
 def resource_text(printer: AttributePrinter, attribute: DenseResourceElementsAttr) -> str:
+    printer._require_order()
     printer._resources[attribute.resource] = None
     return f"dense_resource<{quote_if_needed(attribute.resource.name)}>"
 

@@ -70,8 +70,10 @@ def _fragment(
         if names is None:
             path = _scope(op, options)
             options = _checked(path[-1], options)
-            names = Names(path[-1], options, {*path, *[inner for inner in pre_order(op) if inner._regions]})
-        printer = OpPrinter(names, options, {})
+            shown = {*path, *[inner for inner in pre_order(op) if inner._regions]}
+            names = Names(path[-1], options, shown.__contains__)
+        printer = OpPrinter(options, {})
+        printer._use_names(names)
         with printer._nesting:
             return printer.capture(emit, printer)
 
@@ -82,15 +84,20 @@ def file_pieces(op: Operation, options: PrintOptions, external: ExternalResource
         return [_fragment(op, options, lambda printer: printer.print_operation(op))]
     options = _checked(op, options)
     with DefinitionScope(op._attrs.context), PausedCollector():
-        names = Names(op, options)
+        printer = OpPrinter(options)
+        printer._blobs = []
+        with printer._nesting:
+            printer._use_names(Names(op, options, printer._shows_regions))
         try:
-            return _write_file(op, OpPrinter(names, options), {}, set(), external)
+            return _write_file(op, printer, {}, set(), external)
         except AliasesNeededError:
-            finder = AliasFinder(names, options)
-        with finder._nesting:
+            printer._rewind(0, 0, True)
+        finder = AliasFinder(printer)
+        with finder._nesting, printer._nesting:
             finder.print_operation(op)
         aliases, deferred = finder.aliases()
-        return _write_file(op, OpPrinter(names, options, aliases), aliases, deferred, external)
+        printer._start_over(aliases)
+        return _write_file(op, printer, aliases, deferred, external)
 
 
 def _write_file(
@@ -106,7 +113,6 @@ def _write_file(
                 text = printer.location_text(item, False) if isinstance(item, Location) else printer._spell(item)
                 printer.write(f"{alias} = {text}\n")
 
-    printer._blobs = []
     with printer._nesting:
         define(are_deferred=False)
         printer.print_operation(op)

@@ -79,6 +79,7 @@ from dialecta._declare.functional import (
     results_or_op as results_or_op,
     value_builder as value_builder,
 )
+from dialecta._declare.hooks import once_per_outline as once_per_outline
 from dialecta._declare.index_lists import (
     DynamicIndexList as DynamicIndexList,
     Index as Index,

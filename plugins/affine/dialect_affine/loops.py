@@ -106,8 +106,21 @@ def _simplified_bound(bound: BoundMap, *, is_lower: bool) -> BoundMap:
     return simpler.with_results(dict.fromkeys(simpler.map.results))
 
 
-class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", traits=[ext.AutomaticAllocationScope]):
+class _ValidBounds(ext.OpTrait):
+    """The loop's only check that depends on more than its outline."""
+
+    def verify_regions(self, op: Any) -> None:
+        if op.operands:
+            verify_dims_and_symbols(op, op.lowerBoundOperands, op.lowerBoundMap.value.n_dims)
+            verify_dims_and_symbols(op, op.upperBoundOperands, op.upperBoundMap.value.n_dims)
+
+
+class AffineForOp(
+    Yielding, Loop, ext.RegionBranchOpInterface, name="for", traits=[ext.AutomaticAllocationScope, _ValidBounds]
+):
     """Counts from the greatest result of one map up to the least of another, and may carry values along."""
+
+    prints_from_signature = True
 
     results_: Results[Type]
     lowerBoundOperands: Operands[IndexType]
@@ -191,6 +204,7 @@ class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", trait
         # A longer step may wrap around past the upper bound, and never end.
         return self.step.value == 1 and self.lower_bound.is_always_defined and self.upper_bound.is_always_defined
 
+    @ext.once_per_outline
     def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
         body, out = RegionSuccessor(self.region, self.inner_iter_args), RegionSuccessor(None, self.results)
         trips = self.trip_count
@@ -253,13 +267,12 @@ class AffineForOp(Yielding, Loop, ext.RegionBranchOpInterface, name="for", trait
         print_body(printer, self, self.region)
         printer.print_attribute_dict(self.discardable_attributes)
 
+    @ext.once_per_outline
     def verify_region_invariants(self) -> None:
         arguments = self.body.arguments
         if not arguments or not isinstance(arguments[0].type, IndexType):
             raise self.error("expected body to have a single index argument for the induction variable")
         bounds = {"lower": self.lower_bound, "upper": self.upper_bound}
-        for map, operands in bounds.values():
-            verify_dims_and_symbols(self, operands, map.n_dims)
         for side, (map, operands) in bounds.items():
             if not map.n_results:
                 raise self.error(f"expected {side} bound map to have at least one result")

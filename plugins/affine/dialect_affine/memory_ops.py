@@ -1,7 +1,7 @@
 """The ops that access a memref at the indices that a map gives."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from dialect_affine.bound_maps import BoundMap
 from dialect_affine.buffers import BufferOriginOpInterface, cast_source
@@ -56,7 +56,7 @@ class Subscript:
 
 
 def print_subscript(printer: ext.OpPrinter, memref: Value, bound: BoundMap) -> None:
-    printer.print(" ", memref, "[")
+    printer.write(f" {printer.name(memref)}[")
     printer.print_affine_map_of_operands(*bound)
     printer.write("]")
 
@@ -65,6 +65,9 @@ class Access(AffineOp):
     """Each op of this family has the fields `memref`, `indices` and `map`."""
 
     prints_from_signature = True
+    if TYPE_CHECKING:
+        memref: Operand[Buffer]
+        map: Attr[AffineMapAttr]
 
     @property
     def memref_position(self) -> int:
@@ -72,11 +75,11 @@ class Access(AffineOp):
 
     @property
     def memref_type(self) -> MemRefType:
-        return MemRefType(self.operands[self.memref_position].type)
+        return self.memref.type
 
     @property
     def bound_map(self) -> BoundMap:
-        return BoundMap.of(self.map.value, self.operands[self.memref_position + 1 :])  # type: ignore[attr-defined]
+        return BoundMap.of(self.map.value, self.operands[self.memref_position + 1 :])
 
     @classmethod
     def parse_type(cls, parser: ext.OpParser, state: ext.OperationState, subscript: Subscript) -> MemRefType:
@@ -89,7 +92,7 @@ class Access(AffineOp):
 
     def print_type(self, printer: ext.OpPrinter) -> None:
         printer.print_attribute_dict(self.discardable_attributes)
-        printer.print(" : ", self.memref_type)
+        printer.write(" : " + printer.text(self.memref.type))
 
 
 class Transfer(Access):
@@ -103,15 +106,14 @@ class Transfer(Access):
         """The type of an element goes without saying."""
 
     def verify_signature(self) -> None:
-        map, indices = self.bound_map
-        if map.n_results != self.memref_type.rank:
+        map = self.map.value
+        if map.n_results != self.memref.type.rank:
             raise self.error("affine map num results must equal memref rank")
-        if map.n_inputs != len(indices):
+        if map.n_inputs != len(self.operands) - self.memref_position - 1:
             raise self.error("expects as many subscripts as affine map inputs")
 
     def verify_invariants(self) -> None:
-        map, indices = self.bound_map
-        verify_dims_and_symbols(self, indices, map.n_dims)
+        verify_dims_and_symbols(self, self.operands[self.memref_position + 1 :], self.map.value.n_dims)
 
 
 class VectorTransfer(Transfer):

@@ -130,7 +130,16 @@ def scope_of(op: Operation) -> Region | None:
 
 
 def verify_dims_and_symbols(op: Operation, operands: Sequence[Value], n_dims: int) -> None:
-    scope = scope_of(op) if operands else None
+    counters: dict[Value, None] = ext.verification_memo(loop_of)
+    for operand in operands:  # tuned: most are induction variables that have been met before
+        if operand not in counters:
+            if loop_of(operand) is None or not isinstance(operand.type, IndexType):
+                break
+            counters[operand] = None
+    else:
+        if len(operands) <= n_dims:
+            return
+    scope = scope_of(op)
     if not all(is_valid_dim(operand, scope) for operand in operands[:n_dims]):
         raise op.error("operand cannot be used as a dimension id")
     if not all(is_valid_symbol(operand, scope) for operand in operands[n_dims:]):

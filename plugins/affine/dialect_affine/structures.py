@@ -23,6 +23,7 @@ class AffineYieldOp(
 
     operands_: Operands[Type]
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         parent = self.parent
         if not isinstance(parent, Structure):

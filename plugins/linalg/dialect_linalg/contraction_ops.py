@@ -20,6 +20,8 @@ from dialecta.rewrite import is_effect_free
 
 
 def _before_casts(value: Value) -> Value:
+    if not isinstance(value.owner, Operation) or len(value.owner.operands) != 1:
+        return value
     for op in producers(value, Operation, lambda op: op.operands[0]):
         if len(op.operands) != 1 or not is_effect_free(op):
             break
@@ -76,7 +78,7 @@ class _MatmulLike(_MappedContraction):
 
     @classmethod
     def default_maps(cls, context: Context) -> ArrayAttr:
-        return maps_attribute(cls.einsum.maps(context), context)
+        return context.cached((_MatmulLike, cls), lambda: maps_attribute(cls.einsum.maps(context), context))
 
     def iterators(self) -> list[IteratorType]:
         return list(self.einsum.iterators)
@@ -107,6 +109,9 @@ class _MatmulLike(_MappedContraction):
 
     def verify_definition(self) -> None:
         super().verify_definition()
+        self.context.cached((_MatmulLike, type(self), self.indexing_maps), self._verify_indexing_maps)
+
+    def _verify_indexing_maps(self) -> None:
         maps = self.maps()
         if len(maps) != 3:
             raise self.error("Indexing_map attribute must have 3 affine maps.")

@@ -145,6 +145,7 @@ class MapOp(_OpWithBody, name="map"):
                     f"to match shape of output ({numbers_text(self.init.type.shape)})"
                 )
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         arguments = self.body.arguments
         if len(arguments) != len(self.operands):
@@ -213,6 +214,7 @@ class ReduceOp(_OpWithBody, name="reduce", traits=[ext.SameVariadicOperandSize])
         if kept != init:
             raise self.error(f"init dimensions {init} doesn't match input dimensions after reduction {kept}")
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         if len(self.body.arguments) != len(self.operands):
             raise self.error("mismatching number of operands and block arguments")
@@ -233,6 +235,8 @@ def _add_copying_body(region: Region, operands: Sequence[Value], location: Locat
 
 class _Rearrangement(_DimensionOp):
     """Moves elements and computes nothing. The builder leaves the body to `build_body`."""
+
+    prints_from_signature = True
 
     result: Results[AnyTensor]  # type: ignore[assignment]
     input: Operand[TensorOrMemRef]

@@ -60,6 +60,8 @@ class SegmentedOp(StructuredOp):
 class GenericOp(SegmentedOp, name="generic"):
     """A structured op that spells out its maps, its loops and its body."""
 
+    prints_from_signature = True
+
     indexing_maps: Attr[ext.AffineMapArrayAttr]
     iterator_types: Attr[IteratorTypeArrayAttr]
     doc: Attr[StringAttr | None] = ext.attribute(default=None, kw_only=True)
@@ -74,7 +76,7 @@ class GenericOp(SegmentedOp, name="generic"):
 
     def argument_names(self, region: Region) -> Mapping[BlockArgument, str]:
         inputs, arguments = len(self.inputs), () if region.is_empty else region.entry.arguments
-        return {argument: "in" if argument.arg_number < inputs else "out" for argument in arguments}
+        return dict(zip(arguments, ["in"] * inputs + ["out"] * len(arguments), strict=False))
 
     @classmethod
     def parse_custom(cls, parser: ext.OpParser, state: ext.OperationState) -> None:

@@ -37,6 +37,7 @@ Attributes = Mapping[str, Attribute]
 class NamedOp(SegmentedOp):
     """The body is in the IR, but not in the custom syntax. The builder leaves it to `build_body`."""
 
+    prints_from_signature = True
     arity: ClassVar[int]
     """The number of inputs."""
 
@@ -86,9 +87,13 @@ class NamedOp(SegmentedOp):
                 f"[parseNamedStructuredOpRegion] ods-gen generated region expects {count} args, "
                 f"got {len(state.operands)}"
             )
-        state.regions.append(region := Region(parser.context))
-        try:
+        key = (cls, *state.attributes.items(), *[element_of(operand.type) for operand in state.operands])
+
+        def fill(region: Region) -> None:
             cls._fill(region, state.operands, state.attributes, Location.unknown(parser.context))
+
+        try:
+            state.regions.append(parser.implied_region(key, fill))
         except ValueError as error:
             raise parser.error(str(error), start) from None
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.enums import IteratorType
-from dialect_linalg.indexing import element_of, evaluate, loop_sources, shape_of
+from dialect_linalg.indexing import element_of, evaluate, loop_sources, plain_loops, shape_of
 from dialect_linalg.size_checks import size_conditions
 from dialect_linalg.values import size_of, sizes_of
 from dialect_shaping import DestinationStyleOpInterface, ReifyRankedShapedTypeOpInterface, index_value
@@ -114,18 +114,23 @@ class StructuredOp(
             raise self.error(f"expected at most {len(self.init_positions)} results, but found {len(self.results)}")
         self.verify_definition()
         maps, shapes = self.maps(), [shape_of(type) for type in types]
-        self._verify_maps(maps, shapes)
-        sizes = self.static_loop_sizes()
+        key = (StructuredOp, *maps, len(self.iterators()), *map(len, shapes))
+        sources, loops = self.context.cached(key, lambda: self._verify_maps(maps, shapes))
+        sizes = [shapes[operand][dimension] for operand, dimension in sources]
         if DYNAMIC not in sizes:
-            for position, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
-                self._verify_bounds(position, map, shape, sizes)
+            for position, shape in enumerate(shapes):
+                if [sizes[loop] for loop in loops[position]] != shape:
+                    self._verify_bounds(position, maps[position], shape, sizes)
         if types and not (self.has_pure_tensor_semantics or self.has_pure_buffer_semantics):
             raise self.error("expected to have pure tensor or buffer semantics")
 
     def verify_definition(self) -> None:
         """Checks the attributes and types that `maps` and `iterators` rely on."""
 
-    def _verify_maps(self, maps: Sequence[AffineMap], shapes: Sequence[Sequence[int]]) -> None:
+    def _verify_maps(
+        self, maps: Sequence[AffineMap], shapes: Sequence[Sequence[int]]
+    ) -> tuple[list[tuple[int, int]], list[list[int]]]:
+        """Returns the operand and dimension that give each loop its size, and the plain loops of each map."""
         if len(maps) != len(shapes):
             raise self.error(
                 f"expected the number of indexing_map ({len(maps)}) "
@@ -150,6 +155,7 @@ class StructuredOp(
                 )
         if loop_count != dim_count:
             raise self.error("expected the shape-to-loops map to be non-null")
+        return [source for _, source in sorted(loop_sources(maps).items())], [plain_loops(map) for map in maps]
 
     def _verify_bounds(self, position: int, map: AffineMap, shape: Sequence[int], sizes: Sequence[int]) -> None:
         """The first and the last iteration must stay inside the operand."""
@@ -166,6 +172,7 @@ class StructuredOp(
                     f"{'' if is_exact else 'greater than or equal to '}{needed}, but found {size}"
                 )
 
+    @ext.once_per_outline
     def verify_region_invariants(self) -> None:
         if not self.regions[0].has_one_block:
             raise self.error("expects to have 1 region with 1 block")
@@ -205,6 +212,7 @@ class YieldOp(
         printer.print_attribute_dict(self.discardable_attributes)
         printer.write(f" : {printer.list_text(values.types)}" if values else "")
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         parent = StructuredOp.of(self.parent)
         if parent is None:
@@ -231,6 +239,7 @@ class IndexOp(
     dim: Attr[Annotated[IntegerAttr, ext.scalar_attr(ext.signless(64)) & ext.at_least(0)]]
     result: Result[Annotated[IndexType, ext.index]] = ext.result(infer_type=True)
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         parent = StructuredOp.of(self.parent)
         if parent is None:

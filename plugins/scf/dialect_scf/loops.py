@@ -34,6 +34,8 @@ class ForOp(
 ):
     """Counts from a lower bound up to an upper one, and carries values from each iteration to the next."""
 
+    prints_from_signature = True
+
     lowerBound: Operand[Bound]
     upperBound: Operand[Bound]
     step: Operand[Bound]
@@ -82,6 +84,7 @@ class ForOp(
     def loop_bounds(self) -> Sequence[tuple[Value, Value, Value]]:
         return [(self.lowerBound, self.upperBound, self.step)]
 
+    @ext.once_per_outline
     def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
         return [RegionSuccessor(self.region, self.inner_iter_args), RegionSuccessor(None, self.results)]
 
@@ -96,6 +99,7 @@ class ForOp(
         if len(self.initArgs) != len(self.results):
             raise self.error("mismatch in number of loop-carried values and defined values")
 
+    @ext.once_per_outline
     def verify_invariants(self) -> None:
         arguments, inits, last = self.body.arguments, self.initArgs.types, self.body.last_op
         carried = arguments.types[1:]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dialecta._declare.hooks import once_per_outline
 from dialecta._declare.interfaces.base import OpInterface
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
@@ -29,6 +30,7 @@ class BranchOpInterface(OpInterface):
         """Where control goes if the operands have these values; None stands for an unknown one."""
         return None
 
+    @once_per_outline
     def verify_interface(self) -> None:
         op = self.this_op
         for index, block in enumerate(op._successors):

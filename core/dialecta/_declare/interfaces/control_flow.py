@@ -28,7 +28,10 @@ class RegionBranchOpInterface(OpInterface):
     """An op whose control flows into, between and out of its regions."""
 
     def successor_regions(self, source: Region | None) -> Sequence[RegionSuccessor]:
-        """Where control may go from the end of a region, or on entering the op if `source` is None."""
+        """Where control may go from the end of a region, or on entering the op if `source` is None.
+
+        With `@once_per_outline` on it, the edges are verified once for each outline.
+        """
         raise NotImplementedError
 
     def entry_successors(self, constants: Constants) -> Sequence[RegionSuccessor]:
@@ -51,6 +54,8 @@ class RegionBranchOpInterface(OpInterface):
                 for target in self.successor_regions(region):
                     if (passed := operands_leaving(end, target)) is not None:
                         self._verify_edge(end, target, passed)
+
+    verify_regions_interface._relies_on = "successor_regions"  # type: ignore[attr-defined]
 
     def _verify_edge(self, end: Operation | None, target: RegionSuccessor, passed: Sequence[Value]) -> None:
         region, inputs = target
