@@ -263,9 +263,10 @@ def _start_from_own_fills(op: StructuredOp) -> None:
 
 def tile_for_machine(root: Operation, machine: Machine) -> None:
     """Schedules each op on tensors that is not in a parallel loop already. One that cannot be tiled stays."""
-    ops = [op for op in ops_on_tensors(root) if not _is_in_parallel_loop(op) and has_plain_structure(op)]
+    generics: list[StructuredOp] = [op for op in ops_on_tensors(root) if isinstance(op, GenericOp)]
+    ops = [op for op in generics if not _is_in_parallel_loop(op) and has_plain_structure(op)]
     plans = {}
-    for op in [op for op in ops if isinstance(op, GenericOp)]:
+    for op in ops:
         if is_contraction(op):
             _lay_out_for_epilogue(op)
         nest = Nest.of_tensors(op)
