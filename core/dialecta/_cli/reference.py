@@ -14,6 +14,7 @@ from dialecta._declare.builders import parameters
 from dialecta._declare.fields import Arity, Field, Role
 from dialecta._declare.interfaces.base import OpInterface
 from dialecta._ir.context import Context
+from dialecta._ir.operation import Operation
 from dialecta._support.strings import did_you_mean
 
 _ARITIES = {Arity.ONE: "", Arity.OPTIONAL: "optional ", Arity.MANY: "variadic ", Arity.GROUPS: "groups of "}
@@ -110,6 +111,11 @@ def _parametric(sigil: str, namespace: str, kind: Any) -> Iterator[str]:
     ]
     yield from _table(("Parameter", "Kind"), rows)
     yield f"Class: {_code(kind.__name__)}"
+
+
+def operation_reference(kind: type[Operation]) -> str:
+    """The Markdown that `dialecta doc` gives for a class of ops."""
+    return "\n\n".join(_operation(kind))
 
 
 def reference_of(namespace: str) -> str:

@@ -210,6 +210,16 @@ class Context:
         """The registered op of this name."""
         return self._find_operation(operation_name)
 
+    def operation_names(self, namespace: str) -> list[str]:
+        """The full names of a dialect's ops, in order. It is loaded now, with the families that plugins add to it."""
+        dialect, prefix = self._dialect(namespace), namespace + "."
+        if dialect is None:
+            return []
+        for extended in [name for registry in self._registries for name in registry._names(EXTENSIONS)]:
+            if extended.startswith(prefix):
+                self._extend(extended)
+        return sorted({*dialect._operations, *[name for name in self._operation_classes if name.startswith(prefix)]})
+
     def enable_multithreading(self, enable: bool) -> None:
         """Whether passes may run in parallel."""
         self._multithreading = enable

@@ -1,0 +1,1 @@
+"""`dialecta lsp`: a language server for MLIR."""
