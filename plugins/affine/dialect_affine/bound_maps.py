@@ -38,6 +38,15 @@ def _size(expr: AffineExpr) -> int:
     return expr.reduce(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1)
 
 
+def is_expressible(expr: AffineExpr) -> bool:
+    """Whether it can be parsed back: no dimension is multiplied by another, and none is a divisor."""
+    return expr.is_pure_affine or all(
+        node.rhs.is_symbolic_or_constant or (isinstance(node, AffineMulExpr) and node.lhs.is_symbolic_or_constant)
+        for node in expr.walk()
+        if isinstance(node, AffineBinaryExpr) and not isinstance(node, AffineAddExpr)
+    )
+
+
 def is_small(expr: AffineExpr) -> bool:
     """Only these are simplified or made by composing: either may double an expression at each level."""
     return not isinstance(expr, AffineBinaryExpr) or _size(expr) <= _MAX_SIZE
@@ -201,7 +210,7 @@ class BoundMap(NamedTuple):
         promoted = self._moved([at for at, value in enumerate(self.dims) if is_valid_symbol(value, limit=LOOK_BACK)])
         first = promoted.map.n_dims
         demoted = promoted._moved([at for at, value in enumerate(promoted.symbols, first) if is_only_dim(value)])
-        return demoted._compacted()
+        return (demoted if all(map(is_expressible, demoted.map.results)) else promoted)._compacted()
 
     def _moved(self, positions: Sequence[int]) -> BoundMap:
         """With the operands at these positions turned from dimensions into the last symbols, or the reverse."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp
-from dialect_affine.bound_maps import BoundMap, is_small
+from dialect_affine.bound_maps import BoundMap, is_expressible, is_small
 from dialect_affine.index_ops import AffineDelinearizeIndexOp
 from dialecta.dialects import ext
 from dialecta.ir import AffineAddExpr, AffineExpr, AffineMap, Value
@@ -56,7 +56,8 @@ class _Composer:
     def _absorb(self, input: AffineExpr, definition: BoundMap) -> bool:
         (expr,) = definition.shifted_results(len(self.dims), len(self.symbols))
         results = [_replaced(result, input, expr) for result in self.results]
-        if not all(new is old or is_small(new) for new, old in zip(results, self.results, strict=True)):
+        changed = [new for new, old in zip(results, self.results, strict=True) if new is not old]
+        if not all(is_small(new) and is_expressible(new) for new in changed):
             return False
         self.results = results
         self.dims += definition.dims

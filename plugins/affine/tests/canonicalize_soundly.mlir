@@ -65,3 +65,20 @@ func.func @bound_of_the_linearization_alone(%x: index) -> (index, index) {
   %1 = affine.linearize_index [%0#0, %0#1] by (1, 4) : index
   return %0#0, %1 : index, index
 }
+
+// CHECK-LABEL: func @no_product_of_dimensions
+// CHECK: affine_map<(d0)[s0] -> (d0 * s0)>
+// CHECK: affine_map<(d0)[s0] -> (d0 * s0)>
+func.func @no_product_of_dimensions(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %n step %c1 {
+    scf.for %j = %c0 to %n step %c1 {
+      %size = affine.apply affine_map<(d0) -> (d0 ceildiv 2)>(%i)
+      %0 = affine.apply affine_map<(d0)[s0] -> (d0 * s0)>(%j)[%size]
+      %1 = affine.apply affine_map<(d0)[s0] -> (d0 * s0)>(%j)[%i]
+      "test.use"(%0, %1) : (index, index) -> ()
+    }
+  }
+  return
+}
