@@ -79,11 +79,12 @@ def require_inside(indices: Sequence[Index], sizes: Sequence[Index]) -> Conditio
 
 
 def _fits(offset: Index, size: Index, stride: Index, extent: Index) -> Value:
-    """An empty slice may start at the end."""
-    starts_inside = _compare(CmpIPredicate.ule, offset, extent)
+    """An empty slice may start past the end, as the tile of a thread without work does."""
+    is_empty = AndIOp(_compare(CmpIPredicate.eq, size, 0), _compare(CmpIPredicate.sge, offset, 0)).result
     if isinstance(stride, int) and stride == 1:
         room = SubIOp(index_value(extent), index_value(offset)).result
-        return AndIOp(starts_inside, _compare(CmpIPredicate.ule, size, room)).result
+        has_room = AndIOp(_compare(CmpIPredicate.ule, offset, extent), _compare(CmpIPredicate.ule, size, room))
+        return OrIOp(has_room, is_empty).result
     product = MulSIExtendedOp(index_value(index_sum(size, -1)), index_value(stride))
     sign = ShRSIOp(product.low, index_value(63)).result
     tests = [
@@ -93,7 +94,7 @@ def _fits(offset: Index, size: Index, stride: Index, extent: Index) -> Value:
         _compare(CmpIPredicate.ult, index_sum(offset, product.low), extent),
     ]
     is_inside = functools.reduce(lambda lhs, rhs: AndIOp(lhs, rhs).result, tests)
-    return OrIOp(is_inside, AndIOp(starts_inside, _compare(CmpIPredicate.eq, size, 0))).result
+    return OrIOp(is_inside, is_empty).result
 
 
 def require_slice_inside(slice: Slice, extents: Sequence[Index]) -> Conditions:
