@@ -41,12 +41,25 @@ define private ptr @advance(ptr %start, ptr %count.at, i64 %bytes) {
 
 define private void @copy(i64 %bytes, i64 %rank, ptr %sizes, ptr %from, ptr %from.strides, ptr %to, ptr %to.strides) {
   %is.element = icmp eq i64 %rank, 0
-  br i1 %is.element, label %element, label %rows
+  br i1 %is.element, label %element, label %dimension
 element:
   call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %bytes, i1 false)
   ret void
-rows:
+dimension:
   %size = load i64, ptr %sizes
+  %from.stride = load i64, ptr %from.strides
+  %to.stride = load i64, ptr %to.strides
+  %is.last = icmp eq i64 %rank, 1
+  %from.is.dense = icmp eq i64 %from.stride, 1
+  %to.is.dense = icmp eq i64 %to.stride, 1
+  %are.dense = and i1 %from.is.dense, %to.is.dense
+  %is.block = and i1 %is.last, %are.dense
+  br i1 %is.block, label %block, label %rows
+block:
+  %length = mul i64 %size, %bytes
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %length, i1 false)
+  ret void
+rows:
   %inner.rank = sub i64 %rank, 1
   %inner.sizes = getelementptr i64, ptr %sizes, i64 1
   %inner.from.strides = getelementptr i64, ptr %from.strides, i64 1
