@@ -177,7 +177,7 @@ def test_parameters_and_aliases():
         ("!t = !demo.box<i1, sizes = [-1]>", "a size is negative"),
         ("!t = !demo.bx", "unknown  type `bx` in dialect `demo`; did you mean 'box'?"),
         ("#a = #demo.style<access = read>", "struct is missing required parameter: colour"),
-        ("demo.everything @a() unmasked pink 2 : () -> ()", "expected Colour to be one of: red, green, dark blue"),
+        ("demo.everything @a() unmasked pink 2 : () -> ()", "red, green, dark blue"),
         ("demo.everything @a(%i) unmasked red 2 : () -> ()", "got 1 operands and 0 types"),
         ("demo.everything @a() unmasked red 2 token %t token %t : () -> ()", "clause can appear at most once"),
         ('"demo.unbox"(%i) : (i32) -> f32', "operand #0 must be BoxType, but got 'i32'"),

@@ -127,5 +127,9 @@ def source_text(case: Enum | Flags) -> str:
     return text if all(quote_if_needed(name) == name for name in names) else quote(text)
 
 
+def spellings(cls: Any) -> str:
+    return ", ".join(_cases(cls))
+
+
 def expectation(cls: Any) -> str:
-    return f"{cls._summary} to be one of: {', '.join(_cases(cls))}"
+    return f"{cls._summary} to be one of: {spellings(cls)}"

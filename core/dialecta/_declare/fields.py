@@ -11,7 +11,7 @@ from dialecta._declare import common_constraints
 from dialecta._declare.annotations import Parts, constraint_of, take_apart
 from dialecta._declare.common_constraints import scalar_attr, signless
 from dialecta._declare.constraints import Constraint, Same, Syntax, TypeFrom
-from dialecta._declare.enums import Enum, Flags, check_own_case, expectation
+from dialecta._declare.enums import Enum, Flags, check_own_case, spellings
 from dialecta._ir.ambient import DefinitionScope, thread
 from dialecta._ir.attribute_builders import REGISTERED, registered_builder
 from dialecta._ir.attributes import Attribute, FloatAttr, IntegerAttr, UnitAttr
@@ -234,7 +234,7 @@ class Field:
         self.kind = inner.core
         self.is_flag = inner.core is bool
         self.is_enum = isinstance(inner.core, type) and issubclass(inner.core, Enum | Flags)
-        self.syntax = _enum_syntax(inner.core) if self.is_enum else inner.marker(Syntax)
+        self.syntax = _enum_syntax(inner.core, self.name) if self.is_enum else inner.marker(Syntax)
         self.constraint = self._constraint(inner)
         self.same = [marker.name for marker in inner.markers if isinstance(marker, Same)]
         self.type_from = [marker for marker in inner.markers if isinstance(marker, TypeFrom)]
@@ -307,7 +307,7 @@ def _enum_constraint(cases: Any) -> Constraint:
     return Constraint(summary, is_case, type=storage.type, convert=storage.convert)
 
 
-def _enum_syntax(cases: Any) -> Syntax:
+def _enum_syntax(cases: Any, name: str) -> Syntax:
     def parse(parser: Any) -> Attribute | None:
         case = cases.parse_optional(parser)
         return None if case is None else IntegerAttr.get(IntegerType.get_signless(cases._width, parser.context), case)
@@ -315,7 +315,8 @@ def _enum_syntax(cases: Any) -> Syntax:
     def write(printer: Any, attribute: IntegerAttr) -> None:
         printer.write(quote_if_needed(str(cases(attribute.unsigned))))
 
-    return Syntax(parse, write, expectation(cases))
+    expected = f"string or keyword containing one of the following enum values for attribute '{name}'"
+    return Syntax(parse, write, f"{expected} [{spellings(cases)}]")
 
 
 def of_role(fields: Sequence[Field], role: Role) -> list[Field]:

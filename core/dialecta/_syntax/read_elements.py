@@ -137,8 +137,9 @@ class _Literal:
         per_element = 2 if isinstance(shaped._element_type, ComplexType) else 1
         expected = per_element * (shaped.num_elements if self.shape else 1)
         if elements and len(elements) != expected:
+            type = shaped if self.shape else shaped._element_type
             raise parser._error(
-                f"parsed {len(elements)} elements, but type ('{shaped}') expected {expected} elements", position
+                f"parsed {len(elements)} elements, but type ('{type}') expected {expected} elements", position
             )
         if len(elements) * (scalar.width // 8) > max(MAX_SPELLED_OUT, 16 * len(parser._text)):
             raise parser._error(f"the elements would take more than the limit of {MAX_SPELLED_OUT} bytes", position)

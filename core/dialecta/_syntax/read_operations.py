@@ -20,6 +20,7 @@ from dialecta._support.diagnostics import DiagnosticError
 from dialecta._support.integers import to_decimal
 from dialecta._support.strings import suggestion
 from dialecta._syntax.read_dialect_symbols import no_plugin_note
+from dialecta._syntax.read_types import is_integer_type
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
 from dialecta._syntax.scopes import Argument, UnresolvedOperand
 
@@ -202,6 +203,8 @@ def _custom(parser: OpParser, state: OperationState) -> type[Operation]:
     name = spelling if "." in spelling else f"{parser._default_dialect}.{spelling}"
     kind: Any = parser.context._find_operation(name)
     if kind is None:
+        if is_integer_type(spelling):
+            raise parser._error("expected operation name in quotes", state.position)
         raise _unknown_operation(parser, spelling, name, state.position)
     outer = parser._default_dialect, parser._error_prefix
     parser._default_dialect, parser._error_prefix = kind.default_dialect, f"custom op '{name}' "

@@ -49,6 +49,10 @@ def starts_type(parser: AttributeParser) -> bool:
     return keyword in _SINGLETONS or keyword in _CONTAINERS or _integer_type(keyword, 0) is not None
 
 
+def is_integer_type(keyword: str) -> bool:
+    return (match := _integer_type(keyword, 0)) is not None and match.end() == len(keyword)
+
+
 def read_type(parser: AttributeParser) -> Type:
     if match := _integer_type(parser._text, parser.position):
         if len(match[2]) > 20 or int(match[2]) > MAX_INTEGER_WIDTH:

@@ -52,7 +52,16 @@ def width(of: Value | Type) -> int:
     return bits
 
 
-class CastOp(ext.Operation, ext.CastOpInterface, dialect=Arith, traits=[ext.Pure], format=f"$in {_TYPES}"):
+class _SameTensorDimensions(ext.OpTrait):
+    def verify_signature(self, op: Any) -> None:
+        shapes = [t.shape if isinstance(t, TensorType) and t.has_rank else [] for t in (op.in_.type, op.out.type)]
+        if shapes[0] != shapes[1]:
+            raise op.error("failed to verify that input and output have the same tensor dimensions")
+
+
+class CastOp(
+    ext.Operation, ext.CastOpInterface, dialect=Arith, traits=[ext.Pure, _SameTensorDimensions], format=f"$in {_TYPES}"
+):
     """A subclass gives `convert` for constants. `growth` is 1 if the result must be wider, and -1 if narrower."""
 
     out: Result[Type]
@@ -68,11 +77,6 @@ class CastOp(ext.Operation, ext.CastOpInterface, dialect=Arith, traits=[ext.Pure
                 return False
         is_resized = not cls.growth or (width(target) - width(source)) * cls.growth > 0
         return is_resized and shapes_are_compatible([source, target])
-
-    def verify_signature(self) -> None:
-        shapes = [t.shape if isinstance(t, TensorType) and t.has_rank else [] for t in (self.in_.type, self.out.type)]
-        if shapes[0] != shapes[1]:
-            raise self.error("failed to verify that input and output have the same tensor dimensions")
 
     def convert(self, constant: Any) -> int | None:
         return None

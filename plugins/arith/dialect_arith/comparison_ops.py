@@ -121,7 +121,19 @@ class CmpFOp(
 Selected = Annotated[Type, Same("T")]
 
 
-class SelectOp(ArithOp, name="select", traits=[AlwaysSpeculatable]):
+class _MaskFitsResult(ext.OpTrait):
+    def verify_signature(self, op: ext.Operation) -> None:
+        mask, type = op.operands[0].type, op.results[0].type
+        if isinstance(mask, ShapedType):
+            if not isinstance(type, TensorType | VectorType) or mask is not ext.with_i1_elements(type):
+                raise op.error("failed to verify that condition is signless i1 or has matching shape")
+
+
+class _Selection(ext.Operation, traits=[_MaskFitsResult]):
+    """As a later base than `ArithOp`, it has the mask checked before the shapes that any element-wise op needs."""
+
+
+class SelectOp(ArithOp, _Selection, name="select", traits=[AlwaysSpeculatable]):
     """One of two values, by a condition or elementwise by a mask."""
 
     condition: Operand[Annotated[Type, ext.bool_like]]
@@ -146,12 +158,6 @@ class SelectOp(ArithOp, name="select", traits=[AlwaysSpeculatable]):
         printer.print_attribute_dict(self.discardable_attributes)
         mask = self.condition.type
         printer.write(" : " + printer.list_text([mask, self.result.type][not isinstance(mask, ShapedType) :]))
-
-    def verify_signature(self) -> None:
-        mask, type = self.condition.type, self.result.type
-        if isinstance(mask, ShapedType):
-            if not isinstance(type, TensorType | VectorType) or mask is not ext.with_i1_elements(type):
-                raise self.error("failed to verify that condition is signless i1 or has matching shape")
 
     def fold(self) -> Folded:
         condition, x, y = self.condition, self.true_value, self.false_value

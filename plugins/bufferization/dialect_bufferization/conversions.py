@@ -15,9 +15,13 @@ class _Conversion(ext.Operation, dialect=Bufferization):
     def verify_signature(self) -> None:
         first, second = [ShapedType(value.type) for value in (self.operands[0], self.results[0])]
         if first.has_rank != second.has_rank or (first.has_rank and first.shape != second.shape):
-            raise self.error("shapes do not match", prefix=False)
+            self._refuse("shapes do not match")
         if first.element_type != second.element_type:
-            raise self.error("element types do not match", prefix=False)
+            self._refuse("element types do not match")
+
+    def _refuse(self, reason: str) -> None:
+        self.context.emit(self.error(reason, prefix=False).diagnostic, self)
+        raise self.error("failed to verify that specified tensor and buffer types match")
 
 
 class ToTensorOp(

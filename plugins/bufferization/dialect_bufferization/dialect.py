@@ -33,7 +33,7 @@ class Bufferization(ext.Dialect, name="bufferization"):
     def verify_attribute(cls, op: ir.Operation, name: str, value: Attribute) -> None:
         if name != "bufferization.manual_deallocation":
             problem = "not supported as an op attribute by the bufferization dialect"
-            raise op.error(f"attribute '{name}' {problem}", prefix=False)
+            raise op.error(f"attribute '\"{name}\"' {problem}", prefix=False)
         if not has_effect(op, ext.EffectKind.ALLOCATE, ext.EffectKind.FREE):
             raise op.error(
                 f"attribute '{name}' can be used only on ops that have an allocation and/or free side effect"

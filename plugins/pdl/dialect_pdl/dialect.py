@@ -62,7 +62,9 @@ class RangeType(PDLType, name="range"):
         parser.expect("<")
         start, mnemonic = parser.position, parser.parse_keyword()
         if mnemonic == cls.mnemonic:
-            raise parser.error("element of pdl.range cannot be another range", start)
+            parser.expect("<")  # not parsed as a type, since ranges of ranges may nest without end
+            inner = f"!pdl.range<{parser.parse_keyword()}>"
+            raise parser.error(f"element of pdl.range cannot be another range, but got'{inner}'", start)
         if mnemonic not in _ELEMENTS:
             raise parser.error(f"invalid 'pdl' type: `{mnemonic}'", start)
         parser.expect(">")

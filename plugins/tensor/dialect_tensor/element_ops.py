@@ -123,15 +123,10 @@ class CoordinateOp(TensorOp, traits=[Pure]):
         """The coordinates may be out of bounds."""
         return False
 
-    def verify_slices(
-        self,
-        dims: Sequence[int],
-        whole: RankedTensorType,
-        indices: RankedTensorType,
-        slices: Type,
-        nouns: Sequence[str],
+    def verify_dims(
+        self, dims: Sequence[int], whole: RankedTensorType, indices: RankedTensorType, nouns: Sequence[str]
     ) -> None:
-        """`nouns` are what errors call the op, `whole` and `slices`."""
+        """`nouns` are what errors call the op, `whole` and the slices."""
         field, subject = f"{nouns[0]}_dims", nouns[1]
         if not dims:
             raise self.error(f"{field} must be non-empty")
@@ -146,6 +141,15 @@ class CoordinateOp(TensorOp, traits=[Pure]):
                 )
         if list(dims) != sorted(set(dims)):
             raise self.error(f"{field} values must be strictly increasing")
+
+    def verify_slices(
+        self,
+        dims: Sequence[int],
+        whole: RankedTensorType,
+        indices: RankedTensorType,
+        slices: Type,
+        nouns: Sequence[str],
+    ) -> None:
         batch, sizes = indices.shape[:-1], list(enumerate(whole.shape))
         full = with_shape(whole, batch + [1 if dim in dims else size for dim, size in sizes])
         reduced = with_shape(whole, batch + [size for dim, size in sizes if dim not in dims])
@@ -174,6 +178,7 @@ class GatherOp(
 
     def verify_signature(self) -> None:
         nouns = ("gather", "source", "result")
+        self.verify_dims(self.gather_dims.values, self.source.type, self.indices.type, nouns)
         self.verify_slices(self.gather_dims.values, self.source.type, self.indices.type, self.result.type, nouns)
 
     def fold(self) -> Folded:
@@ -200,6 +205,7 @@ class ScatterOp(
 
     def verify_signature(self) -> None:
         nouns = ("scatter", "dest", "source")
-        self.verify_slices(self.scatter_dims.values, self.dest.type, self.indices.type, self.source.type, nouns)
+        self.verify_dims(self.scatter_dims.values, self.dest.type, self.indices.type, nouns)
         if not self.unique:
             raise self.error("requires 'unique' attribute to be set")
+        self.verify_slices(self.scatter_dims.values, self.dest.type, self.indices.type, self.source.type, nouns)

@@ -38,6 +38,8 @@ class NamedSequenceOp(
 ):
     """A sequence that can be included from others, or be the entry point of a script."""
 
+    allows_public_declaration = True
+
     sym_name: Attr[ext.SymbolNameAttr]
     function_type: Attr[Annotated[TypeAttr, _function_type]]
     sym_visibility: Attr[StringAttr | None] = ext.attribute(default=None)

@@ -74,6 +74,7 @@ _double = TypeFrom("lhs", _doubled, "type of 'result' is double the width of the
 _half = TypeFrom(
     "source", _halved, "the trailing dimension of the results is half the width of source trailing dimension"
 )
+_same_half = TypeFrom("res1", lambda type: type, "all of {res1, res2} have same type")
 
 
 class InterleaveOp(
@@ -92,8 +93,8 @@ class DeinterleaveOp(
     """The even and the odd elements along the last dimension."""
 
     source: Operand[NonZeroRankVector]
-    res1: Result[Annotated[NonZeroRankVector, Same("T"), _half]] = ext.result(infer_type=True)
-    res2: Result[Annotated[NonZeroRankVector, Same("T")]] = ext.result(infer_type=True)
+    res1: Result[Annotated[NonZeroRankVector, _half]] = ext.result(infer_type=True)
+    res2: Result[Annotated[NonZeroRankVector, _same_half]] = ext.result(infer_type=True)
 
     def verify_signature(self) -> None:
         if self.source.type.shape[-1] % 2:

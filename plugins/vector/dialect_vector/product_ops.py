@@ -101,6 +101,8 @@ class ContractionOp(VectorOp, MaskableOpInterface, name="contract", traits=[Pure
         start = parser.position
         leading = dict(parser.parse_attribute_of(DictAttr).items())
         operands = parser.parse_list(parser.parse_operand)
+        if len(operands) == 4:
+            raise parser.error("expected zero or exactly 2 vector mask operands", state.position)
         if len(operands) != 3:
             raise parser.wrong_token("expected ','" if len(operands) < 3 else "expected three operands")
         state.attributes.update({**parser.parse_attribute_dict(), **leading})

@@ -216,9 +216,9 @@ def _parse_rest(
     if len(types) != 2:
         raise parser.error("requires two types", start)
     base, vector = types if is_read else reversed(types)
-    if not isinstance(base, MemRefType | RankedTensorType):
+    if not isinstance(base, MemRefType | RankedTensorType) and (is_read or isinstance(vector, VectorType)):
         raise parser.error("requires memref or ranked tensor type", start)
-    if not isinstance(vector, VectorType):
+    if not isinstance(vector, VectorType) or not isinstance(base, ShapedType):
         raise parser.error("requires vector type", start)
     if "permutation_map" not in attributes:
         attributes["permutation_map"] = AffineMapAttr.get(parser.checked(start, default_permutation_map, base, vector))
@@ -336,7 +336,7 @@ class TransferWriteOp(TransferOp, name="transfer_write"):
 
     def verify_signature(self) -> None:
         self._verify_index_count()
-        if any(isinstance(result, AffineConstantExpr) for result in self.permutation_map.value.results):
+        if any(isinstance(x, AffineConstantExpr) and not x.value for x in self.permutation_map.value.results):
             raise self.error("should not have broadcast dimensions")
         self._verify_transfer()
         self._verify_permutation()
