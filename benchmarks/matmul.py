@@ -1,103 +1,93 @@
-"""Prints the time of a tiled matmul that Dialecta compiles, over that of `mlir-runner-22 -O3` on the same schedule.
+"""Prints the speed of examples/matmul.py beside NumPy's, or with `--steps` the gain of each step of its script.
 
-Both sides run the same program, which times itself with C's `clock`, so compiling is not counted.
+Each figure is that of the fastest call. The two sides take turns, with a pause in which the other's threads go idle.
 """
 
 import argparse
-import shutil
-import subprocess
-import sys
+import functools
+import runpy
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_info, threadpool_limits  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
 from dialecta.execution_engine import compile_module
-from dialecta.ir import Context, Module
 from dialecta.passmanager import PassManager
 
-PROGRAM = """
-!matrix = memref<SIZExSIZExf32>
-module attributes {transform.with_named_sequence} {
-  func.func private @clock() -> i64
+scheduled = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "matmul.py"))["scheduled"]
 
-  func.func @matmul(%a: !matrix, %b: !matrix, %c: !matrix) attributes {no_inline} {
-    linalg.matmul ins(%a, %b : !matrix, !matrix) outs(%c : !matrix)
-    return
-  }
-
-  // The shortest of ten runs in microseconds, or -1 if the product is wrong.
-  func.func @main() -> i64 {
-    %a = memref.alloc() {alignment = 64} : !matrix
-    %b = memref.alloc() {alignment = 64} : !matrix
-    %c = memref.alloc() {alignment = 64} : !matrix
-    %zero = arith.constant 0.0 : f32
-    %one = arith.constant 1.0 : f32
-    linalg.fill ins(%one : f32) outs(%a : !matrix)
-    linalg.fill ins(%one : f32) outs(%b : !matrix)
-    %c0 = arith.constant 0 : index
-    %c1 = arith.constant 1 : index
-    %runs = arith.constant 10 : index
-    %none = arith.constant -1 : i64
-    %shortest = scf.for %run = %c0 to %runs step %c1 iter_args(%best = %none) -> i64 {
-      linalg.fill ins(%zero : f32) outs(%c : !matrix)
-      %start = func.call @clock() : () -> i64
-      func.call @matmul(%a, %b, %c) : (!matrix, !matrix, !matrix) -> ()
-      %end = func.call @clock() : () -> i64
-      %time = arith.subi %end, %start : i64
-      %better = arith.minui %best, %time : i64
-      scf.yield %better : i64
-    }
-    %found = memref.load %c[%c1, %c1] : !matrix
-    %expected = arith.constant SIZE.0 : f32
-    %is_right = arith.cmpf oeq, %found, %expected : f32
-    %result = arith.select %is_right, %shortest, %none : i64
-    return %result : i64
-  }
-
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
-    %tile, %loops:3 = transform.structured.tile_using_for %op tile_sizes [4, 64, 1]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
-    transform.yield
-  }
+SIZES, STEP_SIZE = (512, 1000, 1024), 1024
+ROUNDS, TURN, PAUSE = 4, 0.25, 0.2  # seconds
+STEPS = {
+    "Three loops": ((), 1),
+    "`@tile`": (("tile",), 1),
+    "`@vectorize`": (("tile", "vectorize"), 1),
+    "`@hoist`": (("tile", "vectorize", "hoist"), 1),
+    "`@pack`": (("tile", "pack", "vectorize", "hoist"), 1),
+    "Two threads": (("tile", "pack", "vectorize", "hoist"), 2),
 }
-"""
-UPSTREAM_LOWERING = """
-    --transform-interpreter --convert-linalg-to-loops --expand-strided-metadata --lower-affine
-    --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
-""".split()
-ROUNDS = 5
+# What a script leaves of linalg becomes plain loops, so that the automatic schedule has no share in a figure.
+TO_LOOPS = """builtin.module(
+    one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map},
+    canonicalize, cse, canonicalize, convert-linalg-to-loops)"""
 
 
-def output_of(command: list[str], text: str) -> str:
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+def products(size: int, threads: int, *steps: Sequence[str]) -> list[Callable[[], Any]]:
+    """Ours, which is checked, and NumPy's."""
+    module = scheduled(size, size, size, *steps)
+    if any(op.OPERATION_NAME.startswith("linalg.") for op in module.operation.walk()):
+        PassManager.parse(TO_LOOPS, module.context).run(module.operation)
+    a, b = np.random.default_rng(0).random((2, size, size), dtype=np.float32)
+    ours = functools.partial(compile_module(module, threads=threads).matmul, a, b)
+    np.testing.assert_allclose(ours(), a @ b, rtol=1e-3)
+    return [ours, functools.partial(np.matmul, a, b)]
 
 
-def without_script(text: str) -> str:
-    """`mlir-runner` does not know the transform dialect, and the script is the last op of the module."""
-    return (
-        text[: text.index("  transform.named_sequence")].replace("attributes {transform.with_named_sequence}", "") + "}"
-    )
+def turn(product: Callable[[], Any], clock: Callable[[], float]) -> Iterator[float]:
+    time.sleep(PAUSE)
+    end = time.perf_counter() + TURN
+    while time.perf_counter() < end:
+        start = clock()
+        product()
+        yield clock() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=512, help="of each side of the matrices (default: 512)")
-    size = parser.parse_args().size
-    for tool in ("mlir-opt-22", "mlir-runner-22"):
-        if shutil.which(tool) is None:
-            sys.exit(f"{tool} is not installed")
-    source = PROGRAM.replace("SIZE", str(size))
-    lowered = without_script(output_of(["mlir-opt-22", *UPSTREAM_LOWERING], source))
-    with Context():
-        module = Module.parse(source)
-        PassManager.parse("builtin.module(transform-interpreter)").run(module.operation)
-        compiled = compile_module(module, opt_level=3)
+def speeds(size: int, threads: int, *steps: Sequence[str]) -> list[float]:
+    """Ours and NumPy's, in GFLOP/s."""
+    clock = time.thread_time if threads == 1 else time.perf_counter  # other programs disturb the first less
+    with threadpool_limits(threads):
+        pair = products(size, threads, *steps)
+        rounds = [[min(turn(product, clock)) for product in pair] for _ in range(ROUNDS)]
+    return [2 * size**3 / min(times) / 1e9 for times in zip(*rounds, strict=True)]
 
-    runner = ["mlir-runner-22", "-O3", "--entry-point-result=i64"]
-    rounds = [(compiled.main(), int(output_of(runner, lowered))) for _ in range(ROUNDS)]
-    ours, theirs = (min(times) / 1000 for times in zip(*rounds, strict=True))
-    if min(ours, theirs) <= 0:
-        sys.exit("a product was wrong, or too quick to time")
-    print(f"matmul {size}x{size}: {ours / theirs:.2f} times mlir-runner-22 -O3 ({ours:.1f} ms, {theirs:.1f} ms)")
+
+def print_steps() -> None:
+    print("| Step | GFLOP/s | Gain | Share of NumPy's speed |\n| --- | --- | --- | --- |")
+    before = None
+    for title, (steps, threads) in STEPS.items():
+        ours, theirs = speeds(STEP_SIZE, threads, steps)
+        print(f"| {title} | {ours:.1f} | {f'{ours / before:.1f}×' if before else ''} | {ours / theirs:.2f} |")
+        before = ours
+
+
+def print_sizes(thread_counts: Sequence[int]) -> None:
+    kernels = {f"{library['internal_api']}, {library.get('architecture')}" for library in threadpool_info()}
+    print(f"| Size | Threads | GFLOP/s | NumPy ({'; '.join(kernels)}) | Share |\n| --- | --- | --- | --- | --- |")
+    for threads in thread_counts:
+        for size in SIZES:
+            ours, theirs = speeds(size, threads)
+            print(f"| {size:,} | {threads} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", action="store_true")
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    options = parser.parse_args()
+    if options.steps:
+        print_steps()
+    else:
+        print_sizes(options.threads)

@@ -114,6 +114,10 @@ def _script(name: str) -> Callable[[Path, argparse.Namespace], str]:
     return run
 
 
+def _table_of(name: str, *arguments: str) -> Callable[[Path, argparse.Namespace], str]:
+    return lambda *_: subprocess.check_output([sys.executable, HERE / f"{name}.py", *arguments], text=True)
+
+
 SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
     "workloads": workloads,
     "speed": speed,
@@ -122,7 +126,8 @@ SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
     "parallel": parallel,
     "models": models,
     "pdl": _script("pdl"),
-    "matmul": _script("matmul"),
+    "matmul": _table_of("matmul"),
+    "steps": _table_of("matmul", "--steps"),
     "weights": _script("weights"),
 }
 
@@ -132,7 +137,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)}; by default all")
     parser.add_argument("--ops", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--write", type=Path, metavar="FOLDER", help="the folder of performance.md")
+    parser.add_argument("--write", type=Path, metavar="FOLDER", help="the folder of the manual")
     options = parser.parse_args()
     for name in set(options.sections) - SECTIONS.keys():
         parser.error(f"there is no section '{name}'")
@@ -141,7 +146,7 @@ def main() -> None:
             text = SECTIONS[name](Path(folder), options)
         print(text, flush=True)
         if options.write:
-            page = options.write / "performance.md"
+            page = options.write / ("transform.md" if name == "steps" else "performance.md")
             before, _, after = re.split(
                 f"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", page.read_text(), maxsplit=1
             )

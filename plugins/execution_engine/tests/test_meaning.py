@@ -236,7 +236,7 @@ def test_improved_complex_division_does_not_overflow():
 
 
 def test_matmul_example(capsys):
-    runpy.run_path(str(Path(__file__).parents[3] / "examples" / "matmul.py"))
+    runpy.run_path(str(Path(__file__).parents[3] / "examples" / "matmul.py"), run_name="__main__")
     assert "agrees with NumPy" in capsys.readouterr().out
 
 
