@@ -41,7 +41,7 @@ CASES = {
     "%0 = memref.atomic_rmw addi %x, %m[%i, %j] : (i32, !m) -> i32": element,
     "%0 = memref.dim %m, %i : !m": lambda i, j: 0 <= i < 2,
     "%0 = memref.subview %m[%i, 0] [%j, 4] [1, 1] : !m to memref<?x4xi32, strided<[4, 1], offset: ?>>": (
-        lambda i, j: i >= 0 and j >= 0 and i + j <= ROWS
+        lambda i, j: i >= 0 and j >= 0 and (j == 0 or i + j <= ROWS)
     ),
     "%0 = memref.subview %m[1, 0] [%i, 4] [%j, 1] : !m to memref<?x4xi32, strided<[?, 1], offset: 4>>": strided,
     "%0 = memref.reinterpret_cast %m to offset: [%i], sizes: [2, 2], strides: [%j, 1] "
