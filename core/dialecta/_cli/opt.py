@@ -122,6 +122,7 @@ class Opt:
         arguments, context, text = self._arguments, self._new_context(), None
         expects = arguments["verify-diagnostics"]
         context.allow_unregistered_dialects |= arguments["allow-unregistered-dialect"]
+        context.keep_names |= arguments["mlir-keep-names"]
         context.print_op_on_diagnostic = arguments["mlir-print-op-on-diagnostic"] and not expects
         if arguments["mlir-disable-threading"]:
             context.enable_multithreading(False)

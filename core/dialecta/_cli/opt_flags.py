@@ -46,6 +46,7 @@ FLAGS = [
     Flag("mlir-print-skip-regions", "Print {...} for regions"),
     Flag("mlir-print-value-users", "Print the users of each value in a comment"),
     Flag("mlir-print-unique-ssa-ids", "Give no two values the same name"),
+    Flag("mlir-keep-names", "Print values and blocks under their names in the input"),
     Flag("mlir-use-nameloc-as-prefix", "Name values after their name locations"),
     Flag("mlir-elide-elementsattrs-if-larger", "Elide elements attributes with more elements", None, "count", natural),
     Flag("mlir-elide-resource-strings-if-larger", "Leave out resources with longer text", None, "count", natural),

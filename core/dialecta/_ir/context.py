@@ -105,6 +105,7 @@ class Context:
 
         Each step can be pickled, compares equal to its copies, and adds itself to that context's list.
         """
+        self._kept_names: dict[Any, str] | None = None  # of values and blocks, with their signs
         self._casters = casters
         self._multithreading = True
         self._registries = [defaults.registry]
@@ -153,6 +154,18 @@ class Context:
         return Dialects(self)
 
     d = dialects
+
+    @property
+    def keep_names(self) -> bool:
+        """Whether values and blocks are printed under the names in their source. Set it before parsing.
+
+        The context holds on to what it has parsed meanwhile, until this is turned off.
+        """
+        return self._kept_names is not None
+
+    @keep_names.setter
+    def keep_names(self, keep: bool) -> None:
+        self._kept_names = (self._kept_names or {}) if keep else None
 
     @property
     def loaded_dialects(self) -> list[str]:

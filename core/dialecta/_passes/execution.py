@@ -223,6 +223,7 @@ class Run:
         is_wanted = self._context._multithreading and (self._executor is not None or self._settings.jobs > 1)
         is_worker = thread.ambient.held_diagnostics is not None
         is_watched = thread.ambient.listener is not None or any(w.needs_serial_order for w in self._watchers)
+        is_watched |= self._context.keep_names  # a worker process would send back new values
         return is_wanted and not (is_worker or is_watched) and all(op._is_isolated for op in targets)
 
     def _in_parallel(

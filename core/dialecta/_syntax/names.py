@@ -14,6 +14,7 @@ from dialecta._ir.region import Region
 from dialecta._ir.signature import Signature, signature_of
 from dialecta._ir.values import Value
 from dialecta._support.strings import to_bytes
+from dialecta._syntax.kept_names import NameKeeper
 from dialecta._syntax.options import PrintOptions
 
 UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
@@ -50,6 +51,7 @@ class Names:
         self._taken: dict[str, None] = {}  # innermost last
         self._constant_names: dict[Signature, str | None] = {}
         is_unique = options.print_generic_op_form or options.print_unique_ssa_ids
+        kept = root._attrs.context._kept_names
 
         self._name_results(root)
         pending = [(region, (0, 0, 0, len(self._taken))) for region in root._regions]
@@ -60,11 +62,14 @@ class Names:
             while len(self._taken) > taken:
                 self._taken.popitem()
             holders = self._name_region(region)
-            if holders and is_shown is not None and not is_unique:
+            if holders and is_shown is not None and not is_unique and kept is None:
                 holders = [op for op in holders if is_shown(op)]
             if holders:
                 counters = self._next_value, self._next_argument, self._next_conflict, len(self._taken)
                 pending += [(inner, counters) for op in holders for inner in op._regions]
+        if kept is not None:
+            is_generic, never_reuses = options.print_generic_op_form, options.print_unique_ssa_ids
+            NameKeeper(self, kept, is_generic=is_generic, never_reuses=never_reuses).rename(root)
 
     def _unique(self, name: str) -> str:
         """`name` is sanitized."""

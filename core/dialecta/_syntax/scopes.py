@@ -10,6 +10,7 @@ from dialecta._ir.locations import Location
 from dialecta._ir.types import Type
 from dialecta._ir.uses import replace_uses
 from dialecta._ir.values import Value, placeholder
+from dialecta._syntax.kept_names import NameRecorder
 from dialecta._syntax.scanner import Scanner
 
 
@@ -37,7 +38,9 @@ class ValueNames:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        self.defined: dict[str, Value] = {}  # innermost last, so that leaving a region pops
+        kept = scanner.context._kept_names
+        # Innermost last, so that leaving a region pops.
+        self.defined: dict[str, Value] = {} if kept is None else NameRecorder(kept)
         self.awaited: dict[str, tuple[Value, int]] = {}  # placeholders for uses that came first
 
     def resolve(self, operand: UnresolvedOperand, type: Type) -> Value:
@@ -94,7 +97,8 @@ class BlockNames:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        self._blocks: dict[str, Block] = {}
+        kept = scanner.context._kept_names
+        self._blocks: dict[str, Block] = {} if kept is None else NameRecorder(kept)
         self._awaited: dict[str, int] = {}
 
     def get(self, name: str) -> Block | None:
