@@ -94,8 +94,8 @@ def test_the_report_in_a_browser(opt, tmp_path):
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "report.html").as_uri())
         assert (page.title(), len(requests), page.locator("img, script").count()) == ("Passes on <stdin>", 1, 0)
-        assert MARKUP in page.locator("del", has_text="arith.muli").first.inner_text()
-        assert re.search(r"canonicalize\s+[\d.]+ ms\s+1 of 2\s+add_constant_to_sum × 1", page.inner_text("table"))
+        assert MARKUP in page.locator("pre > span", has_text="arith.muli").first.inner_text()
+        assert re.search(r"canonicalize\s+[\d.]+ ms\s+2\s+1\s+0\s+add_constant_to_sum × 1", page.inner_text("table"))
 
 
 def test_the_op_graph_is_graphviz_and_keeps_text_as_text(opt):

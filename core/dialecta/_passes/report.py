@@ -11,17 +11,17 @@ from collections.abc import Iterator
 from dialecta._ir.ambient import thread
 from dialecta._ir.edit import symbol_name
 from dialecta._ir.operation import Operation
+from dialecta._passes.changes import Baseline
 from dialecta._passes.instrumentation import PassInstrumentation
-from dialecta._passes.ir_printing import standalone_text
 from dialecta._passes.passes import Pass
 from dialecta._support.highlight import highlighted
-from dialecta._syntax.options import PrintOptions
 
-_OPTIONS = PrintOptions(large_elements_limit=64, large_resource_limit=256)
+_FATES = ("added", "removed", "changed")
 _LONGEST_DIFF = 3000  # lines of each side; comparing more takes too long, and nobody reads it
 _STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 76em; padding: 0 1em; color: #1f2328 }
 table { border-collapse: collapse } td, th { padding: .25em 1.2em .25em 0; text-align: left; vertical-align: top }
+td:not(:last-child), th { white-space: nowrap }
 tr + tr { border-top: 1px solid #d8dee4 } h2 { margin: 1.6em 0 .2em } summary { cursor: pointer; margin: .3em 0 }
 pre { background: #f6f8fa; margin: 0; overflow-x: auto; padding: .6em 0; font-size: 13px }
 pre > * { display: block; min-width: max-content; padding: 0 .8em; text-decoration: none }
@@ -32,7 +32,8 @@ ins { background: #dafbe1 } del { background: #ffebe9 } i, .quiet { color: #6e77
 class _Record:
     def __init__(self, pass_: Pass) -> None:
         self.title, self.text = pass_.name, str(pass_)
-        self.seconds, self.runs, self.has_failed = 0.0, 0, False
+        self.seconds, self.has_failed = 0.0, False
+        self.ops: Counter[str] = Counter()
         self.patterns: Counter[str] = Counter()
         self.changes: list[tuple[str, str]] = []
 
@@ -48,7 +49,7 @@ class Report(PassInstrumentation):
     def before_pass(self, pass_: Pass, op: Operation) -> None:
         self._depth += 1
         if self._depth == 1:
-            self._before = standalone_text(op, _OPTIONS)
+            self._before = Baseline(op)
             thread.ambient.applied_patterns = self._records.setdefault(pass_, _Record(pass_)).patterns
             self._start = time.perf_counter()
 
@@ -58,12 +59,12 @@ class Report(PassInstrumentation):
             return
         record, thread.ambient.applied_patterns = self._records[pass_], None
         record.seconds += time.perf_counter() - self._start
-        record.runs += 1
-        if (after := standalone_text(op, _OPTIONS)) != self._before:
-            name = symbol_name(op)
-            record.changes.append(
-                (op.OPERATION_NAME + (f" @{name}" if name else ""), "".join(_diff(self._before, after)))
-            )
+        after, ops = self._before.compare()
+        if after != self._before.text:
+            name, counts = symbol_name(op), ", ".join([f"{ops[fate]} {fate}" for fate in _FATES if ops[fate]])
+            subject = op.OPERATION_NAME + (f" @{name}" if name else "") + (f": {counts}" if counts else "")
+            record.changes.append((subject, "".join(_diff(self._before.text, after))))
+            record.ops += ops
 
     def after_pass_failed(self, pass_: Pass, op: Operation) -> None:
         if self._depth == 1:
@@ -81,7 +82,7 @@ class Report(PassInstrumentation):
             cells = (
                 f'<a href="#pass-{number}">{name}</a>',
                 f"{record.seconds * 1000:.1f} ms",
-                f"{len(record.changes)} of {record.runs}",
+                *[str(record.ops[fate]) for fate in _FATES],
                 patterns,
             )
             rows.append(f"<tr><td>{number}" + "".join([f"<td>{cell}" for cell in cells]))
@@ -99,7 +100,8 @@ class Report(PassInstrumentation):
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
             f'<meta name="viewport" content="width=device-width">'
             f"<title>Passes on {title}</title><style>{_STYLE}</style>\n"
-            f"<h1>Passes on {title}</h1><table><tr><th>#<th>Pass<th>Time<th>Ops changed<th>Patterns applied\n"
+            f"<h1>Passes on {title}</h1><table><tr><th>#<th>Pass<th>Time"
+            "<th>Ops added<th>Removed<th>Changed<th>Patterns applied\n"
             + "\n".join([*rows, "</table>", *sections, "</html>\n"])
         )
 
