@@ -47,17 +47,23 @@ def _after(text: str, *flags: str) -> str:
     return subprocess.run([THEIRS, *flags], input=text, text=True, stdout=subprocess.PIPE, check=True).stdout
 
 
-def _realistic_jobs(ops: int) -> Iterator[tuple[str, str, str, Sequence[str]]]:
-    """An input's name, the work, the input and the flags. Lowering multiplies ops, so it starts from fewer."""
-    to_branches = ("--lower-affine", "--convert-scf-to-cf")
-    to_llvm = ("--convert-to-llvm", "--reconcile-unrealized-casts")
-    inputs = {
+_TO_BRANCHES = ("--lower-affine", "--convert-scf-to-cf")
+_TO_LLVM = ("--convert-to-llvm", "--reconcile-unrealized-casts")
+
+
+def realistic_inputs(ops: int) -> dict[str, str]:
+    return {
         "linalg": workloads.linalg(ops),
         "affine": workloads.affine(ops),
         "vector": workloads.vector(ops),
-        "llvm": _after(workloads.affine(ops // 6), *to_branches, *to_llvm),
+        "llvm": _after(workloads.affine(ops // 6), *_TO_BRANCHES, *_TO_LLVM),
         "located calls": workloads.located_calls(ops),
     }
+
+
+def _realistic_jobs(ops: int) -> Iterator[tuple[str, str, str, Sequence[str]]]:
+    """An input's name, the work, the input and the flags. Lowering multiplies ops, so it starts from fewer."""
+    inputs = realistic_inputs(ops)
     for name, text in inputs.items():
         yield name, "read and print", text, ["--mlir-print-debuginfo"] * (name == "located calls")
     for name, text in inputs.items():
@@ -66,7 +72,7 @@ def _realistic_jobs(ops: int) -> Iterator[tuple[str, str, str, Sequence[str]]]:
     yield "linalg", "tile", workloads.linalg_with_tiling_script(ops // 4), ["--transform-interpreter"]
     yield "linalg on buffers", "lower to loops", workloads.linalg(ops, "memref"), ["--convert-linalg-to-loops"]
     yield "affine", "lower to scf", inputs["affine"], ["--lower-affine"]
-    yield "cf and memref", "lower to llvm", _after(workloads.affine(ops // 3), *to_branches), to_llvm
+    yield "cf and memref", "lower to llvm", _after(workloads.affine(ops // 3), *_TO_BRANCHES), _TO_LLVM
 
 
 def realistic(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, str, float, float]]:

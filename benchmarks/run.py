@@ -109,7 +109,7 @@ def models(folder: Path, options: argparse.Namespace) -> str:
 def _script(name: str) -> Callable[[Path, argparse.Namespace], str]:
     def run(folder: Path, options: argparse.Namespace) -> str:
         lines = subprocess.check_output([sys.executable, HERE / f"{name}.py"], text=True).splitlines()
-        return "".join([f"- {line}\n" for line in lines])
+        return "".join([f"{line}\n" if line[:1] in "|-" else f"- {line}\n" for line in lines])
 
     return run
 
@@ -129,6 +129,7 @@ SECTIONS: dict[str, Callable[[Path, argparse.Namespace], str]] = {
     "matmul": _table_of("matmul"),
     "steps": _table_of("matmul", "--steps"),
     "weights": _script("weights"),
+    "bytecode": _script("bytecode"),
 }
 
 

@@ -34,6 +34,18 @@ if TYPE_CHECKING:
     from dialecta._bytecode.write_entries import BytecodeWriter
 
 FILE_LOCATION_CODE = 11
+# MLIR 22 stores these as text, and so do we. Later versions, such as jaxlib's, have codes for them.
+_LATER_FLOATS: tuple[str, ...] = (
+    "tf32",
+    "f8E5M2",
+    "f8E4M3",
+    "f8E4M3FN",
+    "f8E5M2FNUZ",
+    "f8E4M3FNUZ",
+    "f8E4M3B11FNUZ",
+    "f8E3M4",
+)
+_LATER_FLOATS += ("f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E8M0FNU")
 
 _NAME = ATTRIBUTE.mapped(lambda name: expect(name, StringAttr).value, StringAttr.get)
 _SYMBOL = ATTRIBUTE.mapped(lambda name: expect(name, attrs.FlatSymbolRefAttr).value, attrs.FlatSymbolRefAttr.get)
@@ -116,9 +128,9 @@ def _dense_array_parts(array: DenseArrayAttr) -> Sequence[Any] | None:
     return [type, len(array), pack(type, array._words)] if type.width else None
 
 
-def dictionary(entries: Sequence[Sequence[Any]]) -> attrs.DictAttr:
+def dictionary(entries: Sequence[tuple[str, attrs.Attribute]]) -> attrs.DictAttr:
     """From pairs of a name and an attribute. Raises `ValueError` for a name that is empty or repeated."""
-    by_name = {name: value for name, value in entries}
+    by_name = dict(entries)
     if len(by_name) != len(entries) or "" in by_name:
         raise ValueError("a dictionary has a name that is empty or repeated")
     return attrs.DictAttr.get(by_name)
@@ -252,4 +264,5 @@ class BuiltinEncoding(BytecodeEncoding):
             build=lambda scalable, shape, element: VectorType.get(shape, element, scalable=scalable),
             parts=lambda type: [type._scalable, *type._params[:2]],
         ),
+        **{code: Record(types.FLOAT_TYPES[name], parts=_read_only) for code, name in enumerate(_LATER_FLOATS, 21)},
     }

@@ -9,10 +9,9 @@ from dialecta._bytecode import format
 from dialecta._bytecode.format import VARINT_SIZES, Cursor, Section
 from dialecta._bytecode.properties import Layout, layout_of
 from dialecta._bytecode.read_entries import Tables
-from dialecta._ir import edit
 from dialecta._ir.attributes import Attribute, DictAttr
 from dialecta._ir.block import Block
-from dialecta._ir.creation import create_op, insert_like
+from dialecta._ir.creation import add_regions, insert_like
 from dialecta._ir.locations import RawLocation, UnknownLoc
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region, new_regions
@@ -35,9 +34,9 @@ class _Shape:
         self.kind, self.attrs, self.result_types, self.operand_range = kind, attrs, types, range(operand_count)
         self.signatures: dict[tuple[Type, ...], Signature] = {}  # by the types of the operands
 
-    def signature(self, operand_types: tuple[Type, ...], successor_count: int = 0) -> Signature:
-        results = self.result_types
-        return signature_for([self.kind, self.attrs, 0, successor_count, len(results), *results, *operand_types])
+    def signature(self, operand_types: Sequence[Type], region_count: int = 0, successor_count: int = 0) -> Signature:
+        counts = (region_count, successor_count, len(self.result_types))
+        return signature_for([self.kind, self.attrs, *counts, *self.result_types, *operand_types])
 
 
 class _Head:
@@ -91,7 +90,8 @@ class OperationReader:
 
     def _type(self, number: int) -> Type:
         tables = self._tables
-        return tables.entry(tables.types, number, self._entry_nesting).item  # type: ignore[no-any-return]
+        known = tables.types.decoded[number] or tables.entry(tables.types, number, self._entry_nesting)
+        return known.item  # type: ignore[no-any-return]
 
     def _read_region(self, region: Region, values: list[Any]) -> None:
         """`values` has those in scope by number: None or a placeholder for one that is still to come."""
@@ -212,8 +212,9 @@ class OperationReader:
         if mask & format.HAS_REGIONS:
             region_count, is_isolated = cursor._read_flagged()
         regions = new_regions(self._context, self._announced(region_count)) if region_count else ()
-        op = create_op(shape.kind, operands, shape.result_types, shape.attrs, location, successors, regions)
-        edit.link(op, block, None)
+        signature = shape.signature([operand._type for operand in operands], region_count, len(successors))
+        op = insert_like(signature, operands, location, block, None, successors)
+        add_regions(op, regions)
         for index, positions, are_pairs in orders:
             self._use_orders.append((op._results[index], positions, are_pairs))
         defined = _define(op._results, values, defined)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from dialecta._bytecode.builtin import FILE_LOCATION_CODE, BuiltinEncoding
 from dialecta._bytecode.encodings import BytecodeEncoding, encoding_for
@@ -12,7 +13,7 @@ from dialecta._bytecode.format import LARGE_BLOB, Data, Varints, varint
 from dialecta._ir.attributes import Attribute, StringAttr
 from dialecta._ir.context import Context
 from dialecta._ir.elements import Resource
-from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.locations import Location, LocationAttr, RawLocation
 from dialecta._ir.types import Type
 from dialecta._ir.uniqued import Uniqued
 from dialecta._support.limits import MAX_NESTING, Nesting, TooDeepError
@@ -125,25 +126,31 @@ class Tables:
             self.resource(self._printer._resources.popitem()[0])
         return to_bytes(text) + b"\0"
 
-    def add_source_offsets(self, offsets: Collection[int]) -> dict[int, bytes]:
-        """Gives the encoded number of each location that is still an offset into a text.
+    def add_places(self, raw: Sequence[RawLocation]) -> dict[RawLocation, bytes]:
+        """Gives the encoded number of each location that is still an offset into a text, or the text of a place.
 
-        Tuned: they go from offsets to bytes in bulk, and never become objects.
+        Tuned: they are encoded in bulk, and never become objects.
         """
-        context, table, varints = self.context, self.attributes, self.varints
-        pending, start, numbers = sorted(offsets), 0, dict[int, bytes]()
-        while start < len(pending):
-            source, first = context._source_at(pending[start])
-            base = pending[start] - first
-            end = bisect_left(pending, base + len(source.text) + 1, start)
-            prefix = varint(FILE_LOCATION_CODE) + varint(self.attribute(StringAttr.get(source.name, context)))
-            places = source.lines_and_columns([offset - base for offset in pending[start:end]])
-            new = range(len(table.heads), len(table.heads) + end - start)
-            table.heads += [prefix + varints[line] + varints[column] for line, column in places]
-            table.forms += [_IS_CUSTOM] * len(new)
-            numbers.update(zip(pending[start:end], map(varints.__getitem__, new), strict=True))
-            start = end
-        return numbers
+        varints, table = self.varints, self.attributes
+        offsets = sorted({loc for loc in raw if type(loc) is int and loc >= 0})
+        entries = list[bytes]()
+        while len(entries) < len(offsets):
+            start = len(entries)
+            source, first = self.context._source_at(offsets[start])
+            base, prefix = offsets[start] - first, self._place_prefix(source.name)
+            end = bisect_left(offsets, base + len(source.text) + 1, start)
+            places = source.lines_and_columns([offset - base for offset in offsets[start:end]])
+            entries += [prefix + varints[line] + varints[column] for line, column in places]
+        texts = {loc: loc.rsplit(":", 2) for loc in raw if type(loc) is str}
+        prefixes = {name: self._place_prefix(name[1:-1]) for name in dict.fromkeys(map(itemgetter(0), texts.values()))}
+        entries += [prefixes[name] + varints[int(line)] + varints[int(column)] for name, line, column in texts.values()]
+        numbers = range(len(table.heads), len(table.heads) + len(entries))
+        table.heads += entries
+        table.forms += [_IS_CUSTOM] * len(entries)
+        return dict(zip([*offsets, *texts], map(varints.__getitem__, numbers), strict=True))
+
+    def _place_prefix(self, file_name: str) -> bytes:
+        return varint(FILE_LOCATION_CODE) + varint(self.attribute(StringAttr.get(file_name, self.context)))
 
 
 class BytecodeWriter:

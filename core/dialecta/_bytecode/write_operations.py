@@ -39,7 +39,7 @@ class OperationWriter:
         for op in ops:
             for region in op._regions:
                 raw += [argument._loc for block in region._listing() for argument in block._arguments]
-        self._locations = tables.add_source_offsets({loc for loc in raw if type(loc) is int and loc >= 0})
+        self._locations = tables.add_places(raw)
 
     def write(self) -> bytearray:
         out = bytearray(varint(1 << 1))
@@ -93,7 +93,7 @@ class OperationWriter:
                 continue
             else:
                 out += varints[type << 1 | 1]
-            out += (isinstance(raw, int) and self._locations.get(raw)) or self._location(raw)
+            out += (not isinstance(raw, tuple) and self._locations.get(raw)) or self._location(raw)
         if self._keeps_orders:
             orders = self._use_orders(block._arguments)
             out.append(format.HAS_USE_ORDERS if orders else 0)
@@ -115,7 +115,7 @@ class OperationWriter:
             if orders:
                 out[-1] |= format.HAS_USE_ORDERS
             raw = op._loc
-            out += (type(raw) is int and locations.get(raw)) or self._location(raw)
+            out += (type(raw) is not tuple and locations.get(raw)) or self._location(raw)
             out += shape
             try:
                 for operand in op._operands:

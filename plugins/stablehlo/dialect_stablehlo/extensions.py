@@ -1,7 +1,8 @@
-"""What the plugin adds to the way to machine code. Most modules need only the last stage."""
+"""What the plugin adds to the way to machine code, and to bytecode. Most modules need only the last stage."""
 
 from typing import Any
 
+from dialecta.dialects.ext import Extension
 from dialecta.passmanager import Phase, Stage
 
 
@@ -26,3 +27,7 @@ TUPLES = Stage(
 )
 QUANTIZED = Stage(_ops("uniform_dequantize uniform_quantize"), Phase.IMPORT - 10, "stablehlo-legalize-quant-to-math")
 TO_LINALG = Stage(["chlo", "stablehlo"], Phase.IMPORT, _to_linalg)
+
+CHLO_BYTECODE = Extension(["chlo", "bytecode"], module="dialect_chlo.bytecode")
+SDY_BYTECODE = Extension(["sdy", "bytecode"], module="dialect_sdy.bytecode")
+STABLEHLO_BYTECODE = Extension(["stablehlo", "bytecode"], module="dialect_stablehlo.bytecode")

@@ -66,6 +66,12 @@ _steps = ext.Syntax(
 )
 
 
+class DIExpressionElemAttr(ext.Attribute, dialect=LLVM, name="di_expression_elem"):
+    """One step of an expression. Only bytecode holds it as an attribute."""
+
+    step: Annotated[Step, ext.Syntax(_parse_step, _print_step)]
+
+
 class DIExpressionAttr(ext.Attribute, dialect=LLVM, name="di_expression", format="`<` (`[` $operations^ `]`)? `>`"):
     """How to compute a value, or its place."""
 

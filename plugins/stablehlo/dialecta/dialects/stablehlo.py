@@ -1,6 +1,8 @@
 """The StableHLO dialect. Importing this registers its casters."""
 
 from dialect_stablehlo import *
+from dialect_vhlo import artifacts as _artifacts
+from dialect_vhlo.artifacts import *
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 from dialecta.ir import Context
 
@@ -132,4 +134,4 @@ uniform_quantize = value_builder(UniformQuantizeOp)
 while_ = function_builder(WhileOp)
 xor = value_builder(XorOp)
 
-export(__name__, "dialect_stablehlo", ["BinaryOp", "ElementwiseOp", "UnaryOp"])
+export(__name__, "dialect_stablehlo", ["BinaryOp", "ElementwiseOp", "UnaryOp", *_artifacts.__all__])
