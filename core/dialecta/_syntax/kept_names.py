@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dialecta._ir.block import Block
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.values import BlockArgument, Value
@@ -17,7 +16,7 @@ from dialecta._ir.walk import pre_order
 if TYPE_CHECKING:
     from dialecta._syntax.names import Names
 
-_Named = TypeVar("_Named", Value, Block)
+_Named = TypeVar("_Named")
 _numbered = re.compile(r"(%|%arg|\^bb)[0-9]+").fullmatch
 
 

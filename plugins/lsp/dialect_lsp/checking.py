@@ -1,6 +1,7 @@
 """What the parser and the verifier say about a text."""
 
 import contextlib
+import gc
 from typing import NamedTuple
 
 from dialect_lsp.text import ParsedText, Span, masked, token_span, without_locations
@@ -18,13 +19,24 @@ class Finding(NamedTuple):
 
 def check(text: str, allow_unregistered: bool) -> list[Finding]:
     """The verdict is that of `dialecta-opt`, but an op with a `loc(...)` is blamed where it is written."""
+    gc.disable()  # or the IR would grow old, and that of a hundred checks would wait for a full collection
+    try:
+        return _findings(text, allow_unregistered)
+    finally:
+        gc.enable()
+
+
+def _findings(text: str, allow_unregistered: bool) -> list[Finding]:
     diagnostics = _diagnostics(text, allow_unregistered)
     if not diagnostics:
         return []
-    plain = without_locations(text)
-    if plain != text and (located := _diagnostics(plain, allow_unregistered)):
-        text, diagnostics = plain, located
-    parsed, code = ParsedText(text), masked(text)
+    parsed = ParsedText(text)
+    places = [part.location for diagnostic in diagnostics for part in (diagnostic, *diagnostic.notes)]
+    if 'loc("-"' in text or None in map(parsed.offset_of, places):
+        plain = without_locations(text)
+        if plain != text and (located := _diagnostics(plain, allow_unregistered)):
+            parsed, diagnostics = ParsedText(plain), located
+    code = masked(text)
 
     def finding(diagnostic: Diagnostic) -> Finding:
         offset = parsed.offset_of(diagnostic.location)

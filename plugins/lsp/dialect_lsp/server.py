@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from typing import Any
 
@@ -26,6 +27,7 @@ class Server(LanguageServer):
         self._allow_unregistered = allow_unregistered
         self._catalog = Catalog()
         self._documents: dict[str, Document] = {}
+        self._checker = ThreadPoolExecutor(1)  # requests are answered meanwhile
         self._checks: dict[str, asyncio.Task[None]] = {}
 
         self._on(types.SHUTDOWN, self._shut_down)
@@ -76,10 +78,11 @@ class Server(LanguageServer):
 
     async def _check(self, uri: str, version: int | None, pause: float) -> None:
         await asyncio.sleep(pause)
-        diagnostics = []
-        for of_piece in self._documents[uri].diagnostics():
-            diagnostics += of_piece
-            await asyncio.sleep(0)  # lets requests in, and a change that ends this check
+        diagnostics, of_pieces = [], self._documents[uri].diagnostics()
+        loop = asyncio.get_running_loop()
+        # One piece at a time, so that the next change ends this check.
+        while (found := await loop.run_in_executor(self._checker, next, of_pieces, None)) is not None:
+            diagnostics += found
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
 
     def _close(self, uri: str) -> None:

@@ -289,3 +289,9 @@ def test_any_part_of_a_file_gets_answers(editor):
             editor.open(text).hover(), editor.completions()
             assert (editor.definition() is None) == (editor.references() == [])
             editor.ask("textDocument/documentSymbol", types.DocumentSymbolParams(editor.file))
+
+
+@pytest.mark.parametrize(("depth", "errors"), [(1500, 0), (3000, 1)])
+def test_deep_nesting(editor, depth, errors):
+    editor.open("module {\n" * depth + "‸%a = ub.poison : i8\n" + "}\n" * depth)
+    assert (len(editor.diagnostics()), editor.hover()) == (errors, "%a : i8")
