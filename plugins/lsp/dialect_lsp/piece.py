@@ -13,7 +13,7 @@ from dialecta.reference import operation_reference
 
 _RESULT_GROUP = re.compile(rf"%{SUFFIX_ID}(?:\s*:\s*([0-9]{{1,9}}))?")
 _RESULT_NUMBER = re.compile(r"#([0-9]{1,9})")
-_BEFORE_OP_NAME = re.compile(rf'(?:^|[{{:]|{_RESULT_GROUP.pattern}\s*=)\s*+"?(?P<typed>{BARE_ID})?\Z')
+_BEFORE_OP_NAME = re.compile(rf'(?:^|\{{|{_RESULT_GROUP.pattern}\s*=)\s*+"?(?P<typed>{BARE_ID})?\Z')
 _LONGEST_EXCERPT = 2000
 
 

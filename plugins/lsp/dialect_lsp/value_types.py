@@ -72,6 +72,9 @@ class ValueTypes:
         regions = [scope for scope in statement.braces if scope.statements]
         # A body may hold nothing that looks like an op yet, and `linalg.map { arith.addf {...} }` needs its braces.
         texts = [self._op_text(statement, left_out) for left_out in (regions, [], statement.braces)]
+        # The rest of the line may belong to the op, as in `stablehlo.reduce(...) applies stablehlo.add across ...`.
+        line_end = self._structure.text.find("\n", statement.end)
+        texts.append(texts[1] + self._structure.text[statement.end : None if line_end < 0 else line_end])
         return next(filter(None, map(self._read, dict.fromkeys(texts))), None)
 
     def _read(self, op_text: str) -> DefinedTypes | None:
