@@ -188,8 +188,14 @@ def test_definitions_and_references(editor, text):
         ('%a, %b:2 = "x.y"() : () -> (i1, i2, i3)\n"x.z"(‸%b#1)', "%b#1 : i3"),
         ("‸%m = linalg.map { arith.negf {x} } ins(%a : tensor<f32>) outs(%a : tensor<f32>)", "%m : tensor<f32>"),
         ("func.func @f(%a: i1) { return }\nfunc.call @‸f", "func.func @f(%a: i1)"),
-        ("‸%s = stablehlo.reduce(%a init: %z) applies stablehlo.add across dimensions = [0] : (tensor<2xi8>, tensor<i8>) -> tensor<i8>", "%s : tensor<i8>"),
-        ("llvm.func @f(‸%p: !llvm.ptr {x.y = !llvm.struct<(i8)>, x.z = #llvm.linkage<weak>}) { llvm.return }", "%p : !llvm.ptr"),
+        (
+            "‸%s = stablehlo.reduce(%a init: %z) applies stablehlo.add across dimensions = [0] : (tensor<2xi8>, tensor<i8>) -> tensor<i8>",
+            "%s : tensor<i8>",
+        ),
+        (
+            "llvm.func @f(‸%p: !llvm.ptr {x.y = !llvm.struct<(i8)>, x.z = #llvm.linkage<weak>}) { llvm.return }",
+            "%p : !llvm.ptr",
+        ),
         ("‸%a = arith.addi %b", None),
         ("// ‸%a arith.addi", None),
     ],
