@@ -158,6 +158,32 @@ def test_the_careful_parser_reads_little_of_a_second_copy():
     assert careful.call_count - 2 * first == 3  # the function, the transposition, and the op with "%x" in a string
 
 
+SIZED_LINES = [
+    "%@ = affine.load %A[%i, %i + 1] : {A}",
+    "affine.store %f, %A[%i, 0] : {A}",
+    "linalg.matmul ins(%A, %B : {A}, {B}) outs(%C : {C})",
+    "%@ = memref.cast %A : {A} to {B}",
+    '%@ = "my.op"(%A) {{type = {A}}} : ({A}) -> {B}',
+    '%@ = "my.op"(%A) {{note = "{A}"}} : ({A}) -> tuple<{A}>',
+    '%@ = "my.op"(%A) : ({A}) -> !square',
+    '%@ = "my.op"(%A) : ({A}) -> memref<2 x 2 x f32>',
+    '%@ = "my.op"(%A, %B) : ({A}, {B}) -> {C}',
+]
+sizes = st.tuples(*[st.sampled_from(["2", "2", "3", "4", "?", "0", "9" * 19])] * 3)
+
+
+@pytest.mark.parametrize("line", SIZED_LINES)
+@settings(max_examples=10)
+@given(st.lists(sizes, min_size=2, max_size=6))
+def test_lines_that_differ_in_sizes(line, chosen):
+    text = "!square = memref<2x2xf32>\n"
+    for number, (m, n, k) in enumerate([("2", "2", "2"), ("2", "3", "4"), *chosen]):
+        types = {"A": f"memref<{m}x{k}xf32>", "B": f"memref<{k}x{n}xf32>", "C": f"memref<{m}x{n}xf32>"}
+        arguments = ", ".join([f"%{name}: {type}" for name, type in types.items()])
+        text += f"func.func @f{number}({arguments}, %i: index, %f: f32) {{\n{line.format(**types)}\nreturn\n}}\n"
+    check(text.replace("%@", "%result"))
+
+
 def test_an_alias_means_what_this_file_says():
     context = new_context()
     for type in ("i32", "f64"):

@@ -165,10 +165,12 @@ class Opt:
         options = opt_flags.print_options(arguments)
         if is_verified and (manager._settings.verify_each or not manager._items):
             options = options._replace(assume_verified=True)
-        with self._watchers.phase("Output", "printing"):
+        with self._watchers.phase("Output", "printing"), PausedCollector():
             if arguments["emit-bytecode"]:
                 return self._bytecode(op, external)
-            return itertools.chain(file_pieces(op, options, external), ["\n"])
+            pieces = file_pieces(op, options, external)
+            keep_until_exit()
+            return itertools.chain(pieces, ["\n"])
 
     def _bytecode(self, op: Operation, external: ExternalResources) -> list[bytes]:
         version = self._arguments["emit-bytecode-version"]

@@ -77,7 +77,7 @@ class OpFormat:
             if field.role is Role.OPERAND or not spec.has_inference_hook:
                 raise ValueError(f"nothing gives the type of ${field.name}; add type(${field.name})")
         # Then the value of an attribute decides nothing else about the op.
-        self._has_free_attributes = not (self._uses_hook or "custom<" in format or spec.has_custom_parser)
+        self.has_free_attributes = not (self._uses_hook or "custom<" in format or spec.has_custom_parser)
         self._read = ParserCompiler(spec, directives).sequence(elements)
         self.print = PrinterCompiler(spec, directives, bound).sequence(elements)
 
@@ -85,7 +85,7 @@ class OpFormat:
         spec, found = self._spec, Found(state.attributes)
         found.operands_at = parser.position
         self._read(parser, found)
-        if self._has_free_attributes:
+        if self.has_free_attributes:
             state._trace.attributes = found.spans
         items, types = found.items, found.types
         if self._has_all_operands:

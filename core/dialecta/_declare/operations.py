@@ -23,7 +23,7 @@ from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.casters import TYPES, VALUES
 from dialecta._ir.context import LIVE_CONTEXTS, Context
-from dialecta._ir.creation import create_op
+from dialecta._ir.creation import add_regions, insert_like
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.dialect import Dialect
 from dialecta._ir.locations import Location, RawLocation
@@ -31,7 +31,7 @@ from dialecta._ir.operands import OperandRange, OpOperandList
 from dialecta._ir.operation import Operation as GenericOperation, Where, op_factory
 from dialecta._ir.region import Region, end_watch, new_regions, watch
 from dialecta._ir.registry import Definitions
-from dialecta._ir.signature import attribute_set
+from dialecta._ir.signature import attribute_set, signature_for
 from dialecta._ir.types import Type
 from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.views import OpView, make_view_class
@@ -127,6 +127,8 @@ class Operation(_Placed):
 
     The names are those of operands, successors and the regions' arguments. A region may only go to `print_region`.
     """
+    parses_any_sizes: ClassVar[bool] = False
+    """A promise that `parse_custom` passes shaped types on without a look at their sizes, to read faster."""
     holds_constants: ClassVar[bool] = False
     """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
     takes_properties: ClassVar[bool] = True
@@ -304,17 +306,22 @@ class Operation(_Placed):
 def _complete_region(cls: type[Operation], region: Region, location: RawLocation) -> None:
     if region._first is None and cls.has_trait(SingleBlock):
         Block(region._context)._link(region, None)
-    block, context, attributes = region._last, region._context, dict[str, Attribute]()
+    block, context = region._last, region._context
     if block is None or (block._last and block._last._is_terminator) or not cls.has_trait(ImplicitTerminator):
         return
-    kind = context._operation_class(next(each.name for each in cls._traits if isinstance(each, ImplicitTerminator)))
-    kind._spec.add_defaults(attributes, context)
-    regions = new_regions(context, kind._spec.regions.fixed_count)
-    terminator = create_op(kind, (), (), attribute_set(context, attributes), location, (), regions)
-    if issubclass(kind, Operation):
-        for inner in regions:
-            kind.complete_region(inner, location)
-    edit.move(terminator, block, None)
+    kind = context._operation_class(next(trait.name for trait in cls._traits if isinstance(trait, ImplicitTerminator)))
+    signature = context._caches.get((_complete_region, kind))
+    if signature is None:
+        attributes: dict[str, Attribute] = {}
+        kind._spec.add_defaults(attributes, context)
+        key = [kind, attribute_set(context, attributes), kind._spec.regions.fixed_count, 0, 0]
+        signature = context._caches[_complete_region, kind] = signature_for(key)
+    terminator = insert_like(signature, (), location, block)
+    if count := kind._spec.regions.fixed_count:
+        add_regions(terminator, new_regions(context, count))
+        for inner in terminator._regions if issubclass(kind, Operation) else ():
+            kind.complete_region(inner, location)  # type: ignore[attr-defined]
+    edit.notify_inserted([terminator])
 
 
 def _declare_traits(cls: type[Operation], declared: Sequence[type[OpTrait] | OpTrait]) -> None:

@@ -30,6 +30,7 @@ from dialecta._ir.creation import stand_in
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
+from dialecta._ir.shaped import ShapedType
 from dialecta._ir.signature import AttributeSet, attribute_set
 from dialecta._ir.types import Type, raw_types
 from dialecta._ir.uniqued import Uniqued
@@ -93,7 +94,8 @@ class OpSpec:
         self.region_checks = self._checks("verify_regions", "verify_region_invariants", overrides)
         if self.regions.fields:
             is_single = owner.has_trait(SingleBlock)  # that has upstream's words for too many blocks
-            self.checks[:0] = [SingleBlock().verify] * is_single + [self._verify_block_counts]
+            has_counts = any(field.options.blocks is not None for field in self.regions.fields)
+            self.checks[:0] = [SingleBlock().verify] * is_single + [self._verify_block_counts] * has_counts
         if self.has_inference_hook:
             (self.region_checks if self.regions.fields else self.signature_checks).append(self._verify_inferred_types)
         self.folds: list[Callable[[Any], Any]] = self._checks("fold", "fold", overrides, own_first=True)
@@ -120,6 +122,15 @@ class OpSpec:
         )
         is_same = (outer, inner) == (self.checks, self.region_checks)
         return None if is_same or self.owner._is_isolated else (outer, inner)  # few isolated ops are alike
+
+    def parses_any_sizes(self, context: Context) -> bool:
+        """Whether its custom syntax passes shaped types on as they are written, and takes nothing from their sizes."""
+        if self.has_custom_parser or self.owner.parses_any_sizes:
+            return bool(self.owner.parses_any_sizes)
+        if not self.format.has_free_attributes or any(field.type_from for field in self.fields):
+            return False
+        fixed = [field.constraint.type(context) for field in self.fields if field.constraint.type]
+        return not any(isinstance(type, ShapedType) for type in fixed)
 
     @cached_property
     def builder(self) -> Callable[..., None]:

@@ -336,9 +336,11 @@ class ArrayAttr(Attribute):
 
 def sorted_entries(entries: Mapping[str, Attribute]) -> tuple[tuple[str, Attribute], ...]:
     """Entries in the order of their names' bytes."""
-    if not all(isinstance(name, str) for name in entries):
-        raise TypeError(f"the names of attributes must be strings: {list(entries)}")
-    names = sorted(entries) if all(map(str.isascii, entries)) else sorted(entries, key=to_bytes)
+    try:
+        is_ascii = "".join(entries).isascii()
+    except TypeError:
+        raise TypeError(f"the names of attributes must be strings: {list(entries)}") from None
+    names = sorted(entries) if is_ascii else sorted(entries, key=to_bytes)
     return tuple([(name, entries[name]) for name in names])
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _L = TypeVar("_L", bound="Location")
 
 # Few locations are ever read, so an op may hold a cheaper form: an offset into the context's
-# sources, the valid text `"file":line:column` with no escapes, or a tuple of locations to fuse.
+# sources, `"file":line:column` as it is printed and with no escapes, or a tuple of locations to fuse.
 RawLocation: TypeAlias = "Location | int | str | tuple[RawLocation, ...]"
 
 

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import functools
 from collections.abc import Mapping
 from typing import Any
 
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.block import Block
 from dialecta._ir.elements import ElementsAttr
-from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
+from dialecta._ir.locations import Location, LocationAttr
 from dialecta._ir.operation import Operation
 from dialecta._ir.signature import PROPERTIES, signature_of
 from dialecta._ir.types import Type
 from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import BlockArgument
+from dialecta._syntax.attribute_printer import AliasKey
 from dialecta._syntax.names import sanitized
 from dialecta._syntax.op_printer import OpPrinter
 from dialecta._syntax.templates import template_key
-from dialecta._syntax.write_builtin import alias_name
+from dialecta._syntax.write_builtin import LOCATION_ALIAS, alias_name
 
 
 class _Found:
@@ -39,7 +40,7 @@ class AliasFinder(OpPrinter):
         super().__init__(printer.options._replace(print_value_users=False), {})
         self._use_names(printer._names)
         self._printer = printer
-        self._found: dict[Uniqued, _Found] = {}
+        self._found: dict[AliasKey, _Found] = {}
         self._holder: _Found | None = None
         self._defers = False
         self._seen_signatures: set[object] = set()
@@ -60,11 +61,20 @@ class AliasFinder(OpPrinter):
         self._defers = False
         return "_"
 
+    def _location_of(self, op: Operation) -> str:
+        place = op._loc
+        if type(place) is not str or self.options.pretty_debug_info:
+            return self.location_text(op._location())
+        if place not in self._found:
+            self._found[place] = _Found(LOCATION_ALIAS, is_deferred=True)
+        return "_"
+
     def _visit(self, item: Uniqued, with_type: bool = True) -> None:
         item = item.value if isinstance(item, LocationAttr) else item
-        found, holder = self._found.get(item), self._holder
-        if found is None and type(item) is FileLineColLoc:  # it holds nothing, and most ops may have their own
-            found = self._found[item] = _Found(alias_name(item), self._defers)
+        key = self._alias_key(item)
+        found, holder = self._found.get(key), self._holder
+        if found is None and key is not item:  # a place holds nothing
+            found = self._found[key] = _Found(LOCATION_ALIAS, self._defers)
         elif found is None:
             self._holder = found = self._found[item] = _Found(alias_name(item), self._defers)
             if not isinstance(item, ElementsAttr):
@@ -95,12 +105,12 @@ class AliasFinder(OpPrinter):
             if op._signature not in seen:
                 self.print_operation(op)
             elif shows_locations:
-                self.location_text(op._location())
+                self._location_of(op)
             op = op._next
 
     def print_operation(self, op: Any) -> None:
         if self.options.enable_debug_info:
-            self.location_text(op._location())
+            self._location_of(op)
         if not op._regions and (self._is_generic(op) or op._spec.prints_from_signature):
             self._seen_signatures.add(signature_of(op))
         start = len(self._pieces)
@@ -132,23 +142,28 @@ class AliasFinder(OpPrinter):
             if name != PROPERTIES:
                 self._visit(attribute)
 
-    def aliases(self) -> tuple[dict[Uniqued, str], set[Uniqued]]:
+    def aliases(self) -> tuple[dict[AliasKey, str], set[AliasKey]]:
         """The aliases in the order of their definitions, and those that are defined after the ops."""
-        stems = {name: _stem(name) for name in {found.name for found in self._found.values()} if name}
-        named = [(item, found, stems[found.name]) for item, found in self._found.items() if found.name]
-        named.sort(key=lambda entry: (entry[1].depth, not isinstance(entry[0], Type), entry[2]))
-        aliases: dict[Uniqued, str] = {}
-        counts: Counter[str] = Counter()
+        groups: dict[tuple[int, bool, str], list[AliasKey]] = {}
+        for item, found in self._found.items():
+            if found.name:
+                groups.setdefault((found.depth, not isinstance(item, Type), _stem(found.name)), []).append(item)
+        aliases: dict[AliasKey, str] = {}
+        counts: dict[str, int] = {}
         taken: set[str] = set()
-        for item, _, stem in named:
-            name = stem
-            while name in taken:
-                counts[stem] += 1
-                name = f"{stem}{'_' * stem[-1].isdigit()}{counts[stem]}"
-            taken.add(name)
-            aliases[item] = ("!" if isinstance(item, Type) else "#") + name
-        return aliases, {item for item, found, _ in named if found.is_deferred}
+        for (_, is_attribute, stem), items in sorted(groups.items()):
+            count, prefix = counts.get(stem, 0), stem + "_" * stem[-1].isdigit()
+            for item in items:
+                name = stem
+                while name in taken:
+                    count += 1
+                    name = f"{prefix}{count}"
+                taken.add(name)
+                aliases[item] = ("#" if is_attribute else "!") + name
+            counts[stem] = count
+        return aliases, {item for item in aliases if self._found[item].is_deferred}
 
 
+@functools.lru_cache(maxsize=256)
 def _stem(name: str) -> str:
     return sanitized(name).replace(".", "2E")

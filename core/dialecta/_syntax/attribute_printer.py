@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from dialecta._ir.attributes import Attribute, DistinctAttr, UnitAttr, sorted_entries
 from dialecta._ir.elements import Resource
-from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
 from dialecta._ir.signature import PROPERTIES
 from dialecta._ir.types import FunctionType, Type
 from dialecta._ir.uniqued import Uniqued
@@ -22,6 +22,10 @@ _BLOB = "\ud800"  # no text has this: it is neither a character nor an escaped b
 _CHUNK = 1 << 16
 _is_pretty = re.compile(r"[A-Za-z][\w.]*+(?:<.*>)?", re.ASCII | re.DOTALL).fullmatch
 
+AliasKey = Uniqued | str
+"""A place in a file goes by its text, so that an op that holds it as text need not make it an object."""
+Aliases = Mapping[AliasKey, str]
+
 
 class AliasesNeededError(Exception):
     """Most IR has no aliases, so printing starts without looking for them, and starts over if it meets one.
@@ -33,7 +37,7 @@ class AliasesNeededError(Exception):
 class AttributePrinter:
     """`write` adds text; each `print_x` adds the text of an x, which `x_text` returns instead."""
 
-    def __init__(self, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
+    def __init__(self, options: PrintOptions, aliases: Aliases | None = None) -> None:
         self.options: PrintOptions = options
         self._pieces: list[str] = []
         self.write: Callable[[str], None] = self._pieces.append
@@ -87,10 +91,14 @@ class AttributePrinter:
     def _alias(self, item: Uniqued) -> str | None:
         key = item.value if isinstance(item, LocationAttr) else item
         if self._aliases is not None:
-            return self._aliases.get(key)
+            return self._aliases.get(self._alias_key(key))
         if write_builtin.alias_name(key):
             raise AliasesNeededError
         return None
+
+    def _alias_key(self, item: Uniqued) -> AliasKey:
+        is_place = type(item) is FileLineColLoc and not self.options.pretty_debug_info
+        return write_builtin.spell(self, item) if is_place else item
 
     def _require_order(self) -> None:
         """Until the aliases are known, texts are made out of order."""

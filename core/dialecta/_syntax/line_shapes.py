@@ -8,21 +8,18 @@ the careful way.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dialecta._ir.block import Block
 from dialecta._ir.creation import add_regions, insert_like
 from dialecta._ir.region import Region
-from dialecta._ir.signature import attribute_set, signature_for
 from dialecta._ir.values import Value
-from dialecta._support.diagnostics import DiagnosticError
-from dialecta._syntax.memory import repeats, split_at_values, split_at_values_and_blocks
+from dialecta._syntax.memory import split_at_values, split_at_values_and_blocks
 from dialecta._syntax.read_operations import finish_operation, read_operation, read_result_names, start_operation
 from dialecta._syntax.scopes import Argument, UnresolvedOperand
 from dialecta._syntax.shapes import (
     LOCATION,
     Line,
-    Literal,
     Opening,
     Shape,
     Uses,
@@ -30,9 +27,9 @@ from dialecta._syntax.shapes import (
     contents,
     learn,
     line_at,
-    literal_in,
     match_line,
 )
+from dialecta._syntax.variants import learn_variants, variant
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
@@ -57,7 +54,7 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             text, following = text.partition(LOCATION)[0], "loc"
         pieces = split_at_values_and_blocks(text) if "^" in text else split_at_values(text)
         key = (dialect, following, *pieces[::2])
-        shape = shared(key) or own(key) or _rarer_shape(parser, key, pieces, position)
+        shape = shared(key) or own(key) or variant(parser, key, pieces, position)
         next_token = position + len(text) + 1 if is_located else match.end()
         if shape is not None and shape.is_plain:  # `_replay`, inline for most ops
             operands = []
@@ -86,7 +83,8 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
         if shape is None or shape.is_plain or not _replay(parser, block, shape, line, pieces):
             parser.position = position
             op, state = start_operation(parser, block)
-            learn(parser, line, key, pieces, op, state)
+            if (shape := learn(parser, line, key, pieces, op, state)) and not state._trace.regions:
+                learn_variants(parser, line, key, pieces, shape, state._trace)
             finish_operation(parser, op, state._trace.results, state.implied)
         position = parser.position
     _catch_up(parser, start, position)
@@ -96,35 +94,6 @@ def _catch_up(parser: OpParser, start: int, position: int) -> None:
     """Moves the parser to `position`, if it is not there because the line at `start` was read without it."""
     if position != parser.position:
         parser.position, parser._previous_end = position, start + len(parser._text[start:position].rstrip())
-
-
-def _rarer_shape(parser: OpParser, key: tuple[Any, ...], pieces: list[str], position: int) -> Shape | Opening | None:
-    """One that holds only where the same names are equal, or that of a line with another literal."""
-    memory = parser._memory
-    shape: Shape | Opening | None = memory.get((key, repeats(pieces)))
-    if shape is not None or (found := literal_in(key, pieces)) is None:
-        return shape
-    literal: Literal | None = memory.get(found[0])
-    if literal is None:
-        return None
-    saved = parser.position, parser._previous_end, parser._nesting.depth
-    parser.position = position + found[1]
-    try:
-        new = literal.read(parser)
-    except DiagnosticError:
-        new = None
-    end = parser._previous_end
-    parser.position, parser._previous_end, parser._nesting.depth = saved
-    like, signature = literal.shape, literal.shape.signature
-    old = signature.attrs[literal.name]
-    if type(new) is not type(old) or new._type is not old._type or end != position + found[2] + literal.suffix:
-        return None
-    attrs, results = attribute_set(parser.context, {**signature.attrs, literal.name: new}), signature.result_types
-    types = [*results, *[type for _, type in like.uses]]
-    signature = signature_for([signature.kind, attrs, 0, len(like.successors), len(results), *types])
-    shape = Shape(signature, like.uses, like.named, like.gap, like.successors)
-    memory.keep(key, "".join(pieces), shape)
-    return shape
 
 
 def _operands(parser: OpParser, uses: Uses, pieces: list[str]) -> list[Value] | None:

@@ -19,7 +19,7 @@ from dialecta._ir.values import BlockArgument, Value
 from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import TooDeepError
 from dialecta._support.strings import quote
-from dialecta._syntax.attribute_printer import AliasesNeededError, AttributePrinter
+from dialecta._syntax.attribute_printer import Aliases, AliasesNeededError, AttributePrinter
 from dialecta._syntax.names import UNKNOWN_VALUE, Names
 from dialecta._syntax.options import PrintOptions
 from dialecta._syntax.templates import ArgumentGap, Draft, Marks, RegionGap, Template, template_key
@@ -34,7 +34,7 @@ class OpPrinter(AttributePrinter):
 
     _names: Names = None  # type: ignore[assignment]
 
-    def __init__(self, options: PrintOptions, aliases: Mapping[Uniqued, str] | None = None) -> None:
+    def __init__(self, options: PrintOptions, aliases: Aliases | None = None) -> None:
         super().__init__(options, aliases)
         self._indent = ""
         self._default_dialect = "builtin"
@@ -228,9 +228,15 @@ class OpPrinter(AttributePrinter):
                 line = ""
                 self._fill(template, op)
             if shows_locations:
-                end = f" {self.location_text(op._location())}\n"
+                end = f" {self._location_of(op)}\n"
             write(line + end)
             op = op._next
+
+    def _location_of(self, op: Operation) -> str:
+        place = op._loc
+        if type(place) is not str or self._aliases is None or self.options.pretty_debug_info:
+            return self.location_text(op._location())
+        return f"loc({self._aliases.get(place, place)})"
 
     def _fill(self, template: Template, op: Any) -> None:
         write, names = self.write, self._names.values
@@ -289,7 +295,7 @@ class OpPrinter(AttributePrinter):
         if self._packs_booleans != packs_booleans:
             self._switch_packing()
 
-    def _start_over(self, aliases: Mapping[Uniqued, str]) -> None:
+    def _start_over(self, aliases: Aliases) -> None:
         """The texts and the templates that needed no alias are kept."""
         self._aliases, self._indent, self._default_dialect = aliases, "", "builtin"
         for key in self._awaiting_aliases:
@@ -307,7 +313,7 @@ class OpPrinter(AttributePrinter):
             self.write((self._names.definitions.get(op) or self._names.values[op._results[0]]) + " = ")
         self._print_form(op)
         if self.options.enable_debug_info:
-            self.write(" " + self.location_text(op._location()))
+            self.write(" " + self._location_of(op))
         if self._comments is not None:
             self.write(self._comments.of_operation(op))
 

@@ -11,12 +11,9 @@ from dialecta._syntax.scanner import matcher
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_parser import AttributeParser
 
-FILE_NAME = r'"[^"\\\n\v\f]*+"'
-"""A string with no escapes."""
-
 # The usual spellings, each of which is read in one step.
 _NUMBER, _ENDS = r"(\d{1,9})", r"(?=[),\]]| at )"
-_file_range = matcher(rf"({FILE_NAME}):{_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?{_ENDS}")
+_file_range = matcher(rf'("[^"\\\n\v\f]*+"):{_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?{_ENDS}')
 _alias = matcher(rf"#[A-Za-z_][\w$]*+{_ENDS}")
 
 

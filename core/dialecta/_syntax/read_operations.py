@@ -51,7 +51,7 @@ class RegionRead:
 class Trace:
     """What an op's parser has asked for, from which the shape of its line is learned."""
 
-    __slots__ = ("attributes", "depends_on_repeats", "is_unusual", "names", "regions", "results")
+    __slots__ = ("attributes", "depends_on_repeats", "is_generic", "is_unusual", "names", "regions", "results")
 
     def __init__(self) -> None:
         self.results: ResultNames = ()
@@ -59,7 +59,7 @@ class Trace:
         self.regions: list[RegionRead] = []
         # Those whose value decides nothing else, by their position: the name, the reader and the end of each.
         self.attributes: dict[int, tuple[str, Callable[[OpParser], Any], int]] | None = None
-        self.depends_on_repeats = self.is_unusual = False
+        self.depends_on_repeats = self.is_generic = self.is_unusual = False
 
 
 class OperationState:
@@ -94,7 +94,8 @@ def start_operation(parser: OpParser, block: Block) -> tuple[Operation, Operatio
     state = OperationState(parser.position, parser._base + parser.position)
     parser._trace = state._trace
     state._trace.results = results
-    kind = _generic(parser, state) if parser._text.startswith('"', state.position) else _custom(parser, state)
+    state._trace.is_generic = parser._text.startswith('"', state.position)
+    kind = _generic(parser, state) if state._trace.is_generic else _custom(parser, state)
     for read in state._trace.regions:
         read.is_unseen, read.complete = end_watch(read.region)
     attributes = {name: attribute._raw for name, attribute in state.attributes.items()}

@@ -6,8 +6,7 @@ else about the op. A line is split into *pieces*, which are text and names in tu
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialecta._ir.attributes import StringAttr
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 # A parser may look at the token after its op, so that is part of the shape, unless the line opens a region.
 match_line = matcher(r"([^\n]{0,1000}+)(?:(?<=\{)(?=\n)|\n[ \t\r\n]*+(?=(%|[\w$.]++|.)))")
 LOCATION = " loc("
-_find_literal = re.compile(r"(?<=[ (])(?:-?\d[\w.+-]*+|@[\w$.]++)", re.ASCII).search
 
 Uses = Sequence[tuple[int, Type]]
 """For each operand, the piece that names it, and its type."""
@@ -94,7 +92,17 @@ class ImpliedRegion(NamedTuple):
 class Shape:
     """The op that a line, or the last of its lines, stands for."""
 
-    __slots__ = ("gap", "is_plain", "lends_location", "named", "regions", "signature", "successors", "uses")
+    __slots__ = (
+        "depends_on_repeats",
+        "gap",
+        "is_plain",
+        "lends_location",
+        "named",
+        "regions",
+        "signature",
+        "successors",
+        "uses",
+    )
 
     def __init__(
         self,
@@ -110,43 +118,24 @@ class Shape:
         self.named = named  # how many results
         self.gap = gap  # from the `=` to the op's name
         self.lends_location = lends_location  # to all that is in its regions
+        self.depends_on_repeats = False  # it holds only where the same names are equal
         self.is_plain = named < 2 and not successors and not regions
-
-
-class Literal(NamedTuple):
-    """For lines that differ in one number or symbol, which the op's format reads as an attribute."""
-
-    shape: Shape
-    name: str
-    read: Callable[[OpParser], Any]
-    suffix: int  # how much more than the literal it reads, such as a type
-
-
-def literal_in(key: tuple[Any, ...], pieces: list[str]) -> tuple[Hashable, int, int] | None:
-    """The key without the first literal before the operands, and where in the line that starts and ends."""
-    first = 0 if pieces[0] or len(pieces) == 1 else 2
-    match = _find_literal(pieces[first])
-    if match is None:
-        return None
-    (start, end), skipped = match.span(), first and len(pieces[1])
-    around = (pieces[first][:start], pieces[first][end:])
-    return (*key[: 2 + first // 2], around, *key[3 + first // 2 :]), skipped + start, skipped + end
 
 
 def learn(
     parser: OpParser, line: Line, key: tuple[Any, ...], pieces: list[str], op: Operation, state: OperationState
-) -> None:
+) -> Shape | None:
     """Remembers the shape, if each name in the line became an operand, a successor or a region's argument."""
     trace, named = state._trace, 0
     for _, count, _ in state._trace.results:
         named += count
     lines = _lines_of(parser, line, trace.regions)
     if lines is None or trace.is_unusual or op._loc != parser._base + state.position:
-        return
+        return None
     found = _meaning_of_names(parser, pieces, op, state) if named in (0, len(op._results)) else None
     regions = _regions_of(parser, op, state) if found and (op._regions or trace.regions) else ()
     if found is None or regions is None:
-        return
+        return None
     pieces_of, arguments = found
     uses = [(pieces_of[operand], operand._type) for operand in op._operands]
     gap = state.position - line.start - line.text.index("=") if named else 0
@@ -154,11 +143,7 @@ def learn(
     shape = Shape(signature_of(op), uses, named, gap, successors, regions, bool(state.implied))
     memory, text = parser._memory, line.text
     if trace.depends_on_repeats or len(pieces_of) + len(arguments) < len(trace.names):
-        key = (key, repeats(pieces))
-    elif trace.attributes and not regions and (literal := literal_in(key, pieces)):
-        name, read, end = trace.attributes.get(line.start + literal[1], ("", None, 0))
-        if read is not None:
-            memory.keep(literal[0], text, Literal(shape, name, read, end - line.start - literal[2]))
+        key, shape.depends_on_repeats = (key, repeats(pieces)), True
     for number, region in enumerate(trace.regions, 1):
         opening = memory.get(key)
         if opening is None:
@@ -166,6 +151,7 @@ def learn(
             memory.keep(key, text, opening := Opening(region, typed, uses))
         key, text = (opening, lines[number].text, lines[number].following), text + lines[number].text
     memory.keep(key, text, shape)
+    return shape
 
 
 def _meaning_of_names(

@@ -19,6 +19,7 @@ from dialecta._syntax import write_affine, write_elements
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_printer import AttributePrinter
 
+LOCATION_ALIAS = "loc"
 _LONGEST_INLINE_TUPLE = 16
 _quoted_file_name = functools.lru_cache(maxsize=256)(quote)
 _SIGN_PREFIXES = {types.Signedness.SIGNLESS: "i", types.Signedness.SIGNED: "si", types.Signedness.UNSIGNED: "ui"}
@@ -27,7 +28,7 @@ _SIGN_PREFIXES = {types.Signedness.SIGNLESS: "i", types.Signedness.SIGNED: "si",
 def alias_name(item: Uniqued) -> str | None:
     """The name under which `item` is defined once at the top of a file, if it has one."""
     if isinstance(item, locations.Location):
-        return "loc"
+        return LOCATION_ALIAS
     if isinstance(item, AffineMapAttr | IntegerSetAttr):
         return "map" if isinstance(item, AffineMapAttr) else "set"
     if isinstance(item, attributes.DistinctAttr):

@@ -15,7 +15,7 @@ from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.walk import pre_order
 from dialecta._support.collector import PausedCollector
 from dialecta._syntax.aliases import AliasFinder
-from dialecta._syntax.attribute_printer import AliasesNeededError, AttributePrinter
+from dialecta._syntax.attribute_printer import AliasesNeededError, AliasKey, AttributePrinter
 from dialecta._syntax.names import Names
 from dialecta._syntax.op_printer import OpPrinter
 from dialecta._syntax.options import PrintOptions
@@ -103,14 +103,17 @@ def file_pieces(op: Operation, options: PrintOptions, external: ExternalResource
 def _write_file(
     op: Operation,
     printer: OpPrinter,
-    aliases: dict[Uniqued, str],
-    deferred: set[Uniqued],
+    aliases: dict[AliasKey, str],
+    deferred: set[AliasKey],
     external: ExternalResources | None,
 ) -> Iterable[str]:
     def define(are_deferred: bool) -> None:
         for item, alias in aliases.items():
             if (item in deferred) == are_deferred:
-                text = printer.location_text(item, False) if isinstance(item, Location) else printer._spell(item)
+                if isinstance(item, str):
+                    text = f"loc({item})"
+                else:
+                    text = printer.location_text(item, False) if isinstance(item, Location) else printer._spell(item)
                 printer.write(f"{alias} = {text}\n")
 
     with printer._nesting:

@@ -64,7 +64,7 @@ def print_subscript(printer: ext.OpPrinter, memref: Value, bound: BoundMap) -> N
 class Access(AffineOp):
     """Each op of this family has the fields `memref`, `indices` and `map`."""
 
-    prints_from_signature = True
+    prints_from_signature = parses_any_sizes = True
     if TYPE_CHECKING:
         memref: Operand[Buffer]
         map: Attr[AffineMapAttr]

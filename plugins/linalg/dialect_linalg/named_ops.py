@@ -37,7 +37,7 @@ Attributes = Mapping[str, Attribute]
 class NamedOp(SegmentedOp):
     """The body is in the IR, but not in the custom syntax. The builder leaves it to `build_body`."""
 
-    prints_from_signature = True
+    prints_from_signature = parses_any_sizes = True
     arity: ClassVar[int]
     """The number of inputs."""
 
