@@ -248,7 +248,7 @@ class OpSpec:
         """All that depends on the op's signature alone."""
         attrs, known = op._attrs, op._attrs.context._caches
         # Signatures share the checks of their counts, of each field's type, and of the relations between types.
-        counts = (self, len(op._regions), len(op._successors), len(op._results), len(op._operands))
+        counts: tuple[Any, ...] = (self, len(op._regions), len(op._successors), len(op._results), len(op._operands))
         if self.size_attributes:
             counts += tuple(map(attrs.get, self.size_attributes))
         fields = known.get(counts)

@@ -222,7 +222,7 @@ class OpPrinter(AttributePrinter):
             if template.is_simple:
                 operands = op._operands
                 for number, text in template.gaps:
-                    line = f"{line}{names[operands[number]]}{text}"  # type: ignore[call-overload]
+                    line = f"{line}{names[operands[number]]}{text}"  # type: ignore[index]
             else:
                 write(line)
                 line = ""

@@ -215,7 +215,7 @@ def _regions_of(parser: OpParser, op: Operation, state: OperationState) -> list[
 
 def contents(op: Operation) -> list[Operation | Value]:
     """The arguments and the ops in its implied regions."""
-    blocks = [region._first for region in op._regions if region._first is not None]
+    blocks: list[Any] = [region._first for region in op._regions if region._first is not None]
     return [holder for block in blocks for holder in (*block._arguments, *block._iterate())]
 
 

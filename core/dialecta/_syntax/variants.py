@@ -102,7 +102,7 @@ def variant(parser: OpParser, key: tuple[Any, ...], pieces: list[str], start: in
 
 def _with_literal(parser: OpParser, key: tuple[Any, ...], pieces: list[str], start: int) -> Shape | None:
     found = _literal_key(key, pieces)
-    literal: _Literal | None = found and parser._memory.get(found[0])  # type: ignore[assignment]
+    literal: _Literal | None = found and parser._memory.get(found[0])
     if found is None or literal is None:
         return None
     (new, end), like = _read_aside(parser, start + found[1], literal.read), literal.shape.signature
@@ -115,7 +115,7 @@ def _with_literal(parser: OpParser, key: tuple[Any, ...], pieces: list[str], sta
 
 def _with_sizes(parser: OpParser, key: tuple[Any, ...], repeated: tuple[int, ...], start: int) -> Shape | None:
     found = _sized_key(key, repeated)
-    sized: _Sized | None = found and parser._memory.get(found[0])  # type: ignore[assignment]
+    sized: _Sized | None = found and parser._memory.get(found[0])
     if found is None or sized is None:
         return None
     new: dict[Type, Type] = {}
