@@ -1,5 +1,6 @@
 """Whole commands: `dialecta-opt` beside `mlir-opt`, as its input grows, and with more workers."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -14,6 +15,14 @@ OURS = str(Path(sysconfig.get_path("scripts"), "dialecta-opt"))
 THEIRS = "mlir-opt-22"
 OPTIMISE = ("--canonicalize", "--cse")
 GENERIC = ("--mlir-print-op-generic",)
+XDSL = shutil.which("xdsl-opt", path=sysconfig.get_path("scripts")) or "xdsl-opt"
+XDSL_FLAGS: dict[tuple[str, ...], list[str]] = {
+    (): [],
+    ("--mlir-print-debuginfo",): ["--print-debuginfo"],
+    OPTIMISE: ["-p", "canonicalize,cse"],
+    ("--lower-affine",): ["-p", "lower-affine"],
+    ("--convert-linalg-to-loops",): ["-p", "convert-linalg-to-loops"],
+}
 
 
 class Cost(NamedTuple):
@@ -22,10 +31,11 @@ class Cost(NamedTuple):
     cpu_seconds: float
 
 
-def cost(words: Sequence[str | Path], repeats: int) -> Cost:
+def cost(words: Sequence[str | Path], repeats: int, *, quiet: bool = False) -> Cost:
     """The least of several runs, which is the one that other work disturbed least."""
     command = [sys.executable, Path(__file__).with_name("measure.py"), *words]
-    return min([Cost(*map(float, subprocess.check_output(command).split())) for _ in range(repeats)])
+    errors = subprocess.DEVNULL if quiet else None
+    return min([Cost(*map(float, subprocess.check_output(command, stderr=errors).split())) for _ in range(repeats)])
 
 
 def beside_mlir_opt(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, Cost, Cost]]:
@@ -75,15 +85,27 @@ def _realistic_jobs(ops: int) -> Iterator[tuple[str, str, str, Sequence[str]]]:
     yield "cf and memref", "lower to llvm", _after(workloads.affine(ops // 3), *_TO_BRANCHES), _TO_LLVM
 
 
-def realistic(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, str, float, float]]:
-    """The least CPU time of each tool. They take turns, so that other work disturbs both alike."""
+def _xdsl_seconds(flags: Sequence[str], file: Path) -> float | None:
+    """None if xDSL lacks one of the input's ops or one of the passes, or fails in it."""
+    if tuple(flags) not in XDSL_FLAGS:
+        return None
+    try:
+        return cost([XDSL, *XDSL_FLAGS[tuple(flags)], file], 1, quiet=True).cpu_seconds
+    except subprocess.CalledProcessError:
+        return None
+
+
+def realistic(folder: Path, ops: int, repeats: int) -> Iterator[tuple[str, str, float, float, float | None]]:
+    """The least CPU time of each tool. The first two take turns, so that other work disturbs both alike."""
+    if shutil.which(XDSL) is None:
+        sys.exit("xdsl-opt is missing: install benchmarks/requirements.txt, or put it on the path")
     file = folder / "input.mlir"
     for name, work, text, flags in _realistic_jobs(ops):
         file.write_text(text)
         words = ["--mlir-disable-threading", *flags, str(file)]
         runs = [[cost([tool, *words], 1).cpu_seconds for tool in (OURS, THEIRS)] for _ in range(repeats)]
         ours, theirs = map(min, zip(*runs, strict=True))
-        yield name, work, ours, theirs
+        yield name, work, ours, theirs, _xdsl_seconds(flags, file)
 
 
 def growth(folder: Path, ops: int) -> Iterator[tuple[str, Cost, Cost]]:

@@ -28,11 +28,21 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def workloads(folder: Path, options: argparse.Namespace) -> str:
     ops = options.ops * 2 // 5
     times = list(commands.realistic(folder, ops, options.repeats))
-    rows = [(name, work, f"{a:.2f} s", f"{b:.2f} s", f"{a / b:.1f}") for name, work, a, b in times]
-    ratios = [a / b for _, _, a, b in times]
+    rows = [
+        (
+            name,
+            work,
+            f"{a:.2f} s",
+            f"{b:.2f} s",
+            f"{a / b:.1f}",
+            "" if xdsl is None else f"{xdsl:.1f} s ({xdsl / a:.1f}×)",
+        )
+        for name, work, a, b, xdsl in times
+    ]
+    ratios = [a / b for _, _, a, b, _ in times]
     return (
         f"About {ops:,} ops, and a quarter of that for tiling, on {MACHINE}:\n\n"
-        + table(("Input", "Work", "`dialecta-opt`", "`mlir-opt`", "Ratio of CPU times"), rows)
+        + table(("Input", "Work", "`dialecta-opt`", "`mlir-opt`", "Ratio of CPU times", "xDSL"), rows)
         + f"\nThe geometric mean of the ratios is {statistics.geometric_mean(ratios):.1f}. "
         f"The best is {min(ratios):.1f}, and the worst {max(ratios):.1f}.\n"
     )

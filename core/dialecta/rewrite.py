@@ -21,6 +21,7 @@ from dialecta._analysis.equivalence import (
     are_equivalent_regions as are_equivalent_regions,
     equivalence_key as equivalence_key,
 )
+from dialecta._ir.clone import add_call_site as add_call_site
 from dialecta._ir.edit import Listener as Listener
 from dialecta._plugins.installed import exported as _exported
 from dialecta._rewrite.applicator import walk_and_apply_patterns as walk_and_apply_patterns

@@ -141,9 +141,9 @@ def _inferred_types(spec: OpSpec) -> str:
         else:
             known = ", ".join([f"{f.name!r}: [{_items(f)}]" for f in spec.results.fields if not f.options.infer_type])
             infer = f"_spec.infer_for_builder(_operands, _attrs, _context, {{{known}}})"
-            if known or spec.has_inference_hook:
+            if known or (spec.has_inference_hook and not spec.owner.infers_from_signature):
                 return infer
-            # Declared relations read attributes and types alone.
+            # It reads attributes and types alone.
             types = "".join([f", {operand.python_name}._type" for operand in spec.operands.fields])
             if spec.operands.variable:
                 types = ", *_map(_type_of, _operands)"

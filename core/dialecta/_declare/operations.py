@@ -129,6 +129,8 @@ class Operation(_Placed):
     """
     parses_any_sizes: ClassVar[bool] = False
     """A promise that `parse_custom` passes shaped types on without a look at their sizes, to read faster."""
+    infers_from_signature: ClassVar[bool] = False
+    """A promise that `infer_result_types` reads only attributes and the types of operands, to build faster."""
     holds_constants: ClassVar[bool] = False
     """Whether constants stay inside this op, where otherwise they move up to the closest isolated one."""
     takes_properties: ClassVar[bool] = True

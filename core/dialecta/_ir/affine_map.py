@@ -36,6 +36,13 @@ def _expressions(exprs: Iterable[AffineExpr], context: Context | None) -> tuple[
     return context or (results[0]._context if results else resolve_context(None)), results
 
 
+def _projection(n_dims: int, positions: tuple[int, ...] | range, context: Context) -> AffineMap:
+    def make() -> AffineMap:
+        return AffineMap.get(n_dims, 0, [AffineExpr.get_dim(position, context) for position in positions], context)
+
+    return context.cached((_projection, n_dims, positions), make)
+
+
 class AffineMap(_OverDimsAndSymbols):
     """A function from dimensions and symbols to affine expressions: `(d0, d1)[s0] -> (d0 + s0, d1)`."""
 
@@ -67,16 +74,14 @@ class AffineMap(_OverDimsAndSymbols):
     @staticmethod
     def get_minor_identity(n_dims: int, n_results: int, context: Context | None = None) -> AffineMap:
         """The map that gives its last `n_results` dimensions: `(d0, d1, d2) -> (d1, d2)`."""
-        dims = [AffineExpr.get_dim(index, context) for index in range(n_dims - n_results, n_dims)]
-        return AffineMap.get(n_dims, 0, dims, context)
+        return _projection(n_dims, range(n_dims - n_results, n_dims), resolve_context(context))
 
     @staticmethod
     def get_permutation(permutation: Sequence[int], context: Context | None = None) -> AffineMap:
         """The map whose result i is dimension `permutation[i]`."""
         if sorted(permutation) != list(range(len(permutation))):
             raise RuntimeError("Invalid permutation when attempting to create an AffineMap")
-        dims = [AffineExpr.get_dim(index, context) for index in permutation]
-        return AffineMap.get(len(permutation), 0, dims, context)
+        return _projection(len(permutation), tuple(permutation), resolve_context(context))
 
     @staticmethod
     def get_strided(strides: Sequence[int], offset: int, dynamic: int, context: Context | None = None) -> AffineMap:

@@ -144,6 +144,9 @@ class UserScope:
     def __enter__(self) -> None:
         ambient = thread.ambient
         self._was_casting, ambient.casting = ambient.casting, True
+        ambient.open_points += 1  # the collector is the driver's business, which spares each `with InsertionPoint`
 
     def __exit__(self, *exception: object) -> None:
-        thread.ambient.casting = self._was_casting
+        ambient = thread.ambient
+        ambient.casting = self._was_casting
+        ambient.open_points -= 1

@@ -51,10 +51,11 @@ def _items_of(array: Any, context: Context) -> _Items:
     if hasattr(dtype, "isnative"):
         array = import_module("numpy").asarray(array, None if dtype.isnative else dtype.newbyteorder())
         own: Type | None = None
-        if dtype.name in _ML_FLOATS:
-            own = FLOAT_TYPES[_ML_FLOATS[dtype.name]].get(context)
-        elif dtype.name in _ML_INTEGERS:
-            own = _integer(_ML_INTEGERS[dtype.name], dtype.name.startswith("int"), context)
+        name = "" if dtype.isbuiltin == 1 else dtype.name  # NumPy takes microseconds to work out a name
+        if name in _ML_FLOATS:
+            own = FLOAT_TYPES[_ML_FLOATS[name]].get(context)
+        elif name in _ML_INTEGERS:
+            own = _integer(_ML_INTEGERS[name], name.startswith("int"), context)
         if own is not None or (dtype.kind in "VMm" and not dtype.hasobject):  # these have no usable buffer format
             return _Items(memoryview(array.view(f"V{dtype.itemsize}")), own)
     view = memoryview(array)

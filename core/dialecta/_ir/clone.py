@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dialecta._ir import edit
 from dialecta._ir.block import Block
 from dialecta._ir.creation import add_regions, append_copies, create_op
+from dialecta._ir.locations import Inlined, is_unknown, materialize
 from dialecta._ir.region import Region, new_regions
 from dialecta._ir.uses import copy_references
 from dialecta._support.collector import PausedCollector
 
 if TYPE_CHECKING:
     from dialecta._ir.operation import Operation
+    from dialecta._ir.values import BlockArgument
 
 _Op = TypeVar("_Op", bound="Operation")
 
@@ -82,3 +84,20 @@ def clone_region(source: Region, target: Region, before: Block | None = None, ma
         cloner.blocks(source, target, before)
         cloner.finish()
     edit.notify_inserted(cloner.copies[1::2])
+
+
+def add_call_site(region: Region, call: Operation) -> None:
+    """For a region that is being inlined: puts the location of `call` at the bottom of each call stack in it."""
+    context = region._context
+    if is_unknown(call._loc, context):
+        return
+    site, regions = call._location() if isinstance(call._loc, tuple) else call._loc, [region]
+    for each in regions:
+        for block in each._listing():
+            holders: list[Operation | BlockArgument] = [*block._arguments]
+            for op in block._iterate():
+                holders.append(op)
+                regions += op._regions
+            for holder in holders:
+                own = holder._loc
+                holder._loc = Inlined(materialize(own, context) if isinstance(own, tuple) else own, site)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.types import F32Type, F64Type, FloatType, IntegerType
-from dialecta._ir.uniqued import intern, set_slot
+from dialecta._ir.uniqued import intern, memoized, set_slot
 from dialecta._support.integers import to_signed
 
 if TYPE_CHECKING:
@@ -54,16 +54,21 @@ class DenseArrayAttr(Attribute):
         return iter(self.values)
 
 
+@memoized
+def _integer_array(type: IntegerType, words: tuple[int, ...]) -> DenseArrayAttr:
+    if type.width > 1 and any(to_signed(word, type.width) != word for word in words):
+        raise TypeError(f"a value of {list(words)} does not fit in {type}")
+    return DenseArrayAttr.from_words(type, words)
+
+
 class _IntegerArray(DenseArrayAttr):
     __slots__ = ()
     _width: ClassVar[int]
 
     @classmethod
     def get(cls, values: Iterable[int], context: Context | None = None) -> Self:
-        words = [operator.index(value) for value in values] if cls._width > 1 else list(map(bool, values))
-        if cls._width > 1 and any(to_signed(word, cls._width) != word for word in words):
-            raise TypeError(f"a value of {words} does not fit in i{cls._width}")
-        made: Any = DenseArrayAttr.from_words(IntegerType.get_signless(cls._width, context), words)
+        words = tuple(map(operator.index if cls._width > 1 else bool, values))
+        made: Any = _integer_array(IntegerType.get_signless(cls._width, context), words)
         return made  # type: ignore[no-any-return]
 
     def __add__(self, more: Iterable[int]) -> Self:

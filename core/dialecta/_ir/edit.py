@@ -148,7 +148,8 @@ def replace(op: Operation, values: Sequence[Value]) -> None:
 
 
 def erase(op: Operation) -> None:
-    """Erases `op` with all that is inside it. Changes nothing if anything else uses it."""
+    """Erases an op with all inside it. Raises `RuntimeError`, and changes nothing, if anything else uses them."""
+    op = op._raw  # this is `Operation.erase` too
     if op._regions:
         erase_together([op], [])
         return

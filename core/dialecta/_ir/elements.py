@@ -11,7 +11,7 @@ from dialecta._ir.buffers import read_buffer, resource_view, to_array
 from dialecta._ir.shaped import RankedTensorType, ShapedType
 from dialecta._ir.storage import Scalar, element_size, pack, scalar_of, unpack
 from dialecta._ir.types import ComplexType, FloatType, IntegerType, Type
-from dialecta._ir.uniqued import intern, set_slot
+from dialecta._ir.uniqued import intern, memoized, set_slot
 from dialecta._support.integers import to_signed
 
 if TYPE_CHECKING:
@@ -44,6 +44,15 @@ def _repeats(data: bytes | memoryview, size: int) -> bool:
     """Whether all of it is its first `size` bytes, again and again."""
     view = memoryview(data)
     return data.startswith(view[size:]) if isinstance(data, bytes) else view[size:] == view[:-size]
+
+
+@memoized
+def _splat(shaped: ShapedType, element: Attribute) -> DenseElementsAttr:
+    if element._type is not shaped._element_type and not isinstance(element, ArrayAttr | StringAttr):
+        raise ValueError(
+            f"Shaped element type and attribute type must be equal: shaped={shaped!r}, element={element!r}"
+        )
+    return DenseElementsAttr.get([element], type=shaped)
 
 
 class ElementsAttr(Attribute):
@@ -103,12 +112,7 @@ class DenseElementsAttr(ElementsAttr):
     @staticmethod
     def get_splat(shaped_type: Type, element_attr: Attribute) -> DenseElementsAttr:
         """The attribute whose every element is `element_attr`."""
-        shaped = _static(shaped_type)
-        if element_attr._type is not shaped._element_type and not isinstance(element_attr, ArrayAttr | StringAttr):
-            raise ValueError(
-                f"Shaped element type and attribute type must be equal: shaped={shaped!r}, element={element_attr!r}"
-            )
-        return DenseElementsAttr.get([element_attr], type=shaped)
+        return _splat(_static(shaped_type), element_attr._raw)
 
     @staticmethod
     def from_words(type: Type, words: Sequence[int]) -> DenseElementsAttr:

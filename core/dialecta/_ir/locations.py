@@ -17,8 +17,34 @@ if TYPE_CHECKING:
 _L = TypeVar("_L", bound="Location")
 
 # Few locations are ever read, so an op may hold a cheaper form: an offset into the context's
-# sources, `"file":line:column` as it is printed and with no escapes, or a tuple of locations to fuse.
-RawLocation: TypeAlias = "Location | int | str | tuple[RawLocation, ...]"
+# sources, `"file":line:column` as it is printed and with no escapes, a tuple of locations to fuse, or an `Inlined`.
+RawLocation: TypeAlias = "Location | int | str | tuple[RawLocation, ...] | Inlined"
+
+
+class Inlined:
+    """The raw location of an op that has been inlined: the call stack of `callee`, on top of that of `site`.
+
+    The two are no tuples, so that finding what they stand for never recurses far.
+    """
+
+    __slots__ = ("callee", "site")
+
+    def __init__(self, callee: RawLocation, site: RawLocation) -> None:
+        self.callee, self.site = callee, site
+
+    def call_stack(self, context: Context) -> CallSiteLoc:
+        frames, pending = list[Location](), [self.site, self.callee]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Inlined):
+                pending += (part.site, part.callee)
+                continue
+            frame = materialize(part, context)
+            while pending and isinstance(frame, CallSiteLoc):
+                frames.append(frame.callee)
+                frame = frame.caller
+            frames.append(frame)
+        return CallSiteLoc.get(frames[0], frames[1:], context)
 
 
 class _CurrentLocation:
@@ -232,6 +258,8 @@ def materialize(raw: RawLocation, context: Context) -> Location:
         name, line_text, column_text = raw.rsplit(":", 2)
         line, column = int(line_text), int(column_text)
         return intern(FileLineColLoc, context, name[1:-1], line, column, line, column)
+    if isinstance(raw, Inlined):
+        return raw.call_stack(context)
     # Rewrites nest these tuples without bound, and share them.
     parts, pending, seen = [], list(reversed(raw)), set()
     while pending:
@@ -242,6 +270,12 @@ def materialize(raw: RawLocation, context: Context) -> Location:
             seen.add(id(part))
             pending += reversed(part)
     return Location.fused(parts, None, context)
+
+
+def is_unknown(raw: RawLocation, context: Context) -> bool:
+    """Whether `raw` stands for the unknown location. Most kinds tell without being materialized."""
+    is_known = isinstance(raw, (str, Inlined)) or (isinstance(raw, int) and raw >= 0)
+    return not is_known and isinstance(materialize(raw, context), UnknownLoc)
 
 
 def missing_location() -> RuntimeError:

@@ -17,7 +17,7 @@ from dialecta._ir.creation import OpSlots, initialize
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.late import late
 from dialecta._ir.lists import OpAttributeMap, OpResultList, OpSuccessors
-from dialecta._ir.locations import Location, RawLocation, UnknownLoc, materialize
+from dialecta._ir.locations import Location, RawLocation, is_unknown, materialize
 from dialecta._ir.operands import OpOperandList, OwnOperands
 from dialecta._ir.region import Region, new_regions
 from dialecta._ir.signature import PROPERTIES, AttributeSet, Signature, attribute_set
@@ -191,8 +191,7 @@ class Operation(OpSlots):
 
     def fill_location_from(self, other: Operation) -> None:
         """Takes the location of `other`, if this op's own is unknown."""
-        is_in_text = type(self._loc) is int and self._loc >= 0
-        if not is_in_text and isinstance(self._location(), UnknownLoc):
+        if is_unknown(self._loc, self._attrs.context):
             check_context(other, self._attrs.context)
             self._loc = other._loc
 
@@ -367,9 +366,7 @@ class Operation(OpSlots):
         edit.unlink(self._raw)
         return self
 
-    def erase(self) -> None:
-        """Erases it with all inside it. Raises `RuntimeError`, and changes nothing, if anything else uses them."""
-        edit.erase(self._raw)
+    erase = edit.erase
 
     def replace_with(self, replacement: Operation | Value | Sequence[Value]) -> None:
         """Replaces all uses of the results, and erases this op."""

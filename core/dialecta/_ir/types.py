@@ -99,6 +99,8 @@ class Signedness(enum.Enum):
     SIGNED = 1
     UNSIGNED = 2
 
+    __hash__ = object.__hash__  # that of `Enum` is written in Python, and each integer type is looked up by it
+
 
 class IntegerType(Type):
     """An integer of any width: signless as `i32` is, signed as `si32`, or unsigned as `ui32`."""

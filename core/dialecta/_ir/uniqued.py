@@ -47,6 +47,8 @@ class Uniqued:
     _is_view: ClassVar[bool] = False
     _kind: ClassVar[type[Any]]  # the class whose instances this one can stand for
     _fields: ClassVar[tuple[str, ...]] = ()  # the slots that mirror `_params`
+    _raw_class: ClassVar[type[Any]]  # the class of its raw objects
+    _setters: ClassVar[tuple[Callable[[Any, Any], None], ...]]  # of the fields, and twice as fast as `set_slot`
 
     static_typeid = _StaticTypeID()
 
@@ -57,7 +59,8 @@ class Uniqued:
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if cls.__module__.startswith("dialecta._ir."):
-            cls._kind = cls
+            cls._kind = cls._raw_class = cls
+            cls._setters = tuple([getattr(cls, name).__set__ for name in cls._fields])
         elif not cls._is_view:
             cls._is_view = True
             for name, method in (("__eq__", _view_equals), ("__hash__", _view_hash), ("__setattr__", _view_setattr)):
@@ -193,14 +196,14 @@ def _check_contexts(params: tuple[Any, ...], context: Context, definition: type)
 
 def allocate(definition: type[_U], context: Context, params: tuple[Any, ...]) -> _U:
     """A new object that is not interned."""
-    made: _U = _new(getattr(definition, "_raw_class", definition))
+    made: _U = _new(definition._raw_class)
     _set_context(made, context)
     _set_definition(made, definition)
     _set_params(made, params)
     _set_raw(made, made)
     index = 0
-    for name in made._fields:
-        set_slot(made, name, params[index])
+    for set_field in made._setters:
+        set_field(made, params[index])
         index += 1
     definition._derive(made)
     return made

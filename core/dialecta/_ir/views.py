@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar, Self, TypeVar
 
 from dialecta._ir import edit
@@ -28,6 +29,7 @@ class OpView(Operation):
 
     __slots__ = ()
     _is_view: ClassVar[bool] = False
+    _generic_class: ClassVar[type[OpView]]
     _ODS_REGIONS: ClassVar[tuple[int, bool]] = (0, True)
     _ODS_OPERAND_SEGMENTS: ClassVar[Sequence[int] | None] = None
     _ODS_RESULT_SEGMENTS: ClassVar[Sequence[int] | None] = None
@@ -72,13 +74,15 @@ class OpView(Operation):
     def _generic_view(self) -> Operation:
         if not self._hides_generic_names:
             return self
-        view = _generic_views.get(id(self))
+        known = _generic_views.get(id(self))
+        view = None if known is None else known()
         if view is None:
             kind = type(self)
-            if kind not in _generic_classes:
+            if "_generic_class" not in vars(kind):
                 facts = {name: getattr(kind, name) for name in _FACTS if name != "_spec"}
-                _generic_classes[kind] = type("Operation", (_GenericView,), facts)
-            view = _generic_views[id(self)] = _generic_classes[kind]._view_of(self)
+                kind._generic_class = type("Operation", (_GenericView,), facts)
+            view = kind._generic_class._view_of(self)
+            _generic_views[id(self)] = weakref.ref(view, partial(_generic_views.pop, id(self)))
         return view
 
 
@@ -170,8 +174,8 @@ class _GenericView(OpView):
 
 
 make_view_class(_GenericView)
-_generic_classes: weakref.WeakKeyDictionary[type, type[_GenericView]] = weakref.WeakKeyDictionary()
-_generic_views: weakref.WeakValueDictionary[int, _GenericView] = weakref.WeakValueDictionary()
+# By the id of the op. A `WeakValueDictionary` would take three times as long, whenever an op is asked for its function.
+_generic_views: dict[int, weakref.ref[OpView]] = {}
 _unregistered: weakref.WeakValueDictionary[str, type[OpView]] = weakref.WeakValueDictionary()
 
 

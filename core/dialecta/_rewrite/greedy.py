@@ -82,7 +82,8 @@ class _Driver(Worklist):
         queued, plans, branching = self._queued, self._plans, list[Region]()
         queued.clear()
         if not self._config.use_top_down_traversal:
-            self._seed_children_first(representative)
+            if not self._seed_children_first(representative):
+                return []
             return [region for region in regions.contents(self._active)[0] if region._first is not region._last]
         pending: list[Region | Operation] = [*reversed(self._active)]
         while pending:
@@ -109,10 +110,12 @@ class _Driver(Worklist):
         self._queued = dict.fromkeys(reversed(queued))
         return branching
 
-    def _seed_children_first(self, representative: Callable[[Operation], Operation] | None) -> None:
+    def _seed_children_first(self, representative: Callable[[Operation], Operation] | None) -> bool:
+        """Returns whether a region has several blocks."""
         queued, block = self._queued, None
+        branches = any(region._first is not region._last for region in self._active)
         for top in [op for region in self._active for block in region._listing() for op in block._iterate()]:
-            for op in () if type(top)._is_erased else post_order(top):
+            for op in () if type(top)._is_erased else post_order(top) if top._regions else (top,):
                 same = representative(op) if op._is_constant and representative else op
                 if same is not op:
                     self.replace(op, same._results[0])
@@ -121,6 +124,9 @@ class _Driver(Worklist):
                 else:
                     self._push(op)
                     block = op._block
+                for region in op._regions if same is op else ():
+                    branches |= region._first is not region._last
+        return branches
 
     def _drain(self) -> bool:
         """Tuned: this loop runs a few times for every op."""

@@ -75,8 +75,9 @@ class Worklist(Applicator):
     def inserted(self, op: Operation) -> None:
         if self._allows_new_ops and self._allowed is not None:
             self._allowed.add(op)
-        if op._regions:
-            self._enclosing.clear()
+        for region in op._regions:
+            if region._first is not None:  # so it may have moved
+                self._enclosing.clear()
         self._push(op)
         if self.outer is not None:
             self.outer.inserted(op)

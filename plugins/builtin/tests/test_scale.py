@@ -2,7 +2,8 @@
 
 import pytest
 
-from dialecta.ir import Context, Module
+from dialect_builtin.passes.licm import hoist_out_of
+from dialecta.ir import CallSiteLoc, Context, Module
 from dialecta.passmanager import PassManager
 
 DEPTH = 1000
@@ -66,3 +67,28 @@ def test_long_chain_of_calls():
     """
     assert all(op.operands[0].constant.value == 7 for op in named(after("sccp", text), "func.return"))
     assert len(named(after("inline{default-pipeline=}", text), "func.func")) == 1
+
+
+def test_a_chain_of_calls_leaves_its_whole_call_stack():
+    text = 'func.func private @f0(%x: i32) -> i32 { %0 = arith.muli %x, %x : i32 loc("0") return %0 : i32 }'
+    for link in range(1, DEPTH + 1):
+        body = f'%0 = call @f{link - 1}(%x) : (i32) -> i32 loc("{link}") return %0 : i32'
+        text += f"func.func {'private' * (link < DEPTH)} @f{link}(%x: i32) -> i32 {{ {body} }}"
+    (product,) = named(after("inline", text), "arith.muli")
+    stack, names = product.location, []
+    while isinstance(stack, CallSiteLoc):
+        names.append(stack.callee.name_str)
+        stack = stack.caller
+    assert [*names, stack.name_str] == [str(link) for link in range(DEPTH + 1)]
+
+
+@pytest.mark.parametrize(
+    ("choose", "loops_left"),
+    [(lambda loops: loops, DEPTH), (lambda loops: [loops[1], loops[0]], 1), (lambda loops: [loops[0], loops[2]], 1)],
+    ids=["all from the inside out", "the outer first", "with a gap"],
+)
+def test_hoisting_out_of_chosen_loops(choose, loops_left):
+    module = after("", loop_nest("%0 = arith.muli %n, %n : index memref.store %0, %m[] : memref<index>"))
+    inside_out = [op.opview for op in named(module, "scf.for")]
+    hoist_out_of(choose(inside_out))
+    assert named(module, "arith.muli")[0].next_op is inside_out[loops_left - 1]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from dialect_memref import collapsed_type, expanded_type, subview_of
+from dialect_memref.passes import result_dims
 from dialect_shaping import Slice, index_value
 from dialect_shaping.value_bounds import Size, constant_range
 from dialecta.dialects import affine, func, memref, vector
@@ -151,6 +152,19 @@ def test_sizes_of_results():
     changed = run_passes(text, "resolve-shaped-type-result-dims")
     assert "tensor.pad" not in changed
     assert compile_module(changed).f(np.zeros((3, 4), np.float32), 5, 0.0) == 2 * (3 + 5 + 2) * (4 + 1)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_each_link_of_a_chain_is_asked_for_its_sizes_a_few_times(order, monkeypatch):
+    links, steps, step = range(1, 41), [], result_dims._reified
+    monkeypatch.setattr(result_dims, "_reified", lambda *question: steps.append(question) or step(*question))
+    lines = [f"%t{n} = linalg.copy ins(%t{n - 1} : !t) outs(%t0 : !t) -> !t" for n in links]
+    lines += [f"%d{n} = tensor.dim %t{n}, %s0 : !t" for n in order(links)]
+    lines += [f"%s{n} = arith.addi %s{n - 1}, %d{n} : index" for n in links]
+    header = "!t = tensor<?xf32> func.func @f(%t0: !t) -> index { %s0 = arith.constant 0 : index"
+    changed = run_passes(f"{header} {' '.join(lines)} return %s40 : index }}", "resolve-shaped-type-result-dims")
+    assert len(steps) < 6 * len(links)
+    assert compile_module(changed).f(np.zeros(3, np.float32)) == 3 * len(links)
 
 
 def test_value_bounds():

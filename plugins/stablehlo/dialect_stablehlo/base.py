@@ -74,6 +74,8 @@ def one_type(*operands: str, result: str = "result") -> str:
 class TensorOp(ext.Operation):
     """An op whose results may be more or less precisely known than its operands imply."""
 
+    infers_from_signature = True
+
     def are_compatible_result_types(self, inferred: Sequence[Type], actual: Sequence[Type]) -> bool:
         return all_types_fit(inferred, actual)
 

@@ -191,6 +191,8 @@ class BatchNormGradOp(PureOp, name="batch_norm_grad"):
 class RngOp(HloOp, name="rng", format="$a `,` $b `,` $shape `,` `distribution` `=` $rng_distribution" + SIGNATURE):
     """Random numbers from a hidden state: uniform between `a` and `b`, or normal with that mean and deviation."""
 
+    infers_from_signature = False
+
     a: Operand[_Parameter]
     b: Operand[_Parameter]
     shape: Operand[ShapeTensor]

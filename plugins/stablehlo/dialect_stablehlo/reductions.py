@@ -90,6 +90,7 @@ class _Reduction(RegionOp, traits=[ext.SameVariadicOperandSize]):
         for result in self.results:
             check_shape("return type", shape, result)
 
+    @ext.once_per_outline
     @reported
     def verify_region_invariants(self) -> None:
         elements = check_reducer(self.body, self.inputs, self.init_values)

@@ -15,6 +15,7 @@ GLOBAL_ALLOCATION = 0xDEADBEEF
 """The allocated pointer of a global, which must never be freed."""
 
 _ALLOCATED, _ALIGNED, _OFFSET, _SIZES, _STRIDES = range(5)
+_FORWARD = (IntegerOverflowFlags.nsw | IntegerOverflowFlags.nuw, GEPNoWrapFlags.inbounds | GEPNoWrapFlags.nuw)
 
 
 def descriptor_fields(converter: LLVMTypeConverter, type: BaseMemRefType) -> list[tuple[Type, tuple[int, ...]]]:
@@ -112,9 +113,7 @@ class MemRefDescriptor:
             return first
         # An unknown stride of a view may be negative, and then unsigned arithmetic does wrap.
         is_forward = self.type.has_identity_layout or min(self._strides) >= 0
-        overflow, no_wrap = IntegerOverflowFlags.nsw, GEPNoWrapFlags.inbounds
-        if is_forward:
-            overflow, no_wrap = overflow | IntegerOverflowFlags.nuw, no_wrap | GEPNoWrapFlags.nuw
+        overflow, no_wrap = _FORWARD if is_forward else (IntegerOverflowFlags.nsw, GEPNoWrapFlags.inbounds)
         distance = self.indices.value(self.indices.dot(indices, self.strides(), overflow))
         return llvm.GEPOp.into(first, self.element_type, distance, no_wrap=no_wrap).res
 

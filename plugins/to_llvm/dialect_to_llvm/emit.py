@@ -62,26 +62,23 @@ def is_in_class(number: Value, classes: FloatClass) -> Value:
     return llvm.IsFPClass(ext.with_i1_elements(number.type), number, int(classes)).res
 
 
+@ext.memoized
 def _access(
-    kind: type[ext.Operation], whole: Type, position: Sequence[int]
+    whole: Type, kind: type[ext.Operation], position: tuple[int, ...]
 ) -> tuple[Callable[[list[Value], Sequence[Type]], Operation], Type]:
     """A builder, and the type of the part. Tuned: most lowered ops read or write one of a few fields."""
-
-    def prepare() -> tuple[Callable[[list[Value], Sequence[Type]], Operation], Type]:
-        return kind.factory({"position": DenseI64ArrayAttr.get(position)}, whole.context), llvm.type_at(whole, position)
-
-    return whole.context.cached((kind, whole, position), prepare)
+    return kind.factory({"position": DenseI64ArrayAttr.get(position)}, whole.context), llvm.type_at(whole, position)
 
 
 def extract(container: Value, *position: int) -> Value:
     """A part of a struct or an array."""
-    build, part = _access(llvm.ExtractValueOp, container.type, position)
+    build, part = _access(container.type, llvm.ExtractValueOp, position)
     return build([container], [part]).result
 
 
 def insert(container: Value, member: Value, *position: int) -> Value:
     """A struct or an array with one part replaced."""
-    build, _ = _access(llvm.InsertValueOp, container.type, position)
+    build, _ = _access(container.type, llvm.InsertValueOp, position)
     return build([container, member], [container.type]).result
 
 

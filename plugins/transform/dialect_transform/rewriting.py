@@ -1,10 +1,10 @@
 """Ops that change the payload in ways that fit any dialect."""
 
-from collections import deque
 from collections.abc import Iterable
 
 from dialect_builtin.passes.cse import eliminate_common_subexpressions
-from dialect_transform.base import PatternDescriptorOp, TransformEachOp, TransformOp, check_outside_of
+from dialect_builtin.passes.licm import hoist_out_of
+from dialect_transform.base import PatternDescriptorOp, Produced, TransformEachOp, TransformOp, check_outside_of
 from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import OpHandle, Param
 from dialect_transform.state import TransformState
@@ -18,7 +18,6 @@ from dialecta.rewrite import (
     GreedySimplifyRegionLevel,
     Pattern,
     canonicalization_patterns,
-    is_pure,
     is_trivially_dead,
     rewrite_greedily,
 )
@@ -90,26 +89,12 @@ class ApplyLoopInvariantCodeMotionOp(_AppliedTo, name="apply_licm"):
 
     target_class = ext.LoopLikeOpInterface
 
+    def apply(self, state: TransformState) -> Produced:
+        hoist_out_of([op for op in state.ops(self.target) if ext.LoopLikeOpInterface.of(op) is not None])
+        return super().apply(state)  # which reports the ops that are no loops
+
     def apply_to_one(self, target: Operation, state: TransformState) -> None:
-        loop = ext.LoopLikeOpInterface.of(target)
-        assert loop is not None
-        for region in loop.loop_regions:
-            pending = deque(ops_in(region))
-            while pending:
-                op = pending.popleft()
-                if op.block.region is region and _is_invariant(op, region):
-                    op.move_before(target)
-                    pending += [user for result in op.results for user in result.users]
-
-
-def _is_invariant(op: Operation, loop_body: Region) -> bool:
-    if op.is_terminator or any(map(loop_body.defines, op.operands)) or not is_pure(op):
-        return False
-    if not op.regions:
-        return True
-    inside = {block for inner in op.walk() for region in inner.regions for block in region}
-    inputs = [operand for inner in op.walk() for operand in inner.operands if operand.parent_block not in inside]
-    return not any(map(loop_body.defines, inputs))
+        """The loops are treated together, or else each op of a nest would move once for each level."""
 
 
 PATTERN_REGION = (ext.SingleBlock, ext.NoTerminator, ext.GraphRegions)

@@ -37,8 +37,8 @@ class PositionalOp(FoldedByRules, traits=[Pure], directives=[ext.DynamicIndexLis
     def known_position(self) -> list[int] | None:
         """The position, if it is static and selects no poison."""
         op: Any = self
-        position = list(op.static_position)
-        return position if min(position, default=0) >= 0 else None
+        position = op.static_position.values
+        return None if position and min(position) < 0 else list(position)
 
     def verify_position(self, type: VectorType, noun: str, hint: str = "") -> None:
         op: Any = self

@@ -146,9 +146,7 @@ class _Inliner:
         return ops
 
     def _sites(self, ops: Sequence[Operation], caller: Node, origin: _Site | None = None) -> Iterator[_Site]:
-        for op in ops:
-            if (call := CallOpInterface.of(op)) is None:
-                continue
+        for call in filter(None, map(CallOpInterface.of, ops)):
             # The references in a callee from another symbol table would mean something else here.
             is_foreign = isinstance(target := call.call_target, SymbolRefAttr) and len(target.path) > 1
             if not is_foreign and (callee := self._graph.nodes.get(call.resolve_callee())) is not None:
@@ -174,10 +172,12 @@ class _Inliner:
         call, caller, callee, _ = site
         region = call.this_op.block.region
         self.uses.remove(call.this_op)
-        made = self._templates[callee].replace(call)
-        for op in made:
-            if op.block.region is region:
-                self.uses.add(op)
+        template = self._templates[callee]
+        made = template.replace(call)
+        if template.has_references:
+            for op in made:
+                if op.block.region is region:
+                    self.uses.add(op)
         for around in caller.with_ancestors():
             self._templates.pop(around, None)
             if around in self._sizes:

@@ -6,22 +6,22 @@ from dialect_builtin.passes.inline_stack import Repetition, allocates_on_stack
 from dialecta.dialects.ext import CallableOpInterface, CallOpInterface, Inlinable, ReturnLike
 from dialecta.ir import (
     Block,
-    CallSiteLoc,
     InsertionPoint,
     IRMapping,
-    Location,
     Operation,
     Region,
-    UnknownLoc,
+    SymbolTable,
     Value,
     clone_region,
 )
-from dialecta.rewrite import takes_many_blocks
+from dialecta.rewrite import add_call_site, takes_many_blocks
 
 
 def ops_in(region: Region) -> list[Operation]:
     """At any depth."""
-    return [inner.opview for block in region for op in block for inner in op.walk()]
+    return [
+        inner for block in region for op in block for inner in (op.walk(op_class=Operation) if op.regions else (op,))
+    ]
 
 
 class Template:
@@ -47,6 +47,7 @@ class Template:
             and all(op.operands.types == list(callable.result_types) for op in self._returns)
             and (self._is_straight or all(map(_can_become_branch, self._returns)))
         )
+        self.has_references = next(SymbolTable.uses(callable.this_op), None) is not None
         self._uses_stack = self._is_copyable and allocates_on_stack(body)
 
     def fits(self, call: CallOpInterface, repetition: Repetition) -> bool:
@@ -78,8 +79,7 @@ class Template:
         mapping: IRMapping = dict(zip(self._body.entry.arguments, call.call_arguments, strict=True))
         copy = Region(op.context)
         clone_region(self._body, copy, mapping=mapping)
-        if not isinstance(op.location, UnknownLoc):
-            _add_call_site(copy, [mapping[original] for original in self.ops], op.location)
+        add_call_site(copy, op)
         returns = [mapping.pop(original) for original in self._returns]
         made = [mapping[original] for original in self.ops if original in mapping]
         if not self._is_straight:
@@ -138,27 +138,3 @@ def _split_off_start(block: Block, end: Operation) -> Block:
     while (op := block.first_op) is not None and op is not end:
         start.append(op)
     return start
-
-
-def _add_call_site(body: Region, ops: Sequence[Operation], site: Location) -> None:
-    """Puts `site` at the bottom of the call stack of each location in `body`, whose ops these are."""
-    extended: dict[Location, Location] = {}
-
-    def extend(location: Location) -> Location:
-        frames = []
-        while location not in extended and isinstance(location, CallSiteLoc):
-            frames.append(location)
-            location = location.caller
-        if location not in extended:
-            extended[location] = Location.callsite(location, [site])
-        stack = extended[location]
-        for frame in reversed(frames):
-            stack = extended[frame] = Location.callsite(frame.callee, [stack])
-        return stack
-
-    for op in ops:
-        op.location = extend(op.location)
-    for region in (body, *[region for op in ops for region in op.regions]):
-        for block in region:
-            for argument in block.arguments:
-                argument.set_location(extend(argument.location))

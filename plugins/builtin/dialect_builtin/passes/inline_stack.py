@@ -4,6 +4,7 @@ from dialect_builtin.passes.call_graph import strong_components
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AutomaticAllocationScope, EffectKind, LoopLikeOpInterface, RegionBranchOpInterface
 from dialecta.ir import Block, Region
+from dialecta.rewrite import is_effect_free
 
 
 def allocates_on_stack(body: Region) -> bool:
@@ -11,6 +12,8 @@ def allocates_on_stack(body: Region) -> bool:
     pending = list(body)
     while pending:
         for op in pending.pop():
+            if not op.regions and is_effect_free(op):
+                continue
             own_effects = op.effects() if isinstance(op, ext.Operation) else None
             for kind, _, resource in own_effects or ():
                 if kind is EffectKind.ALLOCATE and resource == AutomaticAllocationScope.RESOURCE:

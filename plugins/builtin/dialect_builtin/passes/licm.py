@@ -1,5 +1,6 @@
 """`--loop-invariant-code-motion`"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dialecta.dialects.ext import (
@@ -33,6 +34,22 @@ def hoist_loop_invariants(root: Operation) -> bool:
     return hoister.has_moved
 
 
+def hoist_out_of(loops: Sequence[Operation]) -> None:
+    """Does it to these loops in turn, and to none of the others inside them.
+
+    A loop that comes before the one around it waits for that, so that a nest takes one walk.
+    """
+    last_turn, waiting = {loop: turn for turn, loop in enumerate(loops)}, set[Operation]()
+    for turn, loop in enumerate(loops):
+        around = loop.parent_of_type(Operation)
+        while around is not None and around not in last_turn:
+            around = around.parent_of_type(Operation)
+        waiting.add(loop)
+        if loop.attached and (around is None or last_turn[around] < turn):
+            with Nesting() as nesting:
+                _Hoister(nesting, waiting).out_of(loop)
+
+
 @dataclass(slots=True)
 class _Level:
     """A region around the current op. Its depth is its position in the stack of levels."""
@@ -47,8 +64,9 @@ class _Level:
 class _Hoister:
     """Moves each op once, straight out of all the loops that it can leave, so a deep nest takes one walk."""
 
-    def __init__(self, nesting: Nesting) -> None:
-        self._nesting = nesting
+    def __init__(self, nesting: Nesting, chosen: set[Operation] | None = None) -> None:
+        """With `chosen`, ops leave only those loops, each of which is then taken from the set."""
+        self._nesting, self._chosen = nesting, chosen
         self._levels: list[_Level] = []
         self._depths: dict[Region | None, int] = {}
         self.has_moved = False
@@ -67,6 +85,10 @@ class _Hoister:
             level.sure_floor = depth
         self._nesting.leave()
         return self._levels.pop()
+
+    def out_of(self, loop: Operation) -> None:
+        self._levels.append(_Level(loop.block.region, 0, 0))
+        self._inside(loop)
 
     def _place(self, op: Operation, depth: int) -> None:
         used_depths, is_impure = self._inside(op) if op.regions else (0, not is_pure(op))
@@ -91,6 +113,9 @@ class _Hoister:
         """Hoists out of the regions of `op`. Gives the depths that the rest uses, and whether it makes `op` impure."""
         loop = None if op.has_trait(IsolatedFromAbove) else LoopLikeOpInterface.of(op)
         bodies = () if loop is None else loop.loop_regions
+        if self._chosen is not None:
+            bodies = bodies if op in self._chosen else ()
+            self._chosen.discard(op)
         used_depths, has_impure_op = 0, False
         for region in op.regions:
             level = self.region(region, region in bodies)

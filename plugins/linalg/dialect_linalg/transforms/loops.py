@@ -7,7 +7,7 @@ from typing import Any, Literal
 import dialect_affine as affine
 from dialect_affine import AffineApplyOp, AffineLoadOp, AffineStoreOp, BoundMap
 from dialect_linalg.enums import IteratorType
-from dialect_linalg.structured import StructuredOp
+from dialect_linalg.structured import IndexOp, StructuredOp
 from dialect_memref import LoadOp, StoreOp
 from dialect_scf import build_loop_nest, build_parallel
 from dialect_shaping import index_value
@@ -17,7 +17,6 @@ from dialecta.ir import (
     AffineDimExpr,
     AffineMap,
     AffineMapAttr,
-    Context,
     InsertionPoint,
     MemRefType,
     Operation,
@@ -42,25 +41,20 @@ def _element_indices(map: AffineMap, indices: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _builder(kind: type[ext.Operation], rank: int, context: Context) -> Callable[[list[Value], list[Type]], Operation]:
+@ext.memoized
+def _builder(buffer: MemRefType, kind: type[ext.Operation]) -> Callable[[list[Value], list[Type]], Operation]:
     """Tuned: loads and stores are most of what is built, and their attributes are settled once."""
-
-    def make() -> Callable[[list[Value], list[Type]], Operation]:
-        is_affine = kind in (AffineLoadOp, AffineStoreOp)
-        return kind.factory({"map": AffineMapAttr.get(AffineMap.get_identity(rank))} if is_affine else {}, context)
-
-    return context.cached((_builder, kind, rank), make)
+    is_affine, identity = kind in (AffineLoadOp, AffineStoreOp), AffineMap.get_identity(buffer.rank, buffer.context)
+    return kind.factory({"map": AffineMapAttr.get(identity)} if is_affine else {}, buffer.context)
 
 
 def _load(buffer: Value[Any], indices: Sequence[Value], is_affine: bool) -> Value:
-    build = _builder(AffineLoadOp if is_affine else LoadOp, len(indices), buffer.context)
+    build = _builder(buffer.type, AffineLoadOp if is_affine else LoadOp)
     return build([buffer, *indices], [buffer.type.element_type]).result
 
 
-def _store(value: Value, buffer: Value, indices: Sequence[Value], is_affine: bool) -> Operation:
-    return _builder(AffineStoreOp if is_affine else StoreOp, len(indices), buffer.context)(
-        [value, buffer, *indices], []
-    )
+def _store(value: Value, buffer: Value[Any], indices: Sequence[Value], is_affine: bool) -> Operation:
+    return _builder(buffer.type, AffineStoreOp if is_affine else StoreOp)([value, buffer, *indices], [])
 
 
 def build_iteration(op: StructuredOp, indices: Sequence[Value], is_affine: bool = False) -> None:
@@ -74,9 +68,10 @@ def build_iteration(op: StructuredOp, indices: Sequence[Value], is_affine: bool 
     for old, new in mapping.items():
         old.replace_all_uses_with(new)
     # Moved and not copied, because copies of copies would make a nest of such ops slow.
-    for inner in list(body.operations):
-        if not inner.is_terminator and not (inner.results and inner.results[0] in mapping):
-            InsertionPoint.current.insert(inner.detach_from_parent())
+    point = InsertionPoint.current
+    for inner in body:
+        if not inner.is_terminator and not isinstance(inner, IndexOp):
+            point.insert(inner.detach_from_parent())
     for value, target in zip(body.terminator.operands, targets, strict=True):
         _store(value, *target, is_affine)
 

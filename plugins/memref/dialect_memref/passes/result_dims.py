@@ -1,5 +1,8 @@
 """Answers questions about the sizes of a result from the operands of its op."""
 
+import contextlib
+import functools
+
 from dialect_affine import folded_apply
 from dialect_arith import AddIOp, MulIOp
 from dialect_shaping import (
@@ -11,10 +14,13 @@ from dialect_shaping import (
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index, Rewritten, pattern
 from dialecta.ir import AffineExpr, BlockArgument, InsertionPoint, Operation, OpResult, ShapedType, Value
-from dialecta.passmanager import GreedyPass, option
-from dialecta.rewrite import PatternGroup
+from dialecta.passmanager import Pass, option
+from dialecta.rewrite import FrozenRewritePatternSet, GreedyRewriteConfig, Pattern, PatternGroup, rewrite_greedily
 
 RESOLVE_RESULT_DIMS = PatternGroup("resolve-ranked-shaped-type-result-dims")
+
+_Question = tuple[Value, int | None]
+"""A shaped value, and the dimension whose size is asked for."""
 
 
 def _as_affine(size: Index) -> Index:
@@ -32,9 +38,8 @@ def _as_affine(size: Index) -> Index:
     return folded_apply(expr, [first, *operands])
 
 
-def _reified(query: ShapedDimOpInterface) -> Value | None:
-    """Builds the size that is asked for, from the operands of the op that gives the shaped value."""
-    source, dimension = query.shaped_value, ext.constant_index(query.dimension)
+def _reified(source: Value, dimension: int | None) -> Value | None:
+    """Builds a size of a shaped value, from the operands of the op that gives it."""
     shaper, type = ReifyRankedShapedTypeOpInterface.of(source.owner), ShapedType(source.type)
     if shaper is None or dimension is None or not type.has_rank or not 0 <= dimension < type.rank:
         return None
@@ -43,24 +48,42 @@ def _reified(query: ShapedDimOpInterface) -> Value | None:
         return index_value(_as_affine(shapes[OpResult(source).result_number][dimension])) if shapes else None
 
 
+def _question(query: ShapedDimOpInterface, shortcuts: dict[_Question, _Question]) -> _Question:
+    asked = (query.shaped_value, ext.constant_index(query.dimension))
+    shorter = shortcuts.get(asked, asked)
+    with contextlib.suppress(RuntimeError):  # a fold has erased it
+        asked = shorter if shorter[0].has_uses else asked
+    return asked
+
+
+def _answer(op: ShapedDimOpInterface, shortcuts: dict[_Question, _Question]) -> Rewritten:
+    """`shortcuts` learns where each question on the way has ended, so that a later one need not go all the way."""
+    answered, way, answer = dict[Operation, None](), list[_Question](), None
+    query: ShapedDimOpInterface | None = op
+    while query is not None and query.this_op not in answered:
+        question = _question(query, shortcuts)
+        if (size := _reified(*question)) is None:
+            break
+        for other in filter(None, map(ShapedDimOpInterface.of, query.shaped_value.users)):
+            if ext.constant_index(other.dimension) == ext.constant_index(query.dimension):
+                answered[other.this_op] = None
+        way.append(question)
+        answer, query = size, ShapedDimOpInterface.of(size.owner)
+    if answer is None or answer.owner in answered:  # a cycle, in a graph region
+        return None
+    shortcuts.update(dict.fromkeys(way, way[-1]))
+    for each in answered:
+        each.replace_with(answer)
+    return True
+
+
 @pattern(group=RESOLVE_RESULT_DIMS)
 def dim_of_result(op: ShapedDimOpInterface) -> Rewritten:
     """dim(f(x), i) → what f makes that size from
 
     It goes to the start of a chain of ops, and answers the equal questions on the way, which need not go there again.
     """
-    answered, answer = dict[Operation, None](), None
-    query: ShapedDimOpInterface | None = op
-    while query is not None and query.this_op not in answered and (size := _reified(query)) is not None:
-        for other in filter(None, map(ShapedDimOpInterface.of, query.shaped_value.users)):
-            if ext.constant_index(other.dimension) == ext.constant_index(query.dimension):
-                answered[other.this_op] = None
-        answer, query = size, ShapedDimOpInterface.of(size.owner)
-    if answer is None or answer.owner in answered:  # a cycle, in a graph region
-        return None
-    for each in answered:
-        each.replace_with(answer)
-    return True
+    return _answer(op, {})
 
 
 @pattern(group=RESOLVE_RESULT_DIMS)
@@ -76,12 +99,17 @@ def dim_of_shared_argument(op: ShapedDimOpInterface) -> Rewritten:
     return True
 
 
-class ResolveRankedShapeTypeResultDimsPass(GreedyPass, name="resolve-ranked-shaped-type-result-dims"):
+class ResolveRankedShapeTypeResultDimsPass(Pass, name="resolve-ranked-shaped-type-result-dims"):
     """Computes the sizes of results from the operands of their ops."""
 
     dependent_dialects = ("affine", "arith", "memref")
-    groups = (RESOLVE_RESULT_DIMS,)
     error_on_pattern_iteration_limit: bool = option(default=True, help="Has no effect: each step goes back one op")
+
+    def run(self, op: Operation) -> None:
+        # Shortcuts hold only while no op moves, so only where these are the only patterns.
+        remembering = Pattern("dim_of_result", ShapedDimOpInterface, functools.partial(_answer, shortcuts={}))
+        patterns = [remembering if made.function is dim_of_result else made for made in RESOLVE_RESULT_DIMS]
+        rewrite_greedily(op, FrozenRewritePatternSet(patterns, op.context), GreedyRewriteConfig())
 
 
 class ResolveShapedTypeResultDimsPass(ResolveRankedShapeTypeResultDimsPass, name="resolve-shaped-type-result-dims"):

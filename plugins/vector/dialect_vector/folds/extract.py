@@ -22,15 +22,18 @@ def _redirect(op: ExtractOp, source: Value, position: Sequence[Index]) -> bool:
     return True
 
 
-def _at_known_position(rule: Callable[[ExtractOp, list[int]], Folded]) -> Callable[[ExtractOp], Folded]:
-    """Declares a fold that needs a static position."""
+def _at_known_position(*producers: type) -> Callable[[Callable[[ExtractOp, list[int]], Folded]], object]:
+    """Declares a fold that needs a static position, in a vector that one of these ops gives."""
 
-    @wraps(rule)
-    def checked(op: ExtractOp) -> Folded:
-        position = op.known_position
-        return rule(op, position) if position is not None and op.has_exact_type else None
+    def declare(rule: Callable[[ExtractOp, list[int]], Folded]) -> object:
+        @wraps(rule)
+        def checked(op: ExtractOp) -> Folded:
+            position = op.known_position if isinstance(op.source.owner, producers) else None
+            return rule(op, position) if position is not None and op.has_exact_type else None
 
-    return ExtractOp.fold_rule(checked)
+        return ExtractOp.fold_rule(checked)
+
+    return declare
 
 
 @ExtractOp.fold_rule
@@ -48,9 +51,9 @@ def simpler_position(op: ExtractOp) -> Folded:
 
 @ExtractOp.fold_rule
 def of_constant(op: ExtractOp) -> Folded:
-    constant, type, position = op.source.constant, op.result.type, op.known_position
-    if not isinstance(constant, DenseElementsAttr):
+    if not isinstance(constant := op.source.constant, DenseElementsAttr):
         return None
+    type, position = op.result.type, op.known_position
     if constant.is_splat:
         return constant.reshape(type) if isinstance(type, VectorType) else constant.get_splat_value()
     if position is None:
@@ -61,7 +64,7 @@ def of_constant(op: ExtractOp) -> Folded:
     return DenseElementsAttr.get(list(map(constant.element, range(start, start + type.num_elements))), type=type)
 
 
-@_at_known_position
+@_at_known_position(ExtractOp)
 def of_extract(op: ExtractOp, position: list[int]) -> Folded:
     """extract(extract(x, i), j) → extract(x, i + j)"""
     inner = op.source.owner
@@ -70,7 +73,7 @@ def of_extract(op: ExtractOp, position: list[int]) -> Folded:
     return None
 
 
-@_at_known_position
+@_at_known_position(InsertOp, TransposeOp)
 def of_inserts_and_transposes(op: ExtractOp, position: list[int]) -> Folded:
     """Follows the elements back through transposes and unrelated inserts, to where they were put in."""
     # Each dimension of `source` has an index, or the negative label of a dimension of the result.
@@ -78,7 +81,7 @@ def of_inserts_and_transposes(op: ExtractOp, position: list[int]) -> Folded:
     source: Value = op.source
     place = position + labels
     seen: set[InsertOp | TransposeOp] = set()  # the chain may be a cycle in a graph region
-    while isinstance(producer := source.owner, InsertOp | TransposeOp):
+    while isinstance(producer := source.owner, (InsertOp, TransposeOp)):
         if producer in seen or len(seen) == _MAX_STEPS:
             return None
         seen.add(producer)
@@ -88,7 +91,10 @@ def of_inserts_and_transposes(op: ExtractOp, position: list[int]) -> Folded:
                 [index for _, index in sorted(zip(producer.permutation, place, strict=True))],
             )
             continue
-        inserted = list(producer.static_position)
+        inserted = producer.static_position.values
+        if inserted and inserted[0] != place[0] and inserted[0] >= 0 and place[0] >= 0:  # most steps are like this
+            source = producer.dest
+            continue
         if producer.known_position == place[: len(inserted)]:
             source, place = producer.valueToStore, place[len(inserted) :]
             if place == labels and source.type == op.result.type:
@@ -123,7 +129,7 @@ def of_broadcast(op: ExtractOp) -> Folded:
     return _redirect(op, source, [0 if dim == UNIT else index for dim, index in pairs])
 
 
-@_at_known_position
+@_at_known_position(ShuffleOp)
 def of_shuffle(op: ExtractOp, position: list[int]) -> Folded:
     """extract(shuffle(x, y, mask), i) → extract(x or y, mask[i])"""
     shuffle = op.source.owner
@@ -133,7 +139,7 @@ def of_shuffle(op: ExtractOp, position: list[int]) -> Folded:
     return _redirect(op, shuffle.v1, [index]) if index < size else _redirect(op, shuffle.v2, [index - size])
 
 
-@_at_known_position
+@_at_known_position(ShapeCastOp)
 def of_shape_cast(op: ExtractOp, position: list[int]) -> Folded:
     """extract(shape_cast(x), i) → extract(x, j), where x ends in the dimensions of the result"""
     cast = op.source.owner
@@ -146,7 +152,7 @@ def of_shape_cast(op: ExtractOp, position: list[int]) -> Folded:
     return _redirect(op, cast.source, delinearize(number, before.shape[:depth]))
 
 
-@_at_known_position
+@_at_known_position(ExtractStridedSliceOp)
 def of_extracted_slice(op: ExtractOp, position: list[int]) -> Folded:
     """extract(extract_strided_slice(x, o), i) → extract(x, o + i), where the result's dimensions are not sliced"""
     slice = op.source.owner
@@ -155,7 +161,7 @@ def of_extracted_slice(op: ExtractOp, position: list[int]) -> Folded:
     return _redirect(op, slice.source, list(map(int.__add__, position, slice.origin)))
 
 
-@_at_known_position
+@_at_known_position(InsertStridedSliceOp)
 def of_inserted_slices(op: ExtractOp, position: list[int]) -> Folded:
     """extract(insert_strided_slice(x, y, o), i) → extract(x, i - o), past insertions elsewhere"""
     for insert in recent_producers(op.source, InsertStridedSliceOp, lambda insert: insert.dest):
@@ -166,7 +172,7 @@ def of_inserted_slices(op: ExtractOp, position: list[int]) -> Folded:
     return None
 
 
-@_at_known_position
+@_at_known_position(FromElementsOp)
 def of_elements(op: ExtractOp, position: list[int]) -> Folded:
     """extract(from_elements(xs), i) → xs[i]"""
     producer = op.source.owner
