@@ -354,9 +354,9 @@ class OpParser(AttributeParser):
         use = _new_tuple(UnresolvedOperand, (alias, position))
         return self._aliased_location(use) if alias in self._aliases else use
 
-    def parse_optional_location(self) -> None:
-        """Skips a `loc(...)` that has nothing to belong to, as on the argument of a declaration."""
-        self._optional_trailing_location()
+    def parse_optional_location(self) -> Location | UnresolvedOperand | None:
+        """`loc(...)`, if that is next, as an `Argument` holds it: an alias that is defined later is only a name."""
+        return self._optional_trailing_location()
 
     def _aliased_location(self, use: UnresolvedOperand) -> Location:
         attribute = self._use_alias(use.name)

@@ -25,6 +25,8 @@ class FunctionOpInterface(CallableOpInterface):
     """A symbol with one region and the attributes `function_type`, `arg_attrs` and `res_attrs`."""
 
     allows_public_declaration: ClassVar[bool] = False
+    allows_extra_arguments: ClassVar[bool] = False
+    """Whether the body may have more arguments after those for the inputs, as a kernel has for its buffers."""
 
     def _function_type(self) -> FunctionType:
         attribute = self.this_op._attrs["function_type"]
@@ -74,9 +76,10 @@ class FunctionOpInterface(CallableOpInterface):
                     if dialect := op._attrs.context._dialect(key.partition(".")[0]):
                         getattr(dialect, f"verify_{noun}_attribute")(op, index, key, value)
         if (entry := op._regions[0]._first) is not None:
-            if len(entry._arguments) != len(inputs):
+            arguments = entry._arguments[: len(inputs)] if self.allows_extra_arguments else entry._arguments
+            if len(arguments) != len(inputs):
                 raise op.error(f"entry block must have {len(inputs)} arguments to match function signature")
-            for argument, type in zip(entry._arguments, inputs, strict=True):
+            for argument, type in zip(arguments, inputs, strict=True):
                 if argument._type is not type:
                     raise op.error(
                         f"type of entry block argument #{argument._index}('{argument._type}') must match the type of "
