@@ -19,9 +19,9 @@ FIELD_KINDS = (
 )
 BUILDER_MAKERS = ("function_builder", "op_builder", "value_builder")
 _MODULE_NAMES = (
-    *("Annotated", "Any", "Sequence", "ir", "ext", "support", "custom", "item", "context", "export"),
+    *("Annotated", "Any", "Sequence", "ir", "ext", "support", "pieces", "custom", "item", "context", "export"),
     *("Dialect", "Operation", "Type", "Attribute", "Foreign", *BUILDER_MAKERS),
-    *("dialect", "enums", "parametric", "constraints", "ops", *FIELD_KINDS),
+    *("dialect", "enums", "parametric", "constraints", "ops", "rules", "RULES", "PatternGroup", *FIELD_KINDS),
 )
 _RENAMED_BUILTINS = {
     **{f"Float{width}Type": f"F{width}Type" for width in (16, 32, 64, 80, 128)},
@@ -42,7 +42,8 @@ class Missing(enum.Enum):
     SYNTAX = "Op syntax", "These ops use the generic form until all that is listed for them is written."
     BODY = "Type and attribute syntax", "These keep their text in `body` until they have parameters and a syntax."
     PREDICATE = "Predicates", "Each is a function of a type or an attribute. Until it is written, it rejects nothing."
-    DERIVATION = "Derived types", "Each is a function from one type to another. Until it is written, any type passes."
+    DERIVATION = "Derived types", "Each gives a type: from another, or for `build_`, from a context. Any passes now."
+    ASSUMED = "Recognised", "These use a ready piece, for their C++ looks like its. A definition takes its place."
     VERIFIER = "Verifiers", "These checks are not made."
     REWRITE = "Folds and canonicalizations", "These ops are left as they are."
     OTHER = "Traits, interfaces and the rest", "An op whose effects are unknown is never moved or removed."
@@ -103,7 +104,9 @@ class Catalog:
         self.plugin_name = "quant_imported" if self.namespace == "quant" else self.namespace
         self.names = Names([*_MODULE_NAMES, *vars(builtins), "__builtins__"])
         self.class_name = self.names.claim(camel_case(self.dialect.name), "Dialect")
-        self.gaps: dict[Gap, None] = {}
+        self.gaps: dict[Gap, dict[str, None]] = {}
+        """With each, the classes that it holds back."""
+        self.hooks_asked: list[Gap] = []
         self.generic_ops: set[Record] = set()
         self.ops = [op for op in records.of_class("Op") if op.record("opDialect") is self.dialect]
         everyones = records.of_class("AttrOrTypeDef")
@@ -135,18 +138,19 @@ class Catalog:
         """Those of classes and constraints, which a field must not hide from the annotations beside it."""
         return {name for name in self.names.taken if name[0].isupper()} | set(self.class_names.values())
 
-    def note(self, kind: Missing, place: str, detail: str) -> None:
-        self.gaps[Gap(kind, place, " ".join(detail.split()))] = None
+    def note(self, kind: Missing, place: str, detail: str, *users: str) -> None:
+        self.gaps.setdefault(Gap(kind, place, " ".join(detail.split())), {}).update(dict.fromkeys(users))
 
-    def hook(self, kind: Missing, code: str) -> str:
+    def hook(self, kind: Missing, code: str, *users: str, wanted: str = "") -> str:
         """The name of the function in `custom.py` that stands for a piece of C++."""
         code = " ".join(code.split())
         if code not in self.hook_names:
             subject = re.sub(r"\$_\w+|\w+(?<!Type)(?<!Attr)::|\b(?:dyn_)?cast\b", " ", code)
             words = re.findall(r"[A-Za-z0-9]+", subject)[:6]
-            wanted = "_".join([snake_case("is" if word == "isa" else word) for word in words])
+            wanted = wanted or "_".join([snake_case("is" if word == "isa" else word) for word in words])
             self.hook_names[code] = self._free_hook_names.claim(wanted[:70], "check")
-        self.note(kind, self.hook_names[code], code)
+        self.note(kind, self.hook_names[code], code, *users)
+        self.hooks_asked.append(Gap(kind, self.hook_names[code], code))
         return self.hook_names[code]
 
     def own_definition(self, cpp_name: str) -> Record | None:

@@ -13,13 +13,20 @@ from pathlib import Path
 from dialect_tablegen.folder import read_manifest, write_project
 from dialect_tablegen.records import ImportFailure, read_records
 from dialect_tablegen.trial import working_project
+from dialect_tablegen.upstream import DIALECTS, find_upstream, with_our_custom_code
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dialecta import-td", description="Turns a TableGen dialect into an installable plugin."
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="a .td file, or a .json from llvm-tblgen --dump-json")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="a .td file, or a .json from llvm-tblgen --dump-json"
+    )
+    source.add_argument(
+        "--upstream", choices=DIALECTS, metavar="NAME", help="a dialect of the installed LLVM, such as tosa"
+    )
     parser.add_argument(
         "-I", dest="includes", type=Path, action="append", default=[], metavar="DIR", help="a folder of included files"
     )
@@ -40,9 +47,14 @@ def _warn_of_namesake(package: str) -> None:
 def main(arguments: Sequence[str]) -> int:
     options = _parser().parse_args(arguments)
     try:
-        records = read_records(options.file, options.includes, options.tblgen)
+        file, includes, dialect = options.file, options.includes, options.dialect or options.upstream
+        if options.upstream:
+            file, folder = find_upstream(options.upstream, includes, options.tblgen)
+            includes = [*includes, folder]
+        records = read_records(file, includes, options.tblgen)
         earlier = read_manifest(options.output)
-        project = working_project(records, options.dialect, options.file.name, earlier.hook_names if earlier else {})
+        project = working_project(records, dialect, file.name, earlier.hook_names if earlier else {})
+        project = with_our_custom_code(project, options.output)
         write_project(project, options.output, earlier)
     except ImportFailure as error:
         problem = str(error)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dialect_tablegen.catalog import Catalog
+import re
+
+from dialect_tablegen.catalog import Catalog, Gap, Missing
 from dialect_tablegen.cpp import AND, NOT, OR, TRUE, Code, joined, translate
 from dialect_tablegen.predicates import Predicates
 from dialect_tablegen.records import Record
-from dialect_tablegen.source import WIDTH, bracketed, camel_case, indented, long_literal, snake_case
+from dialect_tablegen.source import WIDTH, bracketed, camel_case, indented, literal, long_literal, snake_case
 
 _IN_EXT = (
     *("I1", "I8", "I16", "I32", "I64", "I8Attr", "I16Attr", "I32Attr", "I64Attr", "IndexAttr", "F32Attr", "F64Attr"),
@@ -65,6 +67,9 @@ class Constraints:
         self._catalog = catalog
         self._predicates = Predicates(catalog, self._shared_function)
         self._aliases: dict[Record, str] = {}
+        self._gaps: dict[Record, list[Gap]] = {}
+        self.implied: dict[Record, str] = {}
+        """The constraints that only one type passes, with no builder that translates: the function needed, if any."""
         self._functions: dict[str, str] = {}
         self._named = {
             predicate: record
@@ -73,17 +78,21 @@ class Constraints:
         }
         self.definitions: list[str] = []
 
-    def annotation(self, constraint: Record, unnamed: str) -> str:
-        """`unnamed` is what to call a constraint that has no name in TableGen."""
+    def annotation(self, constraint: Record, unnamed: str, user: str) -> str:
+        """`unnamed` is what to call a constraint that has no name in TableGen, and `user` the op that asks."""
         constraint = without_wrappers(constraint)
         if constraint.name in _READY_MADE:
             return _READY_MADE[constraint.name]
         if constraint in self._catalog.definitions:
             return self._catalog.class_names[constraint]
         if constraint not in self._aliases:
+            asked = len(self._catalog.hooks_asked)
             self._aliases[constraint] = self._define(
                 constraint, unnamed if constraint.is_anonymous else constraint.name
             )
+            self._gaps[constraint] = self._catalog.hooks_asked[asked:]
+        for gap in self._gaps[constraint]:
+            self._catalog.note(*gap, user)
         return self._aliases[constraint]
 
     def builder(self, type: Record) -> Code | None:
@@ -109,11 +118,27 @@ class Constraints:
         builder = None if built is None else self.builder(built)
         if builder is not None:
             arguments.append(f"type=lambda context: {builder.text}")
+        elif not is_attribute and (only := self._only_type(test)):
+            self.implied[constraint] = ""
+            arguments.append(f"type=lambda context: {only}")
+        elif not is_attribute and (cpp := constraint.text("builderCall")):
+            hook = self._catalog.hook(Missing.DERIVATION, cpp, wanted=f"build_{snake_case(name)}")
+            self.implied[constraint] = hook
+            arguments.append(f"type=support.written({literal(hook)})")
         function = "scalar" if is_scalar and builder and beyond_class != TRUE else "constraint"
         marker = bracketed(f"support.{function}(", arguments, ")", WIDTH - 5)
         kind = "ext.SymbolNameAttr" if base_attribute(constraint).name == "SymbolNameAttr" else kind
         self.definitions.append(bracketed(f"{name} = Annotated[", [kind, marker], "]"))
         return name
+
+    def _only_type(self, test: Code) -> str | None:
+        """What builds the type that a simple predicate spells out."""
+        if integer := re.fullmatch(r'support\.is_integer\(item, (\d+), sign="(\w+)"\)', test.text):
+            return f"ir.IntegerType.get_{integer[2]}({integer[1]}, context)"
+        plain = [self._catalog.class_names[each] for each, names in self._catalog.parameters.items() if not names]
+        kind = test.text.removesuffix(".isinstance(item)")
+        is_plain = kind in plain or re.fullmatch(r"ir\.(Index|None|B?F\d+)Type", kind)
+        return f"{kind}.get(context=context)" if is_plain else None
 
     def _shared_function(self, predicate: Record) -> str | None:
         owner = self._named.get(predicate)

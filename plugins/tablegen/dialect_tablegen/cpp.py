@@ -311,6 +311,7 @@ class _Reader:
         if name == "size" and kind == "ir.DenseArrayAttr":
             return Code(f"len({subject}.values)")
         simple = {"getType": f"{subject}.type", "getContext": self._context}
+        simple |= {"hasOneUse": f"{subject}.has_one_use", "use_empty": f"(not {subject}.has_uses)"}
         simple |= {"front": f"{subject}[0]", "back": f"{subject}[-1]"} if kind is None else {}
         if kind == "ir.VectorType":
             dimensions = f"{subject}.scalable_dims"

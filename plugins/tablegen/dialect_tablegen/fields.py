@@ -12,7 +12,7 @@ from dialect_tablegen.records import ImportFailure, Record
 from dialect_tablegen.source import WIDTH, Names, bracketed, camel_case, indented, literal
 from dialecta.dialects import ext
 
-_RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format", "ir", "ext", "support"}
+_RESERVED = {*dir(ext.Operation), "attributes", "self", "loc", "ip", "bool", "format", "ir", "ext", "support", "pieces"}
 _ATTRIBUTE_OF_PROPERTY = {"I32": "I32Attr", "I64": "I64Attr", "Bool": "BoolAttr", "String": "StrAttr"}
 
 
@@ -29,6 +29,7 @@ class Field:
     options: dict[str, str] = default(default_factory=dict)
     is_optional: bool = False
     is_buildable: bool = False
+    implied_by: str | None = None  # if one type passes all the same: the function in `custom.py` to build it, or ""
     is_approximate: bool = False  # so a format cannot print it
     effects: list[Record] = default(default_factory=list)  # on memory
 
@@ -128,8 +129,9 @@ class Fields:
 
     def _describe_value(self, field: Field, unnamed: str) -> None:
         constraint, noun = field.constraint, field.role.title()
-        field.annotation = self._constraints.annotation(constraint, unnamed)
+        field.annotation = self._constraints.annotation(constraint, unnamed, self._class_name)
         field.is_buildable = self._constraints.builder(constraint) is not None
+        field.implied_by = self._constraints.implied.get(without_wrappers(constraint))
         field.wrapper = noun if field.is_single else f"{noun}s" if field.is_variadic else f"Optional{noun}"
         if constraint.is_a("VariadicOfVariadic"):
             field.wrapper, field.options["sizes"] = "OperandGroups", literal(constraint.text("segmentAttrName"))
@@ -145,7 +147,7 @@ class Fields:
             if twin.is_a("EnumInfo"):
                 field.wrapper, field.annotation = "EnumAttr", self._catalog.enum_name(twin)
             else:
-                field.annotation = self._constraints.annotation(twin, unnamed)
+                field.annotation = self._constraints.annotation(twin, unnamed, self._class_name)
         elif not constraint.is_a("Attr") or base.is_a("DerivedAttr"):
             self._catalog.note(Missing.VERIFIER, place, f"The property {field.name} may be any attribute, or absent.")
             field.annotation, field.is_optional, field.is_approximate = "ir.Attribute", True, True
@@ -158,7 +160,7 @@ class Fields:
             if without_wrappers(constraint) is not base:
                 self._catalog.note(Missing.VERIFIER, place, f"{field.name}: {constraint.text('summary')}")
         else:
-            field.annotation = self._constraints.annotation(constraint, unnamed)
+            field.annotation = self._constraints.annotation(constraint, unnamed, self._class_name)
 
         if not field.is_approximate and (cpp := constraint.text("defaultValue")):
             if value := attribute_default(self._catalog, self._constraints, base, cpp):

@@ -32,11 +32,18 @@ def _words(format: str) -> Iterator[tuple[re.Match[str], list[str]]]:
             inside = inside[:-1]
 
 
-def directives_in(format: str) -> list[str]:
-    """Those that the user must write. An index list is ready made, unless it has options or starts a group."""
+def directives_in(format: str) -> list[tuple[str, list[str]]]:
+    """The name and the arguments of each call. An index list is ready made, unless it has options or starts a group."""
     format = re.sub(r"(?<!\()(?<!\( )custom<DynamicIndexList>\( ?\$\w+ ?, ?\$\w+ ?\)", "", format)
-    names = [re.match(r"custom ?< ?(\w+)", match[0]) for match in _tokens(format)]
-    return list(dict.fromkeys([name[1] for name in names if name]))
+    calls: list[tuple[str, list[str]]] = []
+    for match, inside in _words(format):
+        if name := re.match(r"custom ?< ?(\w+)", match[0]):
+            calls.append((name[1], [""]))
+        elif inside and inside[-1].startswith("custom<") and match[0] in ",)":
+            calls[-1][1].extend([""] * (match[0] == ","))
+        elif any(each.startswith("custom<") for each in inside):
+            calls[-1][1][-1] += match[0].replace(" ", "")
+    return calls
 
 
 def mentioned_in(format: str) -> set[str]:

@@ -17,6 +17,7 @@ _CORE_IMPORTS = {
     "dialecta": ["ir"],
     "dialecta.dialects": ["ext"],
     "dialecta.dialects.ext": [*FIELD_KINDS, *BUILDER_MAKERS, "export"],
+    "dialecta.rewrite": ["PatternGroup"],
 }
 
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.cpp import Code, translate
 from dialect_tablegen.fields import Field, Fields, effect_kind
+from dialect_tablegen.interfaces import implementations
 from dialect_tablegen.predicates import cpp_of
+from dialect_tablegen.recognition import ready_derivation
 from dialect_tablegen.records import Record
 from dialect_tablegen.source import WIDTH, bracketed, literal
 from dialect_tablegen.traits import flattened, trait_name
@@ -34,6 +36,7 @@ _EQUIVALENTS = {
 _NOTHING_TO_ADD = (
     *("ConditionallySpeculatable", "OpAsmOpInterface"),
     *("FirstAttrDerivedResultType", "Scalarizable", "Vectorizable", "Tensorizable", "InferTypeOpAdaptor"),
+    "ArgAndResultAttrsOpInterface",
 )
 _SIZED_ROLES = {"AttrSizedOperandSegments": "operand", "AttrSizedResultSegments": "result"}
 _ALIKE_FIELDS = {"AllElementTypesMatch": "element type", "AllRanksMatch": "rank", "AllShapesMatch": "shape"}
@@ -48,6 +51,7 @@ class Inference(NamedTuple):
     source: str
     target: str
     needs: str = ""  # the function in `custom.py`
+    is_ready: bool = False  # a piece stands in for that function
 
 
 def _effect_trait(effect: Record) -> str:
@@ -66,9 +70,11 @@ class OpTraits:
         self.names = [trait_name(trait) for trait in self.records]
         self.inferences: list[Inference] = []
         self.sources: list[str] = []
-        unknown = [name for trait, name in zip(self.records, self.names, strict=True) if not self._add(trait, name)]
-        if unknown:
-            catalog.note(Missing.OTHER, self._class_name, ", ".join(dict.fromkeys(unknown)))
+        self.interfaces = implementations(op, fields, self.records, self.names)
+        served = {name for each in self.interfaces for name in each.serves}
+        for trait, name in zip(self.records, self.names, strict=True):
+            if name not in served and not self._add(trait, name):
+                catalog.note(Missing.OTHER, self._class_name, name)
         self._mark_groups()
         self.sources += [_effect_trait(effect) for field in fields.of_role("attribute") for effect in field.effects]
         self.sources = list(dict.fromkeys(self.sources))
@@ -170,11 +176,14 @@ class OpTraits:
         cpp, summary = trait.text("transformer"), literal(trait.text("summary"))
         is_translatable = not source.is_variadic or cpp == "$_self"
         code = translate(self._catalog, cpp, {"$_self": Code("type")}, "type.context") if is_translatable else None
-        needs = "" if code else self._catalog.hook(Missing.DERIVATION, cpp)
+        ready = ready_derivation(cpp) if is_translatable else None
+        kind = Missing.ASSUMED if ready else Missing.DERIVATION
+        needs = "" if code else self._catalog.hook(kind, cpp, self._class_name)
         opening = "ext.TypeFrom(" if code else "support.type_from("
         derivation = f"lambda type: {code.text}" if code else literal(needs)
-        target.markers.append(bracketed(opening, [literal(source.name), derivation, summary], ")", WIDTH - 13))
-        self.inferences.append(Inference(source.name, target.name, needs))
+        arguments = [literal(source.name), derivation, summary, *[f"pieces.{ready}"] * bool(ready and needs)]
+        target.markers.append(bracketed(opening, arguments, ")", WIDTH - 13))
+        self.inferences.append(Inference(source.name, target.name, needs, bool(ready)))
         return True
 
     def _mark_groups(self) -> None:
@@ -184,11 +193,19 @@ class OpTraits:
                 field.markers.append(f'ext.Same("T{index + 1 if len(groups) > 1 else ""}")')
                 self.inferences += [Inference(field.name, other.name) for other in group]
 
-    def infer(self, given: set[str]) -> tuple[set[str], list[str]]:
-        """The fields whose types follow from the `given` ones, and the functions in `custom.py` that this takes."""
+    def infer(self, given: set[str], *, for_format: bool = False) -> tuple[set[str], list[str]]:
+        """The fields whose types follow from the `given` ones, and the functions in `custom.py` that this takes.
+
+        A builder's parameters must not depend on `custom.py`, so only a format relies on what that may replace.
+        """
         known = given | {each.name for each in self._fields.all if each.is_buildable or each.role == "attribute"}
-        needs = []
-        while usable := [each for each in self.inferences if each.source in known and each.target not in known]:
+        needs, steps = [], self.inferences
+        if for_format:
+            steps = [each._replace(needs="") if each.is_ready else each for each in steps]
+            steps += [
+                Inference("", each.name, each.implied_by) for each in self._fields.all if each.implied_by is not None
+            ]
+        while usable := [each for each in steps if each.source in {"", *known} and each.target not in known]:
             step = min(usable, key=lambda each: each.needs)
             known.add(step.target)
             needs += [step.needs] * bool(step.needs)

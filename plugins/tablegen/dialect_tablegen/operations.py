@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from dialect_tablegen import formats
+from dialect_tablegen import formats, recognition
 from dialect_tablegen.catalog import Catalog, Missing
 from dialect_tablegen.constraints import Constraints, base_attribute, cpp_class
 from dialect_tablegen.fields import Field, Fields
@@ -23,17 +23,20 @@ _default_dialect = re.compile(r'getDefaultDialect\(\)\s*\{\s*return\s*"(\w+)"').
 
 
 class OpDeclaration:
-    def __init__(self, catalog: Catalog, constraints: Constraints, op: Record) -> None:
-        self._catalog, self._op, self._name = catalog, op, catalog.class_names[op]
-        self._fields = Fields(catalog, constraints, op)
-        self._traits = OpTraits(catalog, op, self._fields)
+    def __init__(self, catalog: Catalog, constraints: Constraints, op: Record, family: str | None) -> None:
+        """`family` is the class in `custom.py` that the op shares with those that have the same parser."""
+        self._catalog, self._op, self._name, self._family = catalog, op, catalog.class_names[op], family
+        self.fields = Fields(catalog, constraints, op)
+        self._traits = OpTraits(catalog, op, self.fields)
 
     def source(self) -> str:
-        catalog, op, fields = self._catalog, self._op, self._fields
-        arguments = ["support.Operation", f"dialect={catalog.class_name}", f"name={literal(op.text('opName'))}"]
+        catalog, op, fields = self._catalog, self._op, self.fields
+        interfaces = self._traits.interfaces
+        arguments = [each.base for each in interfaces] + ["support.Operation"]
+        arguments += [f"dialect={catalog.class_name}", f"name={literal(op.text('opName'))}"]
         if self._traits.sources:
             arguments.append(bracketed("traits=[", self._traits.sources, "]", WIDTH - 5))
-        arguments += self._syntax()
+        arguments += [f"family={literal(self._family or '')}"] * bool(self._family) + self._syntax()
         for flag, (kind, member) in _HOOKS.items():
             if op.number(flag):
                 catalog.note(kind, self._name + member, flag)
@@ -43,7 +46,7 @@ class OpDeclaration:
         if not needs and all(field.is_single and field.name in known for field in results):
             for field in results:
                 field.options["infer_type"] = "True"
-        settings = []
+        settings = [line for each in interfaces for line in each.settings]
         if match := _default_dialect(op.text("extraClassDeclaration") + op.text("extraClassDefinition")):
             settings.append(f"default_dialect = {literal(match[1])}")
         about = docstring(op.text("summary"), op.text("description"))
@@ -52,19 +55,24 @@ class OpDeclaration:
 
     def builder_source(self) -> str:
         """The snake-case builder, made so that editors know what it returns."""
-        results = self._fields.of_role("result")
+        results = self.fields.of_role("result")
         kind = "op" if not results else "value" if len(results) == 1 and results[0].is_single else "function"
         return f"{kind}_builder({self._name})"
 
     def _result_names(self) -> list[str]:
         """Upstream names results after their fields only if there are several, and C++ does not name them."""
         op = self._op
+        for name, arguments in formats.directives_in(formats.tidied(op.text("assemblyFormat"))):
+            if name == "ImplicitSSAName" and recognition.is_ready_directive(name, arguments, self.fields):
+                field = f"self.{self.fields.by_name[arguments[0][1:]].python_name}"
+                body = f"    return [] if {field} is None else [{field}.value or None]"
+                return ["def result_names(self) -> Sequence[str | None]:", body]
         methods = [name for trait in self._traits.records for name in trait.texts("alwaysOverriddenMethods")]
         methods += re.findall(r"getAsm\w+", op.text("extraClassDeclaration"))
         for method, hook in (("getAsmResultNames", "result_names"), ("getAsmBlockArgumentNames", "argument_names")):
             if method in methods:
                 self._catalog.note(Missing.OTHER, f"{self._name}.{hook}", method)
-        results = self._fields.of_role("result")
+        results = self.fields.of_role("result")
         if len(results) < 2 or (
             all(each.is_named for each in results) and "OpAsmOpInterface" not in self._traits.names
         ):
@@ -73,14 +81,28 @@ class OpDeclaration:
 
     def _generic(self, reason: str) -> list[str]:
         self._catalog.generic_ops.add(self._op)
-        self._catalog.note(Missing.SYNTAX, f"{self._name}.format", f"{reason}. Or write parse_custom and print_custom.")
+        place = self._family or f"{self._name}.format"
+        self._catalog.note(
+            Missing.SYNTAX, place, f"{reason}. Write a format, or parse_custom and print_custom.", self._name
+        )
         return []
+
+    def _recognised_syntax(self) -> list[str]:
+        """For an op whose parser is in C++."""
+        fields, traits, catalog = self.fields, self._traits.names, self._catalog
+        if recognition.has_function_syntax(fields, traits):
+            catalog.note(Missing.ASSUMED, f"{self._name}.format", "The usual syntax of a function", self._name)
+            return ["syntax=pieces.FunctionSyntax"]
+        if (format := recognition.constant_format(fields, traits)) and self._name not in catalog.refused:
+            catalog.note(Missing.ASSUMED, f"{self._name}.format", "The usual syntax of a constant", self._name)
+            return [formats.format_keyword(format)]
+        return self._generic("Its parser is in C++")
 
     def _syntax(self) -> list[str]:
         """The class keywords for the format."""
-        format, fields = formats.tidied(self._op.text("assemblyFormat")), self._fields
+        format, fields = formats.tidied(self._op.text("assemblyFormat")), self.fields
         if not format:
-            return self._generic("Its parser is in C++") if self._op.number("hasCustomAssemblyFormat") else []
+            return self._recognised_syntax() if self._op.number("hasCustomAssemblyFormat") else []
         if refusal := self._catalog.refused.get(self._name):
             return self._generic(f"{refusal}: {format}")
         mentioned = formats.mentioned_in(format)
@@ -90,21 +112,30 @@ class OpDeclaration:
 
         typed = formats.typed_in(format)
         values = fields.of_role("operand", "result")
-        known, needs = self._traits.infer({each.name for each in values if {f"${each.name}", f"{each.role}s"} & typed})
-        details = dict.fromkeys(needs, "a derived type")
+        given = {each.name for each in values if {f"${each.name}", f"{each.role}s"} & typed}
+        known, needs = self._traits.infer(given, for_format=True)
+        details = dict.fromkeys(needs, "A derived type")
         if any(field.name not in known for field in fields.of_role("result")):
-            details[f"{self._name}.infer_result_types"] = "the types that its format leaves out"
-        details |= {name: f"custom<{name}>, an ext.Directive" for name in formats.directives_in(format)}
+            details[f"{self._name}.infer_result_types"] = "The types that its format leaves out"
+        for name, arguments in formats.directives_in(format):
+            if recognition.is_ready_directive(name, arguments, fields):
+                self._catalog.note(Missing.ASSUMED, name, f"custom<{name}>", self._name)
+            else:
+                details[name] = f"custom<{name}>, an ext.Directive"
         for field in fields.all:
             # Spelled in full, it would take what follows the colon for its own type.
             if (attribute := self._kept_as_text(field)) and formats.may_precede_colon(format, field.name):
-                details[attribute] = f"the syntax of {attribute}"
+                details[attribute] = f"The syntax of {attribute}"
         keywords = [formats.format_keyword(self._with_foreign_syntax(format))]
         if details:
             self._catalog.generic_ops.add(self._op)
-            keywords.append(bracketed("needs=[", [literal(name) for name in details], "]", WIDTH - 5))
+            # What builds only results is not needed if the op infers those itself.
+            builders = [{each.implied_by for each in fields.of_role(role)} for role in ("result", "operand")]
+            alternative = f" or {self._name}.infer_result_types"
+            paths = [literal(name + alternative * (name in builders[0] - builders[1])) for name in details]
+            keywords.append(bracketed("needs=[", paths, "]", WIDTH - 5))
         for place, detail in details.items():
-            self._catalog.note(Missing.SYNTAX, place, f"{self._name} needs {detail}.")
+            self._catalog.note(Missing.SYNTAX, place, detail, self._name)
         return keywords
 
     def _kept_as_text(self, field: Field) -> str | None:
@@ -117,7 +148,7 @@ class OpDeclaration:
         """Formats drop the name of a type or an attribute whose class is known, even that of another dialect."""
         catalog = self._catalog
         attributes, types = {}, {}
-        for field in self._fields.all:
+        for field in self.fields.all:
             cpp_name = cpp_class(field.constraint) if field.is_value or field.constraint.is_a("Attr") else ""
             opening = f'custom<Foreign>("{name}", ' if cpp_name and (name := catalog.foreign_name(cpp_name)) else ""
             if self._kept_as_text(field) and not formats.may_precede_colon(format, field.name):

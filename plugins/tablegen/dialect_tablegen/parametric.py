@@ -29,6 +29,13 @@ _PLAIN = {
     r"(llvm::)?StringRef|std::string": "str",
     r"(mlir::)?AffineMap": "ir.AffineMap",
 }
+_OTHER_INTEGERS = {
+    "size_t": "uint64_t",
+    "unsigned": "uint32_t",
+    "unsigned int": "uint32_t",
+    "int": "int32_t",
+    "long": "int64_t",
+}
 _sequence = re.compile(r"(?:llvm::)?(?:ArrayRef|SmallVector)<(.*)>").fullmatch
 _CONTAINERS = {"VectorElementTypeInterface": "vector", "MemRefElementTypeInterface": "memref"}
 _RESERVED = (
@@ -51,6 +58,15 @@ def _is_empty(default: str, cpp_type: str) -> bool:
     if call is None:
         return default.removeprefix("::") in ("{}", "nullptr", "std::nullopt")
     return call[1].rpartition("::")[2] in (*re.findall(r"\w+", cpp_type), "ArrayRef", "SmallVector", "StringRef")
+
+
+def _range(cpp_type: str) -> str | None:
+    """The values of an integer type, or of one that is optional or in a list."""
+    name = cpp_type.rstrip("> ").rpartition("<")[2].rpartition("::")[2].strip()
+    integer = re.fullmatch(r"(u?)int(8|16|32|64)_t", _OTHER_INTEGERS.get(name, name))
+    if integer is None:
+        return None
+    return f"range(2**{integer[2]})" if integer[1] else f"range(-(2**{int(integer[2]) - 1}), 2**{int(integer[2]) - 1})"
 
 
 class Parametric:
@@ -103,6 +119,12 @@ class Parametric:
             catalog.note(Missing.BODY, name, f"{reason}. Parameters: {listed}. {format and 'Format: '}{format}")
             fields = self._text_fields(base)
             arguments.append("as_text=True")
+        ranges = [
+            f"{literal(catalog.parameters.get(definition, {}).get(key, key))}: {values}"
+            for each, key in definition.arguments("parameters")
+            if (values := _range(_cpp_type(each)))
+        ]
+        arguments += [bracketed("ranges={", ranges, "}", WIDTH - 5)] * bool(ranges)
         if definition.number("genVerifyDecl"):
             catalog.note(Missing.VERIFIER, f"{name}.verify", "genVerifyDecl")
 
@@ -111,8 +133,9 @@ class Parametric:
         traits = [trait_name(trait) for trait in flattened(definition.records("traits"))]
         if containers := [literal(noun) for trait, noun in _CONTAINERS.items() if trait in traits]:
             settings.append(f"element_of = {tuple_source(containers)}")
-        if others := [trait for trait in traits if trait not in _CONTAINERS]:
-            catalog.note(Missing.OTHER, name, ", ".join(others))
+        for trait in traits:
+            if trait not in _CONTAINERS:
+                catalog.note(Missing.OTHER, name, trait)
         alias = ["def alias(self) -> str:", "    return self.mnemonic"] if definition.number("genMnemonicAlias") else []
         about = docstring(summary, definition.text("description"))
         self.definitions.append(class_source(name, arguments, about, settings, fields, alias))

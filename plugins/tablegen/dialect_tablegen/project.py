@@ -13,7 +13,9 @@ from dialect_tablegen.enums import declare_enum
 from dialect_tablegen.modules import NOTICE, defined_in, module_source
 from dialect_tablegen.operations import OpDeclaration
 from dialect_tablegen.parametric import Parametric
+from dialect_tablegen.recognition import shared_parsers
 from dialect_tablegen.report import report, summary
+from dialect_tablegen.rules import declare_rules
 from dialect_tablegen.source import Names, class_source, docstring, literal
 
 _DIALECT_HOOKS = {
@@ -65,9 +67,10 @@ class Project(NamedTuple):
     """Those that belong to the user once they are written."""
     hook_names: dict[str, str]
     """By the C++ that each function in `custom.py` stands for."""
+    cpp_namespace: str
 
 
-def _skeleton(name: str) -> str:
+def skeleton(name: str) -> str:
     return resources.files("dialect_tablegen.skeleton").joinpath(name).read_text("utf-8")
 
 
@@ -110,8 +113,10 @@ def _user_module(catalog: Catalog, classes: Sequence[str], ops: Sequence[OpDecla
 def build_project(catalog: Catalog) -> Project:
     namespace, package = catalog.namespace, f"dialect_{catalog.plugin_name}"
     parametric, constraints = Parametric(catalog), Constraints(catalog)
-    ops = [OpDeclaration(catalog, constraints, op) for op in catalog.ops]
+    families = shared_parsers(catalog)
+    ops = [OpDeclaration(catalog, constraints, op, families.get(op)) for op in catalog.ops]
     op_sources = [op.source() for op in ops]
+    rules = declare_rules(catalog, constraints, {op: each.fields for op, each in zip(catalog.ops, ops, strict=True)})
     modules = {
         "dialect": ("The dialect.", [_declare_dialect(catalog, parametric.fallbacks)]),
         "enums": ("The enumerations.", [declare_enum(catalog, each) for each in catalog.enums]),
@@ -119,7 +124,9 @@ def build_project(catalog: Catalog) -> Project:
         "constraints": ("What the ops require of types and attributes.", constraints.definitions),
         "ops": ("The ops.", op_sources),
     }
-    files, local = {}, {".": ["support"]}
+    if rules:
+        modules["rules"] = ("The declarative rewrite rules.", rules)
+    files, local = {}, {".": ["pieces", "support"]}
     for module, (about, blocks) in modules.items():
         files[f"{package}/{module}.py"] = module_source(about, blocks, local)
         local[f".{module}"] = defined_in(blocks)
@@ -129,12 +136,22 @@ def build_project(catalog: Catalog) -> Project:
     user_module = catalog.plugin_name + "_dialect" * (keyword.iskeyword(namespace) or namespace in ("ext", "builtin"))
     files |= {
         f"{package}/__init__.py": module_source(f"The {namespace} dialect.", [], gathered),
-        f"{package}/support.py": NOTICE + _skeleton("support.py"),
+        f"{package}/support.py": NOTICE + skeleton("support.py"),
+        f"{package}/pieces.py": NOTICE + skeleton("pieces.py"),
         f"{package}/py.typed": "",
         f"dialecta/dialects/{user_module}.py": _user_module(catalog, classes, ops),
         "dialecta/dialects/py.typed": "",
         "REPORT.md": report(catalog),
     }
     pyproject = _PYPROJECT.format(name=catalog.plugin_name, namespace=namespace, class_name=catalog.class_name)
-    starters = {"pyproject.toml": pyproject, f"{package}/custom.py": _skeleton("custom.py")}
-    return Project(namespace, package, catalog.class_name, summary(catalog), files, starters, catalog.hook_names)
+    starters = {"pyproject.toml": pyproject, f"{package}/custom.py": skeleton("custom.py")}
+    return Project(
+        namespace,
+        package,
+        catalog.class_name,
+        summary(catalog),
+        files,
+        starters,
+        catalog.hook_names,
+        catalog.dialect.text("cppNamespace"),
+    )

@@ -10,11 +10,19 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class ImportFailure(Exception):
     """Something that the user can put right, with a message that says what."""
+
+
+class Dag(NamedTuple):
+    """A tree such as `(AddOp:$sum $x, (NegOp $y))`. Each argument is a value, or None, and its name."""
+
+    operator: Record
+    name: str
+    arguments: Sequence[tuple[object, str]]
 
 
 class Record:
@@ -61,13 +69,29 @@ class Record:
 
     def arguments(self, field: str) -> list[tuple[Record | str, str]]:
         """The values of a dag such as `(ins I32:$x, "int":$y)`, each with its name."""
-        pairs = (self._field(field, dict) or {}).get("args", [])
+        pairs = self._pairs(field, self._field(field, dict) or {})
+        return [(value if isinstance(value, str) else self._records.resolve(value), name) for value, name in pairs]
+
+    def _pairs(self, field: str, dag: object) -> list[tuple[Any, str]]:
+        pairs = dag.get("args", []) if isinstance(dag, dict) else None
         if not (isinstance(pairs, list) and all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)):
             raise ImportFailure(f"the field {field!r} of the record {self.name!r} is not a dag")
-        return [
-            (value if isinstance(value, str) else self._records.resolve(value), str(name or ""))
-            for value, name in pairs
-        ]
+        return [(value, str(name or "")) for value, name in pairs]
+
+    def _dag(self, field: str, dag: Any) -> Dag:
+        def argument(value: object) -> object:
+            if not isinstance(value, dict):
+                return value
+            return self._dag(field, value) if "operator" in value else self._records.resolve(value)
+
+        arguments = [(argument(value), name) for value, name in self._pairs(field, dag)]
+        return Dag(self._records.resolve(dag.get("operator")), str(dag.get("name") or ""), arguments)
+
+    def dag(self, field: str) -> Dag:
+        return self._dag(field, self._fields.get(field))
+
+    def dags(self, field: str) -> list[Dag]:
+        return [self._dag(field, each) for each in self._field(field, list) or ()]
 
     @property
     def position(self) -> tuple[str, int]:

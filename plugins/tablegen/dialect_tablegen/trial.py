@@ -17,8 +17,8 @@ from dialecta.dialects import ext
 _PACKAGE = "_dialecta_trial"
 
 
-def _load(project: Project) -> None:
-    """Runs generated code alone: the user's `custom.py` is not part of it."""
+def load(project: Project) -> None:
+    """Runs our code alone: the user's `custom.py` is not part of it."""
     with tempfile.TemporaryDirectory() as folder:
         for path, text in (project.generated | project.starters).items():
             if path.startswith(f"{project.package}/"):
@@ -42,7 +42,7 @@ def working_project(records: Records, dialect: str | None, file_name: str, earli
     while True:
         project = build_project(Catalog(records, dialect, file_name, refused, kept_names))
         try:
-            _load(project)
+            load(project)
         except ext.DeclarationError as error:
             owner, _, problem = re.sub(rf"^{_PACKAGE}\.\w+\.", "", str(error)).partition(": ")
             if owner in refused or not problem.startswith("in its format"):

@@ -50,3 +50,12 @@ def import_td(mlir_include):
         return Plugin(folder)
 
     return run
+
+
+@pytest.fixture
+def import_upstream(mlir_include):
+    def run(name, folder):
+        assert main(["--upstream", name, "-o", str(folder)]) == 0
+        return Plugin(folder)
+
+    return run

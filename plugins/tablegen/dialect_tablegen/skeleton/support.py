@@ -2,37 +2,56 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from dialecta import ir
 from dialecta.dialects import ext
 
-from . import custom
+from . import custom, pieces
+
+_SYNTAX = {"format", "parse_custom", "print_custom", "prints_from_signature"}
 
 
-def _written(path: str) -> Any:
+def written(path: str) -> Any:
     """What `custom.py` defines under a name such as `is_small` or `AddOp.fold`, or None."""
     owner, _, member = path.partition(".")
     found = vars(custom).get(owner)
     return getattr(found, member, None) if member else found
 
 
-def _adopt(cls: type, keywords: dict[str, Any]) -> None:
-    """Gives a class the members and the class keywords of its namesake in `custom.py`."""
-    namesake = _written(cls.__name__)
-    if not isinstance(namesake, type) or cls.__module__ == __name__:
-        return
-    if issubclass(namesake, ext.Directive | ir.Type | ir.Attribute | ir.Operation | ir.Dialect):
-        return  # only imported there, as `ir.OpaqueType` may be
-    for base in reversed(namesake.__mro__[:-1]):
+def _members(name: str) -> list[type]:
+    """The plain class of this name in `custom.py`, after its bases."""
+    found = written(name)
+    if not isinstance(found, type) or issubclass(
+        found, ext.Directive | ir.Type | ir.Attribute | ir.Operation | ir.Dialect
+    ):
+        return []  # it may only be imported there, as `ir.OpaqueType`
+    return list(reversed(found.__mro__[:-1]))
+
+
+def _adopt(cls: type, keywords: dict[str, Any], shared: Sequence[type] = ()) -> None:
+    """Gives a class the members and the class keywords of the `shared` classes, then of its namesake in `custom.py`."""
+    members: dict[str, Any] = {}
+    for base in [*shared, *_members(cls.__name__)] if cls.__module__ != __name__ else ():
+        if "format" in vars(base):
+            members = {name: member for name, member in members.items() if name not in _SYNTAX}
         for name, member in vars(base).items():
             if name in ("traits", "directives"):
                 keywords[name] = [*keywords.get(name, ()), *member]
             elif name == "format":
                 keywords[name] = member
             elif not name.startswith("__"):
-                setattr(cls, name, member)
+                members[name] = member
+    for name, member in members.items():
+        setattr(cls, name, member)
+
+
+_DIRECTIVES = [
+    type(name, (each,), {})  # under the name that it has in the module
+    for name, each in {"DynamicIndexList": ext.DynamicIndexList, **vars(pieces), **vars(custom)}.items()
+    if isinstance(each, type) and issubclass(each, ext.Directive)
+]
 
 
 class Dialect(ext.Dialect):
@@ -42,46 +61,166 @@ class Dialect(ext.Dialect):
 
 
 class Operation(ext.Operation):
-    """An op that uses its format once `custom.py` has all that it `needs`, and the generic form until then."""
+    """An op that uses its format once `custom.py` has all that it `needs`, and the generic form until then.
 
-    def __init_subclass__(cls, *, needs: Sequence[str] = (), **keywords: Any) -> None:
-        written = [_written(path) for path in needs]
-        if None in written:
+    It takes the members of a ready `syntax`, then of the class in `custom.py` for its `family`, then of its own.
+    """
+
+    def __init_subclass__(
+        cls, *, needs: Sequence[str] = (), syntax: type | None = None, family: str = "", **keywords: Any
+    ) -> None:
+        if not all(any(map(written, need.split(" or "))) for need in needs):
             del keywords["format"]
-        directives = [each for each in written if isinstance(each, type) and issubclass(each, ext.Directive)]
-        keywords["directives"] = [*directives, Foreign, ext.DynamicIndexList]
-        _adopt(cls, keywords)
+        _adopt(cls, keywords, [*filter(None, [syntax]), *_members(family)])
+        keywords["directives"] = [*keywords.get("directives", ()), *_DIRECTIVES]
+        named = re.search(r"custom ?< ?ImplicitSSAName ?> ?\( ?\$(\w+)", keywords.get("format", ""))
+        if named and "parse_custom" not in vars(cls):
+            _name_after_result(cls, named[1])
         super().__init_subclass__(**keywords)
 
 
-def _parse_text(cls: Any, parser: ext.AttributeParser, type: ir.Type | None) -> Any:
-    own_type = [type or ir.NoneType.get(parser.context)] if issubclass(cls, ir.Attribute) else []
-    return cls.get(parser.parse_body_text(), *own_type, context=parser.context)
+def _name_after_result(cls: Any, attribute: str) -> None:
+    """It is done last, since the text may give the name in the attribute dictionary."""
+    parse = cls.parse_custom
+
+    def parse_custom(_: object, parser: ext.OpParser, state: ext.OperationState) -> None:
+        name = pieces.parse_implicit_name(parser)
+        parse(parser, state)
+        state.attributes.setdefault(attribute, name)
+
+    cls.parse_custom = classmethod(parse_custom)
 
 
-def _print_text(self: Any, printer: ext.AttributePrinter) -> None:
-    printer.write(self.body)
+class Call(ext.CallOpInterface):
+    call_fields: ClassVar[tuple[str, str]]
+    """Those of the callee and of the arguments."""
+
+    @property
+    def call_target(self) -> Any:
+        return getattr(self, self.call_fields[0])
+
+    @property
+    def call_arguments(self) -> Any:
+        return getattr(self, self.call_fields[1])
 
 
-def _complete(cls: Any, as_text: bool, keywords: dict[str, Any]) -> None:
+class CheckedCall(Call):
+    def verify_symbol_uses(self) -> None:
+        if self.resolve_callee() is None:
+            raise self.this_op.error(f"'{str(self.call_target)[1:]}' does not reference a valid function")
+
+
+class Branch(ext.BranchOpInterface):
+    successor_fields: ClassVar[Sequence[str]]
+    """That of the operands for each successor."""
+
+    def successor_operands(self, index: int) -> Any:
+        return getattr(self, self.successor_fields[index])
+
+    def set_successor_operands(self, index: int, values: Sequence[ir.Value]) -> None:
+        setattr(self, self.successor_fields[index], values)
+
+
+class RegionBranch(ext.RegionBranchOpInterface):
+    """One of the regions runs, and yields the results. With no results, any may run any number of times."""
+
+    def successor_regions(self, source: ir.Region | None) -> Sequence[ext.RegionSuccessor]:
+        op = self.this_op
+        inward = [ext.RegionSuccessor(region) for region in op.regions if not region.is_empty]
+        outward = [ext.RegionSuccessor(None, list(op.results))]
+        return inward + outward if not op.results else inward if source is None else outward
+
+    def verify_regions_interface(self) -> None:
+        """Only C++ knows which types may meet."""
+
+
+# Space counts only between two words, and not around the `x` of a shape.
+_spacing = re.compile(r'("(?:[^"\\]|\\.)*")|//.*|(?<=[0-9?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|\s+')
+
+
+class _Text(str):
+    """Equal to any text that differs in spacing alone. A context keeps the spelling that it meets first."""
+
+    def _key(self) -> str:
+        return _spacing.sub(lambda match: match[1] or match[2] or " " * bool(match[3]), self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and self._key() == _Text(other)._key()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+
+def _keep_as_text(cls: Any) -> None:
+    make = cls.get
+
+    def get(_: object, body: str, *arguments: Any, **keywords: Any) -> Any:
+        return make(_Text(body) if isinstance(body, str) else body, *arguments, **keywords)
+
+    def parse(_: object, parser: ext.AttributeParser, type: ir.Type | None) -> Any:
+        own_type = [type or ir.NoneType.get(parser.context)] if issubclass(cls, ir.Attribute) else []
+        return cls.get(parser.parse_body_text(), *own_type, context=parser.context)
+
+    cls.get, cls.parse_custom = classmethod(get), classmethod(parse)
+    cls.print_custom = lambda self, printer: printer.write(str(self.body))
+
+
+def _check_ranges(cls: Any, ranges: Mapping[str, range]) -> None:
+    verify = cls.verify
+
+    def check(self: Any) -> Any:
+        for name, values in ranges.items():
+            given = getattr(self, name, None)
+            for value in given if isinstance(given, tuple) else [given]:
+                if isinstance(value, int) and not values.start <= value < values.stop:
+                    raise ValueError(f"integer value out of range: '{name}' must be from {values[0]} to {values[-1]}")
+        return verify(self)
+
+    cls.verify = check
+
+
+def _complete(cls: Any, keywords: dict[str, Any]) -> None:
     """With `as_text`, the class keeps its body as text until `custom.py` gives it parameters and a syntax."""
+    as_text, ranges = keywords.pop("as_text", False), keywords.pop("ranges", None)
     _adopt(cls, keywords)
+    keywords["directives"] = [*keywords.get("directives", ()), *_DIRECTIVES]
     if as_text and ("format" in keywords or "parse_custom" in vars(cls)):
-        cls.__annotations__ = inspect.get_annotations(_written(cls.__name__), eval_str=True)
+        declared = [inspect.get_annotations(base, eval_str=True) for base in _members(cls.__name__)]
+        cls.__annotations__ = {name: annotation for each in declared for name, annotation in each.items()}
     elif as_text:
-        cls.parse_custom, cls.print_custom = classmethod(_parse_text), _print_text
+        _keep_as_text(cls)
+    if ranges:
+        _check_ranges(cls, ranges)
 
 
 class Type(ext.Type):
-    def __init_subclass__(cls, *, as_text: bool = False, **keywords: Any) -> None:
-        _complete(cls, as_text, keywords)
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        _complete(cls, keywords)
         super().__init_subclass__(**keywords)
 
 
 class Attribute(ext.Attribute):
-    def __init_subclass__(cls, *, as_text: bool = False, **keywords: Any) -> None:
-        _complete(cls, as_text, keywords)
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        _complete(cls, keywords)
         super().__init_subclass__(**keywords)
+
+
+def passes(test: Callable[..., object], *arguments: object) -> object:
+    """A test fails where it casts an item to the wrong class, or reads past its end."""
+    try:
+        return test(*arguments)
+    except (ValueError, IndexError):
+        return False
+
+
+def same(first: Any, second: Any) -> bool:
+    """For what a rewrite rule binds: values, lists of them, and attributes."""
+    if isinstance(first, ir.OpOperandList) and isinstance(second, ir.OpOperandList):
+        return list(first) == list(second)
+    return bool(first == second)
 
 
 def constraint(
@@ -91,15 +230,7 @@ def constraint(
     type: Callable[[ir.Context], ir.Type] | None = None,
     convert: Callable[[Any, ir.Context], Any] | None = None,
 ) -> ext.Constraint:
-    """A constraint that fails where its test casts an item to the wrong class, or reads past its end."""
-
-    def passes(item: Any) -> object:
-        try:
-            return test(item)
-        except (ValueError, IndexError):
-            return False
-
-    return ext.Constraint(summary, passes, type=type, convert=convert)
+    return ext.Constraint(summary, lambda item: passes(test, item), type=type, convert=convert)
 
 
 def scalar(summary: str, test: Callable[[Any], object], *, type: Callable[[ir.Context], ir.Type]) -> ext.Constraint:
@@ -109,13 +240,13 @@ def scalar(summary: str, test: Callable[[Any], object], *, type: Callable[[ir.Co
 
 def holds(name: str, item: Any, *, assumed: bool = True) -> bool:
     """Asks a predicate in `custom.py`. Until that is written, the answer is the one that accepts the IR."""
-    predicate = _written(name)
+    predicate = written(name)
     return assumed if predicate is None else bool(predicate(item))
 
 
-def type_from(field: str, name: str, summary: str) -> ext.TypeFrom | None:
-    """The marker for a type that a function in `custom.py` derives, once that is written."""
-    derive = _written(name)
+def type_from(field: str, name: str, summary: str, ready: Callable[[Any], Any] | None = None) -> ext.TypeFrom | None:
+    """The marker for a type that a function in `custom.py` derives, once that is written or if one is `ready`."""
+    derive = written(name) or ready
     return None if derive is None else ext.TypeFrom(field, derive, summary)
 
 
@@ -148,22 +279,6 @@ def llvm_struct(context: ir.Context, members: Sequence[ir.Type]) -> ir.Type:
 
 def llvm_address_space(pointer: ir.Type) -> int:
     return int(str(pointer).removeprefix("!llvm.ptr").strip("<>") or 0)
-
-
-class Foreign(ext.Directive):
-    """Another dialect's type or attribute, written without the name that the format already implies."""
-
-    @staticmethod
-    def parse(parser: ext.OpParser, name: str) -> ir.Type | ir.Attribute | None:
-        if not parser.peek("<"):
-            return parser.parse_type() if name[0] == "!" else parser.parse_optional_attribute()
-        read: Callable[..., ir.Type | ir.Attribute] = ir.Type.parse if name[0] == "!" else ir.Attribute.parse
-        return parser.checked(parser.position, read, name + parser.parse_body_text(), parser.context)
-
-    @staticmethod
-    def print(printer: ext.OpPrinter, op: ir.Operation, name: str, item: ir.Type | ir.Attribute | None) -> None:
-        text = "" if item is None else printer.text(item)
-        printer.write(text.removeprefix(name) if text.startswith(name + "<") and text.endswith(">") else text)
 
 
 class Alike(ext.OpTrait):
