@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from dialecta import bytecode, ir
+from dialecta._bytecode import read_operations
 from dialecta._bytecode.format import Cursor, Varints, varint
 from dialecta._support import source
 from dialecta._support.diagnostics import DiagnosticError
@@ -267,6 +268,7 @@ def nested_arrays(depth, width):
         (handmade([b"\x1f", b"\x01\x03\x03"]), "nesting is deeper"),
         (handmade(nested_arrays(MAX_NESTING + 1, 1)), "nesting is deeper"),
         (handmade(nested_arrays(60, 2)), "expands to more than"),
+        (handmade(nested_arrays(20, 2), varint(40 << 1) + b"\x01\x01\x01\x03" * 40), "expand to more than"),
         (handmade([b"\x1f"], b"\x05" + b"\x01\x10\x01\x05\x03\x01\x05" * (MAX_NESTING + 1)), "nesting is deeper"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -288,6 +290,25 @@ def test_hostile_files(context, data, message):
 def test_deep_nesting(before, inner, after, opening, closing):
     op = parse(before + opening * 2040 + inner + closing * 2040 + after)
     assert exact(parse(to_bytecode(op))) == exact(op)
+
+
+def test_one_dictionary_cannot_multiply_without_end(monkeypatch):
+    shared = ", ".join([f"x.a{n}" for n in range(200)])
+    data = to_bytecode(parse("".join([f"arith.constant {{{shared}}} {n} : i8\n" for n in range(100)])))
+    monkeypatch.setattr(read_operations, "_SPARE_ATTRIBUTES", 0)
+    with pytest.raises(MLIRError, match="more attributes than a file of this size"):
+        parse(data)
+
+
+def test_a_damaged_location_is_an_error_when_a_command_reads_it(opt, command):
+    text = 'func.func @main() { %0 = arith.constant false\ncf.assert %0, "no" loc("a":51:52)\nreturn }'
+    data = to_bytecode(parse(text))
+    place = data.index(varint(51) + varint(52))
+    damaged = data[: place - 2] + b"\x7f" + data[place - 1 :]
+    for done in (opt("--mlir-print-debuginfo", input=damaged), command("dialecta", "run", "-", input=damaged)):
+        assert done.returncode == 1
+        assert "unknown code 63" in done.stderr
+        assert "Traceback" not in done.stderr
 
 
 def test_a_dialect_s_encodings_versions_and_upgrades():
@@ -325,5 +346,5 @@ def test_a_dialect_s_encodings_versions_and_upgrades():
             )
         with pytest.raises(ValueError, match="needs version 1"):
             to_bytecode(op, 0)
-    with pytest.raises(MLIRError, match="no installed plugin declares 'lamp.shine'"):
+    with pytest.raises(MLIRError, match=r"no installed plugin declares 'lamp\.shine'"):
         parse(data)

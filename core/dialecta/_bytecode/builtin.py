@@ -25,7 +25,7 @@ from dialecta._ir.dense_arrays import DenseArrayAttr
 from dialecta._ir.elements import DenseElementsAttr, DenseStringElementsAttr
 from dialecta._ir.locations import FileLineColLoc, Location
 from dialecta._ir.shaped import MemRefType, RankedTensorType, ShapedType, UnrankedMemRefType, VectorType
-from dialecta._ir.storage import Scalar, pack, pack_bits, storage_size, unpack, unpack_bits
+from dialecta._ir.storage import Scalar, pack, pack_bits, scalar_of, storage_size, unpack, unpack_bits
 from dialecta._ir.types import FloatType, IntegerType, NoneType, Signedness, Type, expect
 from dialecta._ir.uniqued import intern
 
@@ -103,7 +103,7 @@ def whole(kind: type[Any], codec: Codec) -> Record:
 
 def _read_strings(reader: BytecodeReader) -> DenseStringElementsAttr:
     type = expect(reader.read_type(), ShapedType)
-    if elements.scalar_of(type._element_type) is not None:
+    if scalar_of(type._element_type) is not None:
         raise ValueError(f"the elements of '{type}' cannot be strings")
     count = 1 if reader.read_varint() else reader._possible(type.num_elements)
     return DenseStringElementsAttr.from_strings(type, [reader.read_string() for _ in range(count)])
@@ -136,6 +136,12 @@ def dictionary(entries: Sequence[tuple[str, attrs.Attribute]]) -> attrs.DictAttr
     return attrs.DictAttr.get(by_name)
 
 
+def _string(text: str, type: Type | None = None) -> StringAttr:
+    """Not through `get`, which would copy a long text for each entry that refers to it."""
+    type = type or NoneType.get()
+    return intern(StringAttr, type._context, text, type)
+
+
 def _file_range(name: str, numbers: Sequence[int]) -> FileLineColLoc:
     """What is left out is zero, or the same as at the start."""
     if len(numbers) == 3:
@@ -163,8 +169,13 @@ class BuiltinEncoding(BytecodeEncoding):
     attributes: ClassVar[dict[int, Record]] = {
         0: Record(attrs.ArrayAttr, list_of(ATTRIBUTE)),
         1: Record(attrs.DictAttr, list_of(tuple_of(_NAME, ATTRIBUTE)), build=dictionary),
-        2: Record(StringAttr, STRING, parts=lambda text: [text.value] if isinstance(text._type, NoneType) else None),
-        3: Record(StringAttr, STRING, TYPE, build=lambda text, type: StringAttr.get_typed(type, text)),
+        2: Record(
+            StringAttr,
+            STRING,
+            build=_string,
+            parts=lambda text: [text.value] if isinstance(text._type, NoneType) else None,
+        ),
+        3: Record(StringAttr, STRING, TYPE, build=_string),
         4: Record(attrs.FlatSymbolRefAttr, _NAME, parts=lambda symbol: symbol.path),
         5: Record(
             attrs.SymbolRefAttr,

@@ -170,14 +170,15 @@ def _read(records: Mapping[int, Record], reader: BytecodeReader, noun: str) -> A
 
 
 @functools.cache
-def _records_for(encoding: type[BytecodeEncoding], definition: type) -> list[tuple[int, Record]]:
+def _records_for(encoding: Any, definition: Any) -> list[tuple[int, Record]]:
     """Those of the most specific class come first."""
     records = encoding.types if issubclass(definition, Type) else encoding.attributes
     return [(code, record) for base in definition.__mro__ for code, record in records.items() if record.kind is base]
 
 
-def _write(encoding: type[BytecodeEncoding], writer: BytecodeWriter, item: Uniqued) -> bool:
-    for code, record in _records_for(encoding, item._definition):
+def _write(encoding: Any, writer: BytecodeWriter, item: Uniqued) -> bool:
+    definition: Any = item._definition
+    for code, record in _records_for(encoding, definition):
         parts = record.parts(getattr(item._raw, "_view", item))
         if parts is not None:
             writer.write_varint(code)

@@ -1,4 +1,4 @@
-"""The tables of a file that is read. A string, type, attribute or location is decoded when first asked for."""
+"""The tables of a file that is read. A type, an attribute or a location is decoded when first asked for."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from dialecta._support.diagnostics import DiagnosticError, MLIRError, describe
 from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING, Nesting, TooDeepError
 from dialecta._support.source import BinarySource, Source
 from dialecta._support.strings import from_bytes
-from dialecta._syntax.attribute_parser import AttributeParser
+from dialecta._syntax.attribute_parser import LARGE_ALIAS, SPELLED_OUT, AttributeParser
 
 _OWN_SIZE = 16  # what an entry counts for, apart from those that it refers to
 
@@ -57,16 +57,14 @@ class Tables:
     def __init__(self, context: Context, source: BinarySource) -> None:
         self.context, self.source, self.name, self.data = context, source, source.name, source.data
         self.version, self.producer = 0, ""
-        self.strings: list[bytes | memoryview] = []
+        self.strings: list[str] = []
         self.dialects: list[str] = []
         self.dialect_versions: dict[str, Cursor] = {}
         self.encodings: dict[str, BytecodeEncoding] = {"builtin": BuiltinEncoding()}
         self.resources: list[Resource] = []
         self.resources_by_key: dict[str, Resource] = {}
+        self.large: dict[object, int] = {}  # the sizes of the entries whose text would dwarf the file
         self._distinct: dict[int, DistinctAttr] = {}
-
-    def string(self, number: int) -> str:
-        return from_bytes(bytes(self.strings[number]))
 
     def encoding(self, namespace: str) -> BytecodeEncoding:
         if namespace not in self.encodings:
@@ -133,6 +131,8 @@ class Tables:
         if reader._size > max(MAX_ALIAS_EXPANSION, len(self.data)):
             raise ValueError(f"one {table.noun} expands to more than {MAX_ALIAS_EXPANSION} characters")
         item = item.value if isinstance(item, LocationAttr) else item._raw
+        if reader._size > max(LARGE_ALIAS, len(self.data)) and isinstance(item, SPELLED_OUT):
+            self.large[item] = reader._size
         known = table.decoded[number] = _Decoded(item, reader._depth + 1, reader._size)
         return known
 
@@ -197,7 +197,7 @@ class BytecodeReader(Cursor):
 
     def read_string(self) -> str:
         """A string, which the file holds once however often it is used."""
-        text = self._tables.string(self.read_varint())
+        text = self._tables.strings[self.read_varint()]
         self._size += len(text)
         return text
 

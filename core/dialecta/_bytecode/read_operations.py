@@ -22,6 +22,7 @@ from dialecta._ir.values import Value, placeholder
 from dialecta._support.limits import Nesting
 
 _HAS_MORE = format.HAS_SUCCESSORS | format.HAS_USE_ORDERS | format.HAS_REGIONS
+_SPARE_ATTRIBUTES = 1 << 20
 _OLD_NAMES = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 
 
@@ -61,6 +62,7 @@ class OperationReader:
         self._bytes = bytes(section.read_bytes(section.remaining))
         self._cursor = Cursor(self._bytes, 0, len(self._bytes))
         self._room = len(self._bytes)  # for the regions, blocks and values that are announced ahead
+        self._attribute_room = _SPARE_ATTRIBUTES + len(tables.data)  # ops share a dictionary, but each set copies it
         self._location_count = len(tables.attributes.decoded)
         self._first_location = self._context._add_stored_locations(tables.source, tables.location, self._location_count)
         self._heads: dict[bytes, _Head] = {}
@@ -278,6 +280,9 @@ class OperationReader:
             entries = tables.entry(tables.attributes, dictionary, self._entry_nesting).item
             if not isinstance(entries, DictAttr):
                 raise ValueError(f"the attributes of '{name}' are not a dictionary")
+            self._attribute_room -= len(entries)
+            if self._attribute_room < 0:
+                raise ValueError("its ops have more attributes than a file of this size may")
             attributes.update(entries._entries)
         if properties is not None:
             self._read_properties(number, self._properties[properties], attributes)

@@ -14,9 +14,10 @@ from dialecta._ir.block import Block
 from dialecta._ir.context import Context
 from dialecta._ir.elements import Resource
 from dialecta._ir.locations import Location
+from dialecta._ir.walk import pre_order
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
-from dialecta._support.limits import MAX_ALIAS_EXPANSION
+from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_SPELLED_OUT
 from dialecta._support.source import BYTECODE_MAGIC, BinarySource
 from dialecta._support.strings import from_bytes
 from dialecta._syntax.resources import ExternalResources
@@ -50,10 +51,23 @@ def _read_file(tables: Tables, external: ExternalResources | None) -> Block:
     if stored is not None and stored.remaining:
         properties = [stored._read_part(stored.read_varint()) for _ in range(stored.read_count())]
     block = OperationReader(tables, names, properties, sections[Section.IR]).read()
+    if tables.large:
+        _check_expansion(block, tables.large)
     for encoding in list(tables.encodings.values()):
         for op in list(block._iterate()):
             encoding.upgrade(op)
     return block
+
+
+def _check_expansion(block: Block, sizes: dict[object, int]) -> None:
+    """As for the aliases of a text, a small file must not stand for an output without end."""
+    total = 0
+    for op in [op for top in block._iterate() for op in pre_order(top)]:
+        arguments = [value for region in op._regions for inner in region._listing() for value in inner._arguments]
+        types = [value._type for value in (*op._operands, *op._results, *arguments)]
+        total += sum([sizes.get(item, 0) for item in (*op._attrs.values(), *types)])
+    if total > MAX_SPELLED_OUT:
+        raise ValueError(f"the uses of its types and attributes expand to more than {MAX_SPELLED_OUT} characters")
 
 
 def _read_sections(tables: Tables) -> dict[int, Cursor]:
@@ -79,19 +93,18 @@ def _read_sections(tables: Tables) -> dict[int, Cursor]:
 
 def _read_strings(tables: Tables, section: Cursor) -> None:
     sizes = section._read_varints(section.read_varint())
-    tables.strings = [section.read_bytes(size)[:-1] for size in reversed(sizes)]  # each ends in a zero
+    tables.strings = [
+        from_bytes(bytes(section.read_bytes(size)[:-1])) for size in reversed(sizes)
+    ]  # each ends in a zero
     section._expect_end("the strings")
 
 
 def _read_dialects(tables: Tables, section: Cursor) -> list[tuple[str, str, bool]]:
     """Gives the dialect and the full name of each kind of op, and whether its writer had declared it."""
-    strings: dict[int, str] = {}  # so that a long one takes its room only once
 
     def read_name(has_flag: bool) -> tuple[str, int]:
         number, flag = section._read_flagged() if has_flag else (section.read_varint(), 0)
-        if number not in strings:
-            strings[number] = tables.string(number)
-        return strings[number], flag
+        return tables.strings[number], flag
 
     for _ in range(section.read_count()):
         namespace, has_version = read_name(tables.version >= format.DIALECT_VERSIONS)
@@ -125,7 +138,7 @@ def _read_entry_sizes(tables: Tables, sizes: Cursor, entries: Cursor) -> None:
 def _resource_group(tables: Tables, sizes: Cursor, section: Cursor) -> Iterator[tuple[str, Any]]:
     """Each key with a bool, a string, an alignment and a blob, or None for one that has no value."""
     for _ in range(sizes.read_count()):
-        key, stored = tables.string(sizes.read_varint()), section._read_part(sizes.read_varint())
+        key, stored = tables.strings[sizes.read_varint()], section._read_part(sizes.read_varint())
         kind = sizes.read_bytes(1)[0]
         if not stored.remaining:
             yield key, None
@@ -134,7 +147,7 @@ def _resource_group(tables: Tables, sizes: Cursor, section: Cursor) -> Iterator[
             stored._align(alignment)
             yield key, (alignment, stored.read_bytes(size))
         elif kind in (format.BOOL_RESOURCE, format.STRING_RESOURCE):
-            yield key, stored.read_bool() if kind == format.BOOL_RESOURCE else tables.string(stored.read_varint())
+            yield key, stored.read_bool() if kind == format.BOOL_RESOURCE else tables.strings[stored.read_varint()]
         else:
             raise ValueError(f"the resource '{key}' is of the unknown kind {kind}")
 
@@ -142,7 +155,7 @@ def _resource_group(tables: Tables, sizes: Cursor, section: Cursor) -> Iterator[
 def _read_resources(tables: Tables, sizes: Cursor, section: Cursor, external: ExternalResources | None) -> None:
     context = tables.context
     for _ in range(sizes.read_count()):
-        group = tables.string(sizes.read_varint())
+        group = tables.strings[sizes.read_varint()]
         entries = list(_resource_group(tables, sizes, section))
         if external is None:
             message = f"ignoring unknown external resources for '{group}'"

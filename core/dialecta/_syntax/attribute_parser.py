@@ -28,8 +28,8 @@ _TYPE_LIST = r"\([^()\n]{0,500}+\)"
 _type_text = matcher(rf"{_NAMED_TYPE}|{_TYPE_LIST} -> (?:{_NAMED_TYPE}|{_TYPE_LIST})")
 _attribute_text = matcher(r"\{[^{}\n]{0,1000}+\}|\[[^\[\]\n]{0,1000}+\]|affine_map<[^>\n]{0,200}+>[^>\n]{0,500}+>")
 
-_LARGE_ALIAS = 1 << 20
-_SPELLED_OUT = (ArrayAttr, DictAttr, FunctionType, TupleType)
+LARGE_ALIAS = 1 << 20
+SPELLED_OUT = (ArrayAttr, DictAttr, FunctionType, TupleType)
 
 
 class Alias(NamedTuple):
@@ -56,7 +56,7 @@ class AttributeParser(Scanner):
         if alias is None:
             return None
         self._expanded_size += alias.size
-        if alias.size > max(len(self._text), _LARGE_ALIAS) and isinstance(alias.value, _SPELLED_OUT):
+        if alias.size > max(len(self._text), LARGE_ALIAS) and isinstance(alias.value, SPELLED_OUT):
             self._memory.counts_aliases = True
             self._large_uses += alias.size
             if self._large_uses > MAX_SPELLED_OUT:

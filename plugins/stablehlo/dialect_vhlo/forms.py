@@ -23,7 +23,7 @@ from dialecta.ir import (
 )
 
 Attributes = Mapping[str, Attribute]
-_LONGEST_LIST = 1 << 16  # a splat takes no room in a file, but does as a list
+_LONGEST_SPLAT = 256  # a splat takes no room in a file, but does as a list
 
 
 def i64(number: int) -> Attribute:
@@ -37,8 +37,8 @@ def tensor(numbers: Sequence[int], shape: Sequence[int] | None = None, width: in
 
 def _numbers(stored: Attribute) -> list[int]:
     elements = DenseIntElementsAttr(stored)
-    if elements.type.num_elements > _LONGEST_LIST:
-        raise ValueError(f"a list of dimensions has more than {_LONGEST_LIST} items")
+    if elements.is_splat and elements.type.num_elements > _LONGEST_SPLAT:
+        raise ValueError(f"a list of dimensions repeats one number more than {_LONGEST_SPLAT} times")
     return list(elements)
 
 
