@@ -7,7 +7,7 @@ from collections.abc import Collection
 from string import Template
 
 import numpy as np
-from llvmlite.binding import get_host_cpu_features
+from llvmlite.binding import get_host_cpu_features  # type: ignore[import-untyped]
 
 from dialecta.execution_engine import compile_module
 from dialecta.ir import Context, Module

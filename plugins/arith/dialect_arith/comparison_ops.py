@@ -19,6 +19,7 @@ from dialecta.ir import (
     FloatAttr,
     IntegerAttr,
     IntegerType,
+    Operation,
     ShapedType,
     TensorType,
     Type,
@@ -122,7 +123,7 @@ Selected = Annotated[Type, Same("T")]
 
 
 class _MaskFitsResult(ext.OpTrait):
-    def verify_signature(self, op: ext.Operation) -> None:
+    def verify_signature(self, op: Operation) -> None:
         mask, type = op.operands[0].type, op.results[0].type
         if isinstance(mask, ShapedType):
             if not isinstance(type, TensorType | VectorType) or mask is not ext.with_i1_elements(type):
