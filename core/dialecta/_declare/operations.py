@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from dialecta._declare import fields as specifiers
@@ -51,6 +52,8 @@ _RESERVED = frozenset(
     ("attributes", "context", "create", "error", "erase", "fold", "get_asm", "ip", "loc", "operands", "operation")
     + ("opview", "print", "regions", "results", "self", "verify", "walk")
 )
+
+_ITSELF = property(attrgetter("_raw"), doc=GenericOperation.operation.__doc__)  # this way it takes no Python frame
 
 _HOOKS = (
     *("fold", "verify_signature", "verify_invariants", "verify_region_invariants", "verify_symbol_uses"),
@@ -402,7 +405,8 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     hidden = {name for name in _GENERIC_NAMES if getattr(cls, name) is not getattr(GenericOperation, name)}
     if len(spec.results.fields) == 1 and not spec.results.variable:
         hidden.discard("result")
-    cls._hides_generic_names = bool(hidden - {"create", "parse", "has_trait"})
+    cls._hides_generic_names = bool(hidden - {"create", "parse", "has_trait", "operation"})
+    setattr(cls, "operation", GenericOperation.operation if cls._hides_generic_names else _ITSELF)  # noqa: B010
     positional = [field for field in fields if is_parameter(field) and not field.options.kw_only]
     match_args = tuple([field.python_name for field in sorted(positional, key=lambda field: not is_required(field))])
     setattr(cls, "__match_args__", match_args)  # noqa: B010 (type checkers forbid the assignment)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from dialecta._ir.ambient import raise_wrong_context, thread
 from dialecta._ir.attributes import StringAttr
 from dialecta._ir.operands import ErasedOperands
-from dialecta._ir.uses import drop_references, note_edit, replace_uses
+from dialecta._ir.uses import drop_references, replace_uses
 from dialecta._ir.values import BlockArgument, ErasedArgument, ErasedResult, Value
 from dialecta._ir.walk import children
 
@@ -107,13 +107,14 @@ def move(op: Operation, block: Block, before: Operation | None) -> None:
 
 
 def set_attributes(op: Operation, attrs: AttributeSet) -> None:
-    index = None if op._block is None else op._block._index
-    if index is not None and op._attrs.get("sym_name") is not attrs.get("sym_name"):
-        index.remove_symbol(op)
-        op._attrs = attrs
-        index.add_symbol(op)
+    block = op._block
+    if block is not None:
+        block._stamp = None
+        if block._index is not None and op._attrs.get("sym_name") is not attrs.get("sym_name"):
+            block._index.remove_symbol(op)
+            op._attrs = attrs
+            block._index.add_symbol(op)
     op._attrs, op._signature = attrs, None
-    note_edit(op)
     listener = thread.ambient.listener
     if listener:
         listener.modified(op)
@@ -165,6 +166,7 @@ def erase(op: Operation) -> None:
 def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     """Erases ops and blocks, which may refer to each other. Changes nothing if anything else refers to them."""
     doomed, doomed_blocks = _last_to_first(ops, blocks)
+    used: Value | Block
     for block in doomed_blocks:
         for used in (block, *block._arguments):
             if used._uses and not used._uses.keys() <= doomed.keys():
