@@ -155,7 +155,9 @@ class _Rule:
             keywords += [f"{each.python_name}={type}" for each, type in zip(results, types, strict=True)]
         self.made += 1
         op, kind = f"made{self.made}", self._catalog.class_names[node.operator]
-        self.lines.append(bracketed(f"{op} = {kind}(", keywords, ")", WIDTH - 4))
+        first, *rest = bracketed(f"{op} = {kind}(", keywords, ")", WIDTH - 30).split("\n")
+        # Type checkers do not know the `results` keyword of a generated builder.
+        self.lines += [first + "  # type: ignore[call-arg]" * bool(types and is_inferred), *rest]
         if node.name in self._bound:
             raise _NeedsCpp(f"${node.name} is bound twice")
         self._bind_results(node.name, op, results)
