@@ -1,5 +1,6 @@
 """Work, counted in lines of Python that run and not in seconds, grows with the input and no faster."""
 
+import gc
 import sys
 
 import pytest
@@ -68,6 +69,7 @@ def lines_run(text, pass_):
         return count
 
     outer = sys.gettrace()
+    gc.collect()  # the finalizers of what earlier tests have left would be counted
     sys.settrace(count)
     try:
         manager.run(module.operation)

@@ -13,6 +13,7 @@ from dialect_execution_engine.escapes import Escapes
 from dialect_execution_engine.extensions import CALLBACK
 from dialect_execution_engine.frames import Codec, Frame
 from dialect_execution_engine.guarded import GuardedEngine
+from dialect_execution_engine.limits import check_signatures
 from dialect_execution_engine.lowering import MAX_THREADS, lower_to_llvm
 from dialect_execution_engine.scalars import scalar_codec
 from dialect_execution_engine.writes import written_buffers
@@ -218,6 +219,7 @@ def compile_module(
     else:
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
     with root.context.running_definitions("cannot compile the module"):
+        check_signatures(root)
         definitions = _prepare_symbols(root, bool(shared_libs))
         _mark_callbacks(root, custom_calls or {})
     escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]

@@ -9,6 +9,7 @@ from dialect_execution_engine import codegen
 from dialect_llvm.constraints import bit_width
 from dialect_llvm.intrinsics.base import Intrinsic
 from dialect_llvm.types import parts_of, types_within
+from dialecta.dialects.ext import FunctionOpInterface
 from dialecta.ir import IntegerType, Operation, Type, VectorType, WalkOrder
 
 # The time that LLVM's code generator takes grows much faster than each of these.
@@ -110,6 +111,16 @@ def _depends_on_target(op: Operation) -> bool:
     if isinstance(op, llvm.CallOp):
         return bool(llvm.TailCallKindAttr(op.TailCallKind).value or llvm.CConvAttr(op.CConv).value or op.bundles)
     return isinstance(op, llvm.InlineAsmOp | llvm.CallIntrinsicOp)
+
+
+def check_signatures(module: Operation) -> None:
+    """For a module that is not lowered yet: a vector that a function takes or gives would stay as large as it is."""
+    sizes = _Sizes()
+    for op in module.regions[0].entry:
+        function = FunctionOpInterface.of(op)
+        for type in () if function is None else (*function.argument_types, *function.result_types):
+            if isinstance(type, VectorType):
+                _check_value(op, type, sizes[type])
 
 
 def check_module(module: Operation) -> Operation | None:

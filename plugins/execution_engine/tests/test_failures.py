@@ -68,7 +68,7 @@ def doubling(type, op="addf"):
     [
         (doubling("vector<32x32x32xbf16>"), "has 32768 scalars, and the limit is 4096"),
         (doubling("vector<1025x1xf32>"), "has 1025 fields or rows"),
-        (doubling("vector<99999x99999x1xf32>"), "one op for each of 9999800001 rows"),
+        (doubling("vector<99999x99999x1xf32>"), "has 9999800001 scalars"),
         (doubling("i16384", "muli"), "16384 bits in an integer"),
         ("\nmemref.global constant @g : memref<99999x99999xf32> = dense<0.0>", "brings the globals to"),
         ("\nllvm.mlir.global thread_local @g(1 : i32) : i32", "thread-local"),
@@ -97,7 +97,7 @@ def test_assembly_that_the_machine_has_runs():
 @pytest.mark.parametrize("compiler", [compile_module, ExecutionEngine])
 def test_only_a_module_is_compiled(compiler):
     with pytest.raises(TypeError, match="expected a module"):
-        compiler(b"module {}")
+        compiler(["module {}"])
 
 
 def test_memrefs_nest_deeply():
