@@ -5,5 +5,5 @@ from dialecta.passmanager import Phase, Stage
 
 PERIODIC = Extension("math-approximate", requires=["scf", "vector"], module="dialect_math.passes.periodic")
 
-EXTEND = Stage("math", Phase.LOOPS + 580, "math-extend-to-supported-types{exact}")
+EXTEND = Stage("math", Phase.LOOPS + 580, "math-extend-to-supported-types{fma}")
 APPROXIMATE = Stage("builtin.vector", Phase.LOOPS + 600, "math-approximate")

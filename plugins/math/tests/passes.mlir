@@ -1,6 +1,7 @@
 // RUN: dialecta-opt %s --math-uplift-to-fma --math-sincos-fusion | FileCheck %s
 // RUN: dialecta-opt %s --math-expand-ops=ops=tan | FileCheck %s --check-prefix=EXPAND
 // RUN: dialecta-opt %s --math-extend-to-supported-types=extra-types=f16 | FileCheck %s --check-prefix=EXTEND
+// DIFFERS: mlir-opt lets the conversions that it adds contract, so a fold may drop a rounding
 
 // CHECK-LABEL: @products
 // CHECK-NEXT: %[[P:.*]] = arith.mulf
@@ -32,7 +33,7 @@ func.func @angles(%x: f16) -> (f16, f16, f16, f16, f16) {
 
 // EXTEND: math.tanh %arg0 : f16
 // EXTEND-LABEL: @narrow
-// EXTEND-NEXT: arith.extf %arg0 fastmath<contract> : vector<2xbf16> to vector<2xf32>
+// EXTEND-NEXT: arith.extf %arg0 : vector<2xbf16> to vector<2xf32>
 // EXTEND-NEXT: math.erf
 // EXTEND-NEXT: arith.truncf
 func.func @narrow(%x: vector<2xbf16>) -> vector<2xbf16> {

@@ -36,14 +36,12 @@ MASKING_OPS: list[type[Operation]] = []
 NARROW_CONVERSIONS = PatternGroup("expand-narrow-float-conversions")
 
 
-def widening_patterns(
-    context: Context, is_source: Callable[[Type], bool], target: Type, *, contracts: bool
-) -> PatternGroup:
+def widening_patterns(context: Context, is_source: Callable[[Type], bool], target: Type) -> PatternGroup:
     """Patterns that `widen` each op that computes with floats."""
 
     def compute_in_wider_type(op: Operation) -> list[Value] | None:
         is_masked = isinstance(op.parent, tuple(MASKING_OPS))
-        return None if is_masked else widen(op, is_source, target, contracts=contracts)
+        return None if is_masked else widen(op, is_source, target)
 
     context.load_extensions("arith-emulate-unsupported-floats")
     return PatternGroup("widen-floats", [Pattern("widen", root, compute_in_wider_type) for root in COMPUTING_OPS])
@@ -86,7 +84,7 @@ def select_in_f32(op: arith.SelectOp) -> list[Value] | None:
     type = op.result.type
     if not isinstance(element_type_or_self(type), BF16Type) or isinstance(type, BaseMemRefType | TensorType):
         return None
-    return widen(op, is_narrow, F32Type.get(), contracts=False)
+    return widen(op, is_narrow, F32Type.get())
 
 
 NARROW_CONVERSIONS += [
@@ -108,7 +106,7 @@ class EmulateUnsupportedFloats(ConversionPass, name="arith-emulate-unsupported-f
         target = float_type_named(self.target_type, context)
         if any(width(source) >= target.width for source in sources):
             raise ValueError(f"the target type '{target}' must be wider than each source type")
-        return [widening_patterns(context, sources.__contains__, target, contracts=True)]
+        return [widening_patterns(context, sources.__contains__, target)]
 
 
 class ExpandNarrowFloats(ConversionPass, name="arith-expand-narrow-floats"):
@@ -119,4 +117,4 @@ class ExpandNarrowFloats(ConversionPass, name="arith-expand-narrow-floats"):
 
     def pattern_groups(self, context: Context) -> Iterable[PatternGroup]:
         single = F32Type.get(context)
-        return [NARROW_CONVERSIONS, widening_patterns(context, is_narrow, single, contracts=False)]
+        return [NARROW_CONVERSIONS, widening_patterns(context, is_narrow, single)]

@@ -32,24 +32,19 @@ def float_type_named(name: str, context: Context) -> FloatType:
     return type
 
 
-def widen(op: Operation, is_source: Callable[[Type], bool], target: Type, *, contracts: bool) -> list[Value] | None:
-    """Builds the op on `target` in place of the source types, between conversions. None if it has no such type.
-
-    If it `contracts`, a later fold may drop the rounding between two such ops.
-    """
+def widen(op: Operation, is_source: Callable[[Type], bool], target: Type) -> list[Value] | None:
+    """Builds the op on `target` in place of the source types, between conversions. None if it has no such type."""
 
     def widened(value: Value) -> Type:
         return with_element_type(value.type, target) if is_source(element_type_or_self(value.type)) else value.type
 
     if all(widened(value) is value.type for value in (*op.operands, *op.results)):
         return None
-    flags = arith.FastMathFlags.contract if contracts else None
     operands = [
-        value if widened(value) is value.type else arith.ExtFOp(widened(value), value, flags).out
-        for value in op.operands
+        value if widened(value) is value.type else arith.ExtFOp(widened(value), value).out for value in op.operands
     ]
     wide = Operation.create(op.OPERATION_NAME, list(map(widened, op.results)), operands, dict(op.attributes.items()))
     return [
-        new if new.type is old.type else arith.TruncFOp(old.type, new, fastmath=flags).out
+        new if new.type is old.type else arith.TruncFOp(old.type, new).out
         for old, new in zip(op.results, wide.results, strict=True)
     ]

@@ -40,7 +40,7 @@ class ExtendToSupportedTypes(ConversionPass, name="math-extend-to-supported-type
 
     extra_types: list[str] = option(default=[], help="The types besides f32 and f64 that the target supports")
     target_type: str = option(default="f32", help="The type to compute in")
-    exact: bool = option(default=False, help="Let no fold drop a rounding, and extend math.fma on bf16 and below too")
+    fma: bool = option(default=False, help="Extend math.fma on bf16 and below too")
 
     def pattern_groups(self, context: Context) -> Iterable[Iterable[Pattern]]:
         supported = {float_type_named(name, context) for name in ("f32", "f64", *self.extra_types)}
@@ -54,9 +54,9 @@ class ExtendToSupportedTypes(ConversionPass, name="math-extend-to-supported-type
             if not is_source(element):
                 return None
             if isinstance(op, math.FmaOp):
-                return _narrow_fma(op) if self.exact and is_narrow(element) else None
+                return _narrow_fma(op) if self.fma and is_narrow(element) else None
             if isinstance(op, math.IsNormalOp):
                 return _is_normal(op, target)
-            return widen(op, is_source, target, contracts=not self.exact)
+            return widen(op, is_source, target)
 
         return [[Pattern("extend", math.FloatOp, extend)]]
