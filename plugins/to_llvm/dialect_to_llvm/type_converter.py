@@ -7,7 +7,6 @@ from dialecta.ir import (
     BaseMemRefType,
     ComplexType,
     Context,
-    FloatTF32Type,
     FloatType,
     FunctionType,
     IndexType,
@@ -85,8 +84,6 @@ class LLVMTypeConverter(TypeConverter):
         match type:
             case IndexType():
                 return self.index_type
-            case FloatTF32Type():  # it has no agreed layout in memory
-                return None
             case IntegerType() | FloatType():
                 return type if is_native_float(type) else IntegerType.get_signless(type.width, self.context)
             case ComplexType():

@@ -2,6 +2,7 @@
 
 import dialect_arith as arith
 from dialect_shaping import index_value
+from dialect_shaping.value_bounds import constant_range
 from dialect_vector.lowering.building import (
     assemble,
     broadcast,
@@ -48,7 +49,7 @@ _TO_COMPARISONS = PatternGroup("masks-to-comparisons")
 
 
 def materialize_masks(index_width: int = 64) -> PatternGroup:
-    """Masks of rank 1 become comparisons of integers of this width, which their bounds must fit."""
+    """Masks of rank 1 become comparisons of integers of this width."""
     return PatternGroup("materialize-masks", configured(_TO_COMPARISONS, width=index_width), MASK_OUT_OF_BOUNDS_LANES)
 
 
@@ -83,10 +84,21 @@ def unroll_create_mask(op: CreateMaskOp) -> Value | None:
     return assemble(filled(type), rows)
 
 
+def narrow_bound(bound: Value, width: int) -> Value:
+    """A mask's bound as an integer of that width. One that may not fit is clamped first, which keeps the mask."""
+    if width < 64:
+        limit, (least, greatest) = (1 << width - 1) - 1, constant_range(bound)
+        if least is None or least < -limit:
+            bound = arith.MaxSIOp(bound, index_value(0)).result
+        if greatest is None or greatest > limit:
+            bound = arith.MinSIOp(bound, index_value(limit)).result
+    return arith.IndexCastOp(IntegerType.get_signless(width), bound).result
+
+
 def lanes_below(bound: Value, type: VectorType, width: int) -> Value:
     """A fixed mask of rank 0 or 1, as a comparison of integers of that width."""
     integer = IntegerType.get_signless(width)
-    bounds = broadcast(arith.IndexCastOp(integer, bound).result, dims_of(type))
+    bounds = broadcast(narrow_bound(bound, width), dims_of(type))
     return arith.CmpIOp(arith.CmpIPredicate.sgt, bounds, lane_numbers(type.with_element_type(integer))).result
 
 

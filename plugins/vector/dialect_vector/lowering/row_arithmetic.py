@@ -135,12 +135,9 @@ def rearrange_by_rows(op: TransposeOp | BroadcastOp) -> Value | None:
 
 @pattern(group=REARRANGE_BY_ROWS)
 def clamp_and_compare(op: CreateMaskOp) -> Value | None:
-    """A bound that is clamped to the mask's length fits 32 bits, of which machines compare twice as many as of 64."""
+    """Machines compare twice as many integers of 32 bits as of 64."""
     type = op.result.type
-    if type.rank > 1 or type.scalable:
-        return None
-    bound = arith.MinSIOp(arith.MaxSIOp(op.operands[0], index_value(0)), index_value(type.num_elements))
-    return lanes_below(bound.result, type, 32)
+    return None if type.rank > 1 or type.scalable else lanes_below(op.operands[0], type, 32)
 
 
 @pattern(group=REARRANGE_BY_ROWS)

@@ -10,6 +10,7 @@ from dialect_to_llvm import emit
 from dialect_to_llvm.indices import Index, IndexArithmetic
 from dialect_to_llvm.lowerings.elementwise import one_to_one, require_native_floats
 from dialect_to_llvm.type_converter import converter_of
+from dialect_vector.lowering.masks import narrow_bound
 from dialecta.dialects.ext import constant_index
 from dialecta.ir import DenseElementsAttr, IntegerType, Operation, Type, Value, VectorType
 from dialecta.rewrite import ConversionPatternRewriter as Rewriter, NoMatchError, PatternGroup, conversion
@@ -186,7 +187,7 @@ def lower_create_mask(op: vector.CreateMaskOp, adaptor: Operation, rewriter: Rew
     require_one_row(op.result.type)
     integer = IntegerType.get_signless(converter_of(rewriter).options.mask_index_bitwidth)
     type = VectorType(rewriter.convert_type(op.result.type)).with_element_type(integer)
-    lanes, bound = steps(type), arith.IndexCastOp(integer, op.operands[0]).result
+    lanes, bound = steps(type), narrow_bound(op.operands[0], integer.width)
     return arith.CmpIOp(arith.CmpIPredicate.slt, lanes, splat(bound, type))
 
 

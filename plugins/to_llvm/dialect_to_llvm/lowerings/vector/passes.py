@@ -28,7 +28,7 @@ class ConvertVectorToLLVM(LoweringPass, name="convert-vector-to-llvm"):
     source = "vector"
 
     reassociate_fp_reductions: bool = option(default=False, help="Let LLVM reduce floats in any order")
-    force_32bit_vector_indices: bool = option(default=True, help="Assume that the bounds of masks fit 32 bits")
+    force_32bit_vector_indices: bool = option(default=True, help="Compute masks with integers of 32 bits")
     use_vector_alignment: bool = option(default=False, help="Assume that an access is aligned as its whole vector is")
     vector_contract_lowering: Literal["dot", "llvmintr", "outerproduct", "parallelarith"] = option(
         default="dot", help="What vector.contract becomes"
