@@ -47,6 +47,16 @@ def is_expressible(expr: AffineExpr) -> bool:
     )
 
 
+@ext.memoized
+def undefined_division(expr: AffineExpr) -> AffineExpr | None:
+    """The first quotient or remainder whose divisor is a constant below 1."""
+    for node in expr.walk():
+        if isinstance(node, AffineBinaryExpr) and not isinstance(node, AffineAddExpr | AffineMulExpr):
+            if (divisor := constant_of(node.rhs)) is not None and divisor <= 0:
+                return node
+    return None
+
+
 def is_small(expr: AffineExpr) -> bool:
     """Only these are simplified or made by composing: either may double an expression at each level."""
     return not isinstance(expr, AffineBinaryExpr) or _size(expr) <= _MAX_SIZE
@@ -64,7 +74,9 @@ def _arithmetic(node: AffineBinaryExpr, lhs: int, rhs: int) -> int:
 def _simplified(map: AffineMap) -> AffineMap:
     def simplify(expr: AffineExpr) -> AffineExpr:
         simpler = expr.simplify_affine_expr(expr, map.n_dims, map.n_symbols) if is_small(expr) else expr
-        return expr if simpler is expr or not is_small(simpler) or may_overflow_sooner(simpler, expr) else simpler
+        if simpler is expr or not is_small(simpler) or undefined_division(simpler):
+            return expr
+        return expr if may_overflow_sooner(simpler, expr) else simpler
 
     return AffineMap.get(map.n_dims, map.n_symbols, [simplify(expr) for expr in map.results], map.context)
 
@@ -227,7 +239,11 @@ class BoundMap(NamedTuple):
         for at, operand in enumerate(self.operands):
             known = ext.constant_index(operand) if at in used else 0
             exprs.append(inputs.add(operand if known is None else known, at >= map.n_dims))
-        return inputs.bind(map.results, exprs) if len(inputs.dims) + len(inputs.symbols) < len(exprs) else self
+        if len(inputs.dims) + len(inputs.symbols) == len(exprs):
+            return self
+        compact = inputs.bind(map.results, exprs)
+        # An operand may be a divisor of 0 in code that never runs. A map with that number could not be lowered.
+        return self if any(undefined_division(expr) for expr in compact.map.results) else compact
 
 
 class Inputs:

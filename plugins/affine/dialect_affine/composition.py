@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dialect_affine.arithmetic_ops import AffineApplyOp
-from dialect_affine.bound_maps import BoundMap, is_expressible, is_small
+from dialect_affine.bound_maps import BoundMap, is_expressible, is_small, undefined_division
 from dialect_affine.index_ops import AffineDelinearizeIndexOp
 from dialecta.dialects import ext
 from dialecta.ir import AffineAddExpr, AffineExpr, AffineMap, Value
@@ -57,7 +57,7 @@ class _Composer:
         (expr,) = definition.shifted_results(len(self.dims), len(self.symbols))
         results = [_replaced(result, input, expr) for result in self.results]
         changed = [new for new, old in zip(results, self.results, strict=True) if new is not old]
-        if not all(is_small(new) and is_expressible(new) for new in changed):
+        if not all(is_small(new) and is_expressible(new) and not undefined_division(new) for new in changed):
             return False
         self.results = results
         self.dims += definition.dims

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import dialect_arith as arith
-from dialect_affine.bound_maps import constant_of
+from dialect_affine.bound_maps import constant_of, undefined_division
 from dialect_arith import CmpIPredicate, IntegerOverflowFlags
 from dialecta.dialects import ext
 from dialecta.ir import (
@@ -63,11 +63,11 @@ def _ceil_divide(lhs: Value, rhs: Value, *, may_be_least: bool) -> Value:
     return arith.SelectOp(is_not_positive, turned(quotient), arith.AddIOp(quotient, one)).result
 
 
-def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value) -> Value:
+def _combine(node: AffineBinaryExpr, lhs: Value, rhs: Value, flags: IntegerOverflowFlags) -> Value:
     if isinstance(node, AffineAddExpr):
         return arith.AddIOp(lhs, rhs).result
     if isinstance(node, AffineMulExpr):
-        return arith.MulIOp(lhs, rhs, overflowFlags=IntegerOverflowFlags.nsw).result
+        return arith.MulIOp(lhs, rhs, overflowFlags=flags).result
     if isinstance(node, AffineModExpr):
         return _floor_modulo(lhs, rhs)
     if isinstance(node, AffineFloorDivExpr):
@@ -86,14 +86,19 @@ def _steps(expr: AffineExpr) -> list[AffineExpr]:
     return steps[::-1]
 
 
-@ext.memoized
 def require_positive_divisors(expr: AffineExpr) -> None:
     """Raises `ValueError` if a divisor is a constant below 1."""
-    for node in expr.walk():
-        if isinstance(node, AffineBinaryExpr) and not isinstance(node, AffineAddExpr | AffineMulExpr):
-            if (divisor := constant_of(node.rhs)) is not None and divisor <= 0:
-                noun = "modulo" if isinstance(node, AffineModExpr) else "division"
-                raise ValueError(f"{noun} by non-positive value is not supported")
+    if (node := undefined_division(expr)) is not None:
+        noun = "modulo" if isinstance(node, AffineModExpr) else "division"
+        raise ValueError(f"{noun} by non-positive value is not supported")
+
+
+@ext.memoized
+def _flags_of_products(expr: AffineExpr) -> IntegerOverflowFlags:
+    """A remainder may have become `x - (x floordiv c) * c`, which is right only if its parts wrap around."""
+    multiplied = [node.lhs for node in expr.walk() if isinstance(node, AffineMulExpr)]
+    has_remainder = any(isinstance(factor, AffineFloorDivExpr) for factor in multiplied)
+    return IntegerOverflowFlags.none if has_remainder else IntegerOverflowFlags.nsw
 
 
 def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value] = ()) -> Value:
@@ -104,7 +109,7 @@ def expand_expr(expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value
     values: list[Value] = []
     for node in _steps(expr):
         if isinstance(node, AffineBinaryExpr):
-            values[-2:] = [_combine(node, *values[-2:])]
+            values[-2:] = [_combine(node, values[-2], values[-1], _flags_of_products(expr))]
         elif isinstance(node, AffineConstantExpr):
             values.append(arith.ConstantOp(IndexType.get(expr.context), node.value).result)
         else:

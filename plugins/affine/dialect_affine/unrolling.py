@@ -8,6 +8,7 @@ from dialect_affine.composition import composed
 from dialect_affine.dialect import owner_has_trait
 from dialect_affine.loops import AffineForOp
 from dialect_arith import constant
+from dialect_builtin.passes.inline_stack import needs_its_scope
 from dialecta.dialects.ext import IsolatedFromAbove
 from dialecta.ir import AffineExpr, AffineMap, Block, InsertionPoint, Value
 
@@ -47,7 +48,7 @@ def _start_value(loop: AffineForOp) -> Value:
 
 def promote_if_single_iteration(loop: AffineForOp) -> None:
     """Replaces a loop that runs exactly once with its body."""
-    if known_trip_count(loop) != 1:
+    if known_trip_count(loop) != 1 or needs_its_scope(loop.body):
         return
     counter, end = loop.induction_variable, loop.body.terminator
     with loop.location:

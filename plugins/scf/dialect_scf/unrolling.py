@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dialect_arith import AddIOp, DivUIOp, MaxSIOp, MaxUIOp, MulIOp, RemSIOp, RemUIOp, SubIOp, constant
+from dialect_builtin.passes.inline_stack import needs_its_scope
 from dialect_scf.editing import continue_in_copy, inline_body, is_empty, last_op
 from dialect_scf.loops import ForOp
 from dialect_scf.trip_counts import known_integer
@@ -30,7 +31,7 @@ class UnrolledLoops(NamedTuple):
 
 def promote_if_single_iteration(loop: ForOp) -> ForOp | None:
     """Replaces a loop that runs exactly once with its body. Returns the loop if it stays."""
-    if loop.static_trip_count != 1:
+    if loop.static_trip_count != 1 or needs_its_scope(loop.body):
         return loop
     loop.replace_with(inline_body(loop.body, loop, [loop.lowerBound, *loop.initArgs]))
     return None

@@ -48,3 +48,9 @@ class Repetition:
             for group in strong_components(list(block.region), lambda each: each.successors):
                 self._is_on_cycle.update(dict.fromkeys(group, len(group) > 1 or group[0] in group[0].successors))
         return self._is_on_cycle[block]
+
+
+def needs_its_scope(body: Block) -> bool:
+    """Whether a loop's body allocates on the stack, and would pile that up if it took the place of the loop."""
+    outside = body.owner
+    return allocates_on_stack(body.region) and outside.attached and Repetition().may_repeat(outside.block)

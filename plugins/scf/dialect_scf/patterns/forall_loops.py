@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dialect_builtin.passes.inline_stack import needs_its_scope
 from dialect_scf.dialect import SCF
 from dialect_scf.editing import inline_body
 from dialect_scf.forall import ForallOp
@@ -87,6 +88,8 @@ def drop_trivial_forall_dimensions(op: ForallOp) -> Rewritten:
         return None  # only the dialect of those ops can make them sequential
     single = {index: index_value(bounds[index][0]) for index, count in enumerate(counts) if count == 1}
     if len(single) == len(bounds):
+        if needs_its_scope(op.body):
+            return None
         inline_body(op.body, op, [*single.values(), *op.outputs])
         return list(op.outputs)
     if not single:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from dialect_builtin.passes.inline_stack import needs_its_scope
 from dialect_scf.editing import inline_iteration
 from dialect_scf.parallel import ParallelOp
 from dialect_scf.trip_counts import trip_count
@@ -25,7 +26,7 @@ def drop_trivial_parallel_dimensions(op: ParallelOp) -> Rewritten:
     if not single:
         return None
     if len(single) == len(bounds):
-        return inline_iteration(op, op.lowerBound, op.initVals, op)
+        return None if needs_its_scope(op.body) else inline_iteration(op, op.lowerBound, op.initVals, op)
     for index in single:
         op.body.arguments[index].replace_all_uses_with(bounds[index][0])
     op.body.erase_arguments(single)
