@@ -217,7 +217,7 @@ class _Kernel:
         )
         drop_overflow_flags(combiners)
         self._body.forget()
-        neutrals = [self._body.in_lanes(arith.ConstantOp(None, neutral_element(op)).result, whole) for op in combiners]
+        neutrals = [self._body.in_lanes(_neutral(op), whole) for op in combiners]
         places = list(itertools.product(range(rows), range(columns), range(len(combiners))))
 
         def step(at: Positions, pieces: Sequence[Piece], values: Carried) -> Carried:
@@ -237,6 +237,13 @@ class _Kernel:
             old = self._initial.get(stream) or self._memory(stream).load(position, whole)
             self._memory(stream).store(widen(combiners[number], [old, total])[0], position, None)
         return []
+
+
+def _neutral(combiner: Operation) -> Value:
+    """For a sum of floats it is -0, since adding +0 to -0 would change that."""
+    if isinstance(combiner, arith.AddFOp):
+        return arith.constant(combiner.result.type, -0.0)
+    return arith.ConstantOp(None, neutral_element(combiner)).result
 
 
 def _fold(combiner: Operation, vectors: Carried, width: int) -> Value:

@@ -6,8 +6,8 @@ import dialect_arith as arith
 import dialect_memref as memref
 import dialect_vector as vector
 from dialect_builtin import UnrealizedConversionCastOp
-from dialect_cpu.nests import add, dot, is_contiguous, stays
-from dialect_shaping import Slice, fold_indices, index_value, static_indices
+from dialect_cpu.nests import add, dot, is_contiguous, multiply, stays
+from dialect_shaping import Slice, fold_indices, has_identity_layout, index_value, static_indices
 from dialect_vector.lowering.building import filled
 from dialecta.dialects.ext import Index
 from dialecta.ir import DYNAMIC, DenseElementsAttr, IndexType, IntegerType, MemRefType, Type, Value, VectorType
@@ -51,6 +51,10 @@ def _bits(type: Type) -> int:
     return type.width if isinstance(type, IntegerType) else 64
 
 
+def _negative_part(stride: Index) -> Index:
+    return min(stride, 0) if isinstance(stride, int) else arith.MinSIOp(stride, index_value(0)).result
+
+
 class Memory:
     """A memref of any strided layout, seen as one row. Booleans are seen as the bytes that they are stored in."""
 
@@ -61,8 +65,14 @@ class Memory:
         if DYNAMIC in (layout.offset, *type.shape, *layout.strides):
             known = memref.ExtractStridedMetadataOp(buffer).known_slice
         self.strides = fold_indices(known.strides)
-        extent = add(dot([add(size, -1) for size in fold_indices(known.sizes)], self.strides), 1)
-        row = Slice(fold_indices(known.offsets), [max(extent, 0) if isinstance(extent, int) else extent], [1])
+        lasts = [add(size, -1) for size in fold_indices(known.sizes)]
+        # The row starts at the lowest address, which a negative stride puts before the first element.
+        before = 0 if has_identity_layout(type) else dot(lasts, list(map(_negative_part, self.strides)))
+        self._origin = multiply(before, -1)
+        extent = add(add(dot(lasts, self.strides), multiply(before, -2)), 1)
+        row = Slice(
+            [add(fold_indices(known.offsets)[0], before)], [max(extent, 0) if isinstance(extent, int) else extent], [1]
+        )
         row_type = memref.view_type(type, static_indices(row.sizes), memref.Layout([1], *static_indices(row.offsets)))
         self._row: Value = memref.ReinterpretCastOp(result=row_type, source=buffer, **row.fields()).result
         self._element = self._stored = type.element_type
@@ -71,28 +81,31 @@ class Memory:
             bytes_type = MemRefType.get(row_type.shape, self._stored, row_type.layout, row_type.memory_space)
             self._row = UnrealizedConversionCastOp([bytes_type], [self._row]).results[0]
 
+    def _index(self, position: Index) -> Value:
+        return index_value(add(position, self._origin))
+
     def _lanes(self, position: Ramp | Value, piece: Piece) -> tuple[list[Value], Value, Value]:
         """The start, the offsets and the mask of a gather or a scatter."""
         mask = piece.mask or filled(piece.type(IntegerType.get_signless(1)), 1)
         if isinstance(position, Value):
-            return [index_value(0)], position, mask
+            return [self._index(0)], position, mask
         is_near = isinstance(position.step, int) and abs(position.step) * piece.width < 1 << 31
         element = IntegerType.get_signless(32) if is_near else IndexType.get()
-        return [index_value(position.first)], lane_offsets(position.step, piece, element), mask
+        return [self._index(position.first)], lane_offsets(position.step, piece, element), mask
 
     def load(self, position: Ramp | Value, piece: Piece) -> Value:
         """A scalar if all lanes have one position. Lanes that do not exist are not read."""
         type = piece.type(self._stored)
         loaded: Value
         if isinstance(position, Ramp) and stays(position.step):
-            loaded = memref.LoadOp(self._row, [index_value(position.first)]).result
+            loaded = memref.LoadOp(self._row, [self._index(position.first)]).result
         elif not (isinstance(position, Ramp) and is_contiguous(position.step)):
             loaded = vector.GatherOp(type, self._row, *self._lanes(position, piece), filled(type)).result
         elif piece.mask is None:
-            loaded = vector.LoadOp(type, self._row, [index_value(position.first)]).result
+            loaded = vector.LoadOp(type, self._row, [self._index(position.first)]).result
         else:
             loaded = vector.MaskedLoadOp(
-                type, self._row, [index_value(position.first)], piece.mask, filled(type)
+                type, self._row, [self._index(position.first)], piece.mask, filled(type)
             ).result
         if self._stored is self._element:
             return loaded
@@ -105,10 +118,10 @@ class Memory:
         if self._stored is not self._element:
             value = arith.ExtUIOp(self._stored if piece is None else piece.type(self._stored), value).result
         if piece is None:
-            memref.StoreOp(value, self._row, [index_value(position.first)])
+            memref.StoreOp(value, self._row, [self._index(position.first)])
         elif not is_contiguous(position.step):
             vector.ScatterOp(None, self._row, *self._lanes(position, piece), value)
         elif piece.mask is None:
-            vector.StoreOp(value, self._row, [index_value(position.first)])
+            vector.StoreOp(value, self._row, [self._index(position.first)])
         else:
-            vector.MaskedStoreOp(self._row, [index_value(position.first)], piece.mask, value)
+            vector.MaskedStoreOp(self._row, [self._index(position.first)], piece.mask, value)
