@@ -21,6 +21,7 @@ from dialecta.dialects.ext import FunctionOpInterface
 from dialecta.ir import BaseMemRefType, Context, DictAttr, Module, Operation, ShapedType, SymbolTable, TensorType, Type
 
 _ARRAYS = "dialect_execution_engine.arrays"  # imported at first need, since NumPy is slow to import
+_GLOBALS = ("llvm.mlir.global", "memref.global")
 _CALLBACKS = "dialect_execution_engine.callbacks"
 
 
@@ -98,20 +99,27 @@ class CompiledFunction:
 class CompiledModule:
     """The functions that a module defines: `compiled["name"]`, or `compiled.name`."""
 
-    def __init__(self, engine: GuardedEngine, definitions: Mapping[str, _Definition | None]) -> None:
-        self._engine, self._definitions = engine, definitions
+    def __init__(
+        self,
+        engine: GuardedEngine,
+        definitions: Mapping[str, _Definition | None],
+        compile_helper: Callable[[str], CompiledFunction] | None = None,
+    ) -> None:
+        self._engine, self._definitions, self._compile_helper = engine, definitions, compile_helper
         self._functions: dict[str, CompiledFunction] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name, definition in self._definitions.items() if definition)
+        return iter(self._definitions)
 
     def __getitem__(self, name: str) -> CompiledFunction:
         if name not in self._functions:
             if name not in self._definitions:
                 raise KeyError(f"the module defines no function '{name}'")
             if (definition := self._definitions[name]) is None:
-                raise TypeError(f"'{name}' cannot be called from Python: it is a private helper on tensors")
-            self._functions[name] = CompiledFunction(self._engine, name, definition)
+                assert self._compile_helper is not None
+                self._functions[name] = self._compile_helper(name)
+            else:
+                self._functions[name] = CompiledFunction(self._engine, name, definition)
         return self._functions[name]
 
     def __getattr__(self, name: str) -> CompiledFunction:
@@ -150,7 +158,36 @@ def _is_internal(function: FunctionOpInterface, referenced: Container[str]) -> b
     return is_helper and any(isinstance(type, TensorType) for type in types)
 
 
-def _prepare_symbols(root: Operation, has_libraries: bool) -> dict[str, _Definition | None]:
+def _helpers(root: Operation) -> set[str]:
+    """The functions that are compiled for Python only when it asks, and apart. Two copies could not share a global."""
+    ops = list(root.regions[0].entry)
+    functions = [function for op in ops if (function := FunctionOpInterface.of(op)) is not None]
+    if any(op.OPERATION_NAME in _GLOBALS and "constant" not in op.attributes for op in ops):
+        return set()
+    referenced = {reference.path[0] for op in ops for _, reference in SymbolTable.uses(op)}
+    helpers = [function for function in functions if not function.is_declaration and _is_internal(function, referenced)]
+    return {SymbolTable.get_symbol_name(function.this_op).value for function in helpers}
+
+
+def _compile_helper(source: Operation, options: Mapping[str, Any], name: str) -> CompiledFunction:
+    """Compiles a copy of the module in which this function is public, without the functions that it does not need."""
+    root = source.clone(False)
+    with root.context.running_definitions("cannot compile the module"):
+        symbols = SymbolTable(root)
+        functions = {op for op in root.regions[0].entry if FunctionOpInterface.of(op) is not None}
+        pending = [symbols[name], *[op for op in root.regions[0].entry if op not in functions]]
+        SymbolTable.set_visibility(pending[0], "public")
+        functions.remove(pending[0])
+        while pending:
+            used = {symbols[each.path[0]] for _, each in SymbolTable.uses(pending.pop()) if each.path[0] in symbols}
+            pending += used & functions
+            functions -= used
+        for op in functions:
+            op.erase()
+    return compile_module(root, **options)[name]
+
+
+def _prepare_symbols(root: Operation, helpers: Container[str], has_libraries: bool) -> dict[str, _Definition | None]:
     """Makes each function that Python can call public, with the default calling convention and a name of its own."""
     ops = list(root.regions[0].entry)
     functions = [function for op in ops if (function := FunctionOpInterface.of(op)) is not None]
@@ -163,8 +200,9 @@ def _prepare_symbols(root: Operation, has_libraries: bool) -> dict[str, _Definit
             _avoid_library_names(op, root)
     definitions: dict[str, _Definition | None] = {}
     for function in [function for function in functions if not function.is_declaration]:
-        op, is_internal = function.this_op, _is_internal(function, referenced)
+        op = function.this_op
         name = symbol = SymbolTable.get_symbol_name(op).value
+        is_internal = name in helpers
         if op.OPERATION_NAME == "func.func":
             for attribute in ["llvm.bareptr"] if is_internal else ["llvm.bareptr", "sym_visibility"]:
                 if attribute in op.attributes:
@@ -220,7 +258,17 @@ def compile_module(
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
     with root.context.running_definitions("cannot compile the module"):
         check_signatures(root)
-        definitions = _prepare_symbols(root, bool(shared_libs))
+        helpers, compile_helper = _helpers(root), None
+        if helpers:
+            options: dict[str, Any] = {
+                "opt_level": opt_level,
+                "shared_libs": shared_libs,
+                "checked": checked,
+                "threads": threads,
+            }
+            options["custom_calls"] = dict(custom_calls or {})
+            compile_helper = functools.partial(_compile_helper, root.clone(False), options)
+        definitions = _prepare_symbols(root, helpers, bool(shared_libs))
         _mark_callbacks(root, custom_calls or {})
     escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]
     lower_to_llvm(root, checked=checked, threads=threads, optimize=opt_level > 0, custom_calls=list(custom_calls or ()))
@@ -231,4 +279,4 @@ def compile_module(
     for symbol in symbols:
         engine.raw_lookup(symbol)  # an unresolved symbol is reported now, not at the first call
     engine.initialize()
-    return CompiledModule(engine, definitions)
+    return CompiledModule(engine, definitions, compile_helper)

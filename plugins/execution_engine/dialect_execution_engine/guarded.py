@@ -12,6 +12,7 @@ from dialect_execution_engine.dispatch import dispatch_parallel_calls
 from dialect_execution_engine.engine import ExecutionEngine, PackedFunction, Paths
 from dialect_execution_engine.escapes import Escapes
 from dialect_execution_engine.ownership import Call, KeepingCall, Span, Store
+from dialect_execution_engine.results import return_through_memory
 from dialect_to_llvm import emit
 from dialecta.ir import InsertionPoint, Operation, SymbolTable
 
@@ -58,6 +59,7 @@ class GuardedEngine(ExecutionEngine):
         self.raised: dict[int, BaseException] = {}
         """What Python functions have raised, by the failure that they returned for it."""
         self._exported = {*exported, *[_SPAN_OF + name for name in escapes.roots]}
+        return_through_memory(module)
         _add_span_functions(module, escapes.roots)
         if threads != 1 and calls.HAS_POOL:
             dispatch_parallel_calls(module, threads)

@@ -11,6 +11,8 @@ from dialect_llvm.types import types_within
 from dialecta.ir import Operation, SymbolTable
 
 PACKED_PREFIX = "_mlir_"
+RESULTS_IN_MEMORY = "dialecta.results_in_memory"
+"""On a function whose last argument is the address at which it stores its results."""
 
 
 def _can_be_wrapped(function: llvm.LLVMFuncOp) -> bool:
@@ -29,8 +31,10 @@ def _packed_wrapper(function: llvm.LLVMFuncOp, types: TypeTexts) -> str:
             f"%slot{index} = getelementptr ptr, ptr %packed, i64 {index}",
             f"%at{index} = load ptr, ptr %slot{index}",
         ]
-    lines += [f"%value{index} = load {type}, ptr %at{index}, align 1" for index, type in enumerate(parameters)]
-    arguments = ", ".join([f"{type} %value{index}" for index, type in enumerate(parameters)])
+    loaded = list(enumerate(parameters[:-1] if RESULTS_IN_MEMORY in function.attributes else parameters))
+    lines += [f"%value{index} = load {type}, ptr %at{index}, align 1" for index, type in loaded]
+    memory = [f"ptr %at{len(loaded)}"] * (len(parameters) - len(loaded))
+    arguments = ", ".join([f"{type} %value{index}" for index, type in loaded] + memory)
     call = f"call {calling_convention(function.CConv)} {result} {identifier('@', name)}({arguments}) noinline"
     stored = [f"%result = {call}", f"store {result} %result, ptr %at{len(parameters)}, align 1"]
     return "\n".join([*lines, *([call] if result == "void" else stored), "ret void", "}"])

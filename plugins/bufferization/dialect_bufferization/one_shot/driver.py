@@ -110,7 +110,7 @@ class ModuleAnalysis:
         for part in self.parts:
             for op, model in part.graph.models.items():
                 if model is None and self.options.allows(op) and (op.has_uses or not is_effect_free(op)):
-                    raise op.error("op was not bufferized", prefix=False)
+                    raise op.error(f"op was not bufferized: '{op.OPERATION_NAME}' cannot work on buffers", prefix=False)
 
 
 def analyze(op: Operation, options: BufferizationOptions | None = None) -> ModuleAnalysis:
