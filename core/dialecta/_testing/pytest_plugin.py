@@ -16,7 +16,7 @@ from dialecta._ir.context import Context
 from dialecta._ir.insertion import InsertionPoint
 from dialecta._ir.locations import Location
 from dialecta._ir.module import Module
-from dialecta._testing.run_lines import RunFailure, find_program, read_pipelines, run_pipeline
+from dialecta._testing.run_lines import RunFailure, find_program, run_file, run_pipeline
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -58,11 +58,10 @@ class RunLines(pytest.Item):
 
     def runtest(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
-            for pipeline in read_pipelines(self.path, Path(scratch, "output")):
-                self.check(pipeline)
+            run_file(self.path, Path(scratch, "output"), self.check)
 
     def check(self, pipeline: Any) -> None:
-        """Tests one RUN line. Raises `RunFailure` if it fails."""
+        """Tests one pipeline of a RUN line. Raises `RunFailure` if it fails."""
         run_pipeline(pipeline)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
