@@ -6,7 +6,7 @@ PACKAGES := $(patsubst %/__init__.py,%,$(wildcard plugins/*/dialect_*/__init__.p
 PROJECTS := pyproject.toml $(wildcard plugins/*/pyproject.toml)
 SOURCES := core/dialecta $(PACKAGES) $(wildcard plugins/*/dialecta) examples/polynomials/polynomials benchmarks
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench dist
 
 demo: $(VENV)/installed
 	$(BIN)/dialecta-opt examples/simplify.mlir --canonicalize --cse
@@ -24,6 +24,13 @@ lint: $(VENV)/installed-for-tests
 bench: $(VENV)/installed-for-tests
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/run.py --write docs
+
+# Each wheel is built from its sdist, so a file that an sdist lacks shows here.
+dist: $(VENV)/installed
+	$(BIN)/pip install -q build twine
+	rm -rf dist
+	for project in $(dir $(PROJECTS)); do $(BIN)/python -m build --no-isolation --outdir dist $$project || exit; done
+	$(BIN)/twine check --strict dist/*
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -61,6 +61,17 @@ def test_requirements_txt_lists_every_plugin():
     assert {init.parents[1] for init in ROOT.glob("plugins/*/*/__init__.py")} == {*PLUGINS, ROOT / "plugins/builtin"}
 
 
+@pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
+def test_a_plugin_is_fit_to_publish(plugin):
+    core, project = (tomllib.loads((each / "pyproject.toml").read_text())["project"] for each in (ROOT, plugin))
+    for field in ("version", "readme", "license", "requires-python"):
+        assert project[field] == core[field]
+    for name in ("LICENSE", "NOTICE"):
+        assert (plugin / name).read_bytes() == (ROOT / name).read_bytes()
+    for requirements in (project["dependencies"], *project.get("optional-dependencies", {}).values()):
+        assert all(each.endswith(f"~={core['version']}") for each in requirements if each.startswith("dialect"))
+
+
 def test_a_wheel_built_from_the_sdist_has_every_plugin_in_its_extra(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=ROOT)
     shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path / "source")

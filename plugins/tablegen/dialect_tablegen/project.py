@@ -35,7 +35,7 @@ name = "dialect-{name}"
 version = "0.1.0"
 description = "The {namespace} dialect for Dialecta"
 requires-python = ">=3.11"
-dependencies = ["dialecta"]
+dependencies = ["dialecta~=0.1.0"]
 
 [project.entry-points."dialecta.dialects"]
 {namespace} = "dialect_{name}:{class_name}"
