@@ -168,7 +168,8 @@ def erase_together(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     doomed, doomed_blocks = _last_to_first(ops, blocks)
     used: Value | Block
     for block in doomed_blocks:
-        for used in (block, *block._arguments):
+        parts: list[Value | Block] = [block, *block._arguments]
+        for used in parts:
             if used._uses and not used._uses.keys() <= doomed.keys():
                 raise _still_used(ops, used._uses, doomed)
     for op in doomed:
