@@ -1,6 +1,7 @@
 """Tiling of structured ops, which follows from their indexing maps."""
 
 import functools
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence, Set
 
 from dialect_affine import folded_apply, folded_sum
@@ -59,14 +60,17 @@ def _last_indices(ranges: Sequence[Range]) -> list[Index]:
 
 
 @ext.memoized
-def _span_maps(map: AffineMap, dimension: int) -> tuple[AffineMap, AffineMap] | None:
-    """Those that give the offset and the last index of a span; None if it is the whole dimension."""
+def _span_maps(map: AffineMap, dimension: int) -> tuple[AffineMap, AffineMap, list[int]] | None:
+    """The maps of a span's offset and last index, and the loops that they take. None for the whole dimension."""
     expr, single = map.results[dimension], map.get_submap([dimension])
     if not loops_in(expr) or not _is_increasing_sum(expr):
         return None
     # A constant term stays in the tiled op's map, so it adds to the size and not to the offset.
     (origin,) = evaluate(single, [0] * map.n_dims)
-    return AffineMap.get(map.n_dims, 0, [expr - (origin or 0)]), single
+    loops = sorted(loops_in(expr))
+    dims = [AffineExpr.get_dim(bisect_left(loops, loop), map.context) for loop in range(map.n_dims)]
+    offset, last = [each.replace_dims_and_symbols(dims) for each in (expr - (origin or 0), expr)]
+    return AffineMap.get(len(loops), 0, [offset]), AffineMap.get(len(loops), 0, [last]), loops
 
 
 def _span(operand: Value, map: AffineMap, dimension: int, ranges: Sequence[Range], lasts: Sequence[Index]) -> Range:
@@ -74,7 +78,9 @@ def _span(operand: Value, map: AffineMap, dimension: int, ranges: Sequence[Range
     maps = _span_maps(map, dimension)
     if maps is None:
         return Range(0, size_of(operand, dimension))
-    offset, last = folded_apply(maps[0], [part.offset for part in ranges]), folded_apply(maps[1], lasts)
+    offset_map, last_map, loops = maps
+    offset = folded_apply(offset_map, [ranges[loop].offset for loop in loops])
+    last = folded_apply(last_map, [lasts[loop] for loop in loops])
     return Range(offset, last + 1 if isinstance(last, int) else folded_apply(AffineExpr.get_symbol(0) + 1, [last]))
 
 
