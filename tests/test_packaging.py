@@ -72,6 +72,16 @@ def test_a_plugin_is_fit_to_publish(plugin):
         assert all(each.endswith(f"~={core['version']}") for each in requirements if each.startswith("dialect"))
 
 
+def test_the_builtin_plugin_knows_the_package_of_each_dialect():
+    projects = [tomllib.loads((plugin / "pyproject.toml").read_text())["project"] for plugin in PLUGINS]
+    expected = [
+        f"{namespace} {project['name']}"
+        for project in projects
+        for namespace in project.get("entry-points", {}).get("dialecta.dialects", ())
+    ]
+    assert (ROOT / "plugins/builtin/dialect_builtin/known_dialects.txt").read_text().splitlines() == sorted(expected)
+
+
 def test_a_wheel_built_from_the_sdist_has_every_plugin_in_its_extra(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=ROOT)
     shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path / "source")
@@ -96,7 +106,7 @@ def test_the_core_alone_then_a_dialect_of_one_s_own(fresh):
         fresh("python", "-c", "from dialecta.ir import *; print(repr(Type.parse('f32', Context())))")
         == "F32Type(f32)\n"
     )
-    assert "no installed plugin provides the dialect 'func'" in fresh("dialecta-opt", input="func.return", status=1)
+    assert "dialect 'func'; install the package dialect-func" in fresh("dialecta-opt", input="func.return", status=1)
 
     fresh("dialecta", "new", "my_toy")
     fresh.pip("install", "--no-compile", "./dialect-my_toy[test]")

@@ -63,6 +63,11 @@ class Dialect:
         return None
 
     @classmethod
+    def explain_missing_dialect(cls, namespace: str) -> str | None:
+        """How to get a dialect that is not installed. Only the builtin dialect is asked."""
+        return None
+
+    @classmethod
     def materialize_constant(cls, value: Attribute, type: Type) -> Operation | None:
         """Builds the op that gives the constant which one of this dialect's ops folded to."""
         return None

@@ -28,6 +28,8 @@ ALLOW_UNREGISTERED = (
 def no_plugin_note(parser: AttributeParser, namespace: str) -> str:
     if parser.context._registries[0].is_closed:
         return f"this context's site has not registered the dialect '{namespace}'"
+    if advice := parser.context._builtin().explain_missing_dialect(namespace):
+        return f"no installed plugin provides the dialect '{namespace}'; {advice}"
     return (
         f"no installed plugin provides the dialect '{namespace}'"
         f"{did_you_mean(namespace, parser.context.available_dialects) or '; install the package that does'}"

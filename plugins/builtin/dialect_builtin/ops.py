@@ -17,6 +17,11 @@ class Builtin(ext.Dialect, name="builtin"):
         is_upstream = name in Path(__file__).with_name("upstream_passes.txt").read_text().split()
         return "MLIR 22 has this pass, but no installed plugin implements it" if is_upstream else None
 
+    @classmethod
+    def explain_missing_dialect(cls, namespace: str) -> str | None:
+        packages = dict(map(str.split, Path(__file__).with_name("known_dialects.txt").read_text().splitlines()))
+        return f"install the package {packages[namespace]}" if namespace in packages else None
+
 
 class ModuleOp(
     ext.Operation,
