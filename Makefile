@@ -6,7 +6,7 @@ PACKAGES := $(patsubst %/__init__.py,%,$(wildcard plugins/*/dialect_*/__init__.p
 PROJECTS := pyproject.toml $(wildcard plugins/*/pyproject.toml)
 SOURCES := core/dialecta $(PACKAGES) $(wildcard plugins/*/dialecta) examples/polynomials/polynomials benchmarks
 
-.PHONY: demo test lint bench dist
+.PHONY: demo test lint bench dist docs
 
 demo: $(VENV)/installed
 	$(BIN)/dialecta-opt examples/simplify.mlir --canonicalize --cse
@@ -24,6 +24,10 @@ lint: $(VENV)/installed-for-tests
 bench: $(VENV)/installed-for-tests
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/run.py --write docs
+
+docs: $(VENV)/installed
+	$(BIN)/pip install -q -r docs/requirements.txt
+	$(BIN)/mkdocs build
 
 # Each wheel is built from its sdist, so a file that an sdist lacks shows here.
 dist: $(VENV)/installed
