@@ -1,7 +1,7 @@
 """The scf dialect."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, overload
 
 from dialect_arith import ConstantOp
 from dialect_scf import *
@@ -16,7 +16,7 @@ from dialecta.dialects.ext import (
     merge_indices,
     op_builder,
 )
-from dialecta.ir import Attribute, IndexType, InsertionPoint, Location, Type
+from dialecta.ir import Attribute, IndexType, InsertionPoint, Location, Type, Value
 
 _Dialect = SCF
 
@@ -31,6 +31,26 @@ while_ = function_builder(WhileOp)
 yield_ = op_builder(YieldOp)
 
 
+@overload
+def for_(
+    start: ValueLike | int,
+    stop: ValueLike | int | None = None,
+    step: ValueLike | int | None = None,
+    iter_args: None = None,
+    *,
+    loc: Location | None = None,
+    ip: Where = None,
+) -> Iterator[Value]: ...
+@overload
+def for_(
+    start: ValueLike | int,
+    stop: ValueLike | int | None = None,
+    step: ValueLike | int | None = None,
+    iter_args: Sequence[ValueLike] = ...,
+    *,
+    loc: Location | None = None,
+    ip: Where = None,
+) -> Iterator[tuple[Value, Any, Any]]: ...
 def for_(
     start: ValueLike | int,
     stop: ValueLike | int | None = None,
