@@ -56,12 +56,15 @@ def test_a_star_import_gives_the_dialect_s_names_and_no_others(name):
     gathered = {each for source in starred_modules(module) for each in defined_names(source)}
     assert defined_names(module).keys() - gathered <= set(module.__all__)
     packages = [source.__name__.partition(".")[0] for source in starred_modules(module)]
-    for exported in module.__all__:
+    packages += ["dialect_to_llvm"] if packages and ".transform." in name else []  # it has the lowerings' ops
+    passed_on = {name for name in module.__all__ if getattr(module, name) is getattr(ir, name, None)}
+    assert not passed_on or passed_on >= {"Context", "InsertionPoint", "Operation", "Type", "Value"}
+    for exported in set(module.__all__) - passed_on - {"ir", "Optional", "Sequence", "Union"}:
         value = getattr(module, exported)
         assert not exported.startswith("_") and not inspect.ismodule(value)
-        assert value is not getattr(ir, exported, None) and value is not getattr(ext, exported, None)
+        assert value is not getattr(ext, exported, None)
         if isinstance(value, type) and packages:
-            assert value.__module__ == name or value.__module__.partition(".")[0] in packages, exported
+            assert value.__module__.startswith(name) or value.__module__.partition(".")[0] in packages, exported
 
 
 @pytest.mark.parametrize("name", [name for name in USERS_MODULES if name.count(".") == 2])
@@ -77,7 +80,8 @@ def test_imports_and_bases_stay_out_of_the_user_s_names():
     names = {}
     exec("from dialecta.dialects.scf import *; from dialecta.dialects.arith import *", names)
     assert {"ForOp", "for_", "build_loop_nest", "AddIOp", "CmpIPredicate", "FastMathFlagsAttr", "Arith"} < names.keys()
-    assert not {"ArithOp", "Int", "Type", "Sequence", "ext", "patterns", "value_builder", "export"} & names.keys()
+    assert not {"ArithOp", "Int", "Sequence", "ext", "patterns", "value_builder", "export"} & names.keys()
+    assert names["Type"] is ir.Type and names["Operation"] is ir.Operation
 
 
 def test_a_file_of_the_definition_hides_no_sub_module(fresh_python):

@@ -1,5 +1,9 @@
 """The IR, with the API of upstream's `mlir.ir`."""
 
+import collections.abc as _abc
+import typing as _typing
+
+from dialecta._declare.effects import MemoryEffectsOpInterface as MemoryEffectsOpInterface
 from dialecta._declare.traits import IsTerminatorTrait as IsTerminatorTrait, NoTerminatorTrait as NoTerminatorTrait
 from dialecta._ir.affine import (
     AffineAddExpr as AffineAddExpr,
@@ -74,6 +78,7 @@ from dialecta._ir.elements import (
     SparseElementsAttr as SparseElementsAttr,
 )
 from dialecta._ir.insertion import InsertionPoint as InsertionPoint
+from dialecta._ir.late import late as _late
 from dialecta._ir.lists import (
     BlockArgumentList as BlockArgumentList,
     OpAttributeMap as OpAttributeMap,
@@ -173,3 +178,17 @@ from dialecta._support.diagnostics import (
 )
 from dialecta._support.floats import FloatFormat as FloatFormat, Rounding as Rounding
 from dialecta._syntax.writing import AsmState as AsmState
+
+# Upstream has classes of its own for what are Python's containers here. Annotations and type tests name them.
+AffineExprList = BlockPredecessors = BlockSuccessors = IntegerSetConstraintList = list
+RegionSequence: _typing.Any = tuple
+ArrayAttributeIterator = BlockIterator = OpOperandIterator = OperationIterator = RegionIterator = _abc.Iterator
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name):
+        """Upstream's private names, such as `_GlobalDebug`."""
+        found = _late.private_ir_name(name) if name[:1] == "_" != name[1:2] else None
+        if found is None:
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        return found

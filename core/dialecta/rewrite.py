@@ -23,7 +23,7 @@ from dialecta._analysis.equivalence import (
 )
 from dialecta._ir.clone import add_call_site as add_call_site
 from dialecta._ir.edit import Listener as Listener
-from dialecta._plugins.installed import exported as _exported
+from dialecta._plugins.installed import exported as _exported, exported_names as _exported_names
 from dialecta._rewrite.applicator import walk_and_apply_patterns as walk_and_apply_patterns
 from dialecta._rewrite.conversion import (
     ConversionConfig as ConversionConfig,
@@ -73,4 +73,6 @@ from dialecta._support.limits import Nesting as Nesting
 
 def __getattr__(name: str) -> _Any:
     """What plugins add to this module, such as `PDLModule`."""
+    if name == "__all__":  # which a star import asks for
+        return [*[each for each in globals() if not each.startswith("_")], *_exported_names(__name__)]
     return _exported(__name__, name)

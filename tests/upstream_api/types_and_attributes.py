@@ -83,7 +83,7 @@ with new_context() as context, ir.Location.unknown():
 
     file = ir.Location.file("a.py", 1, 2)
     named = ir.Location.name("x", file)
-    print(file, repr(named), ir.Location.callsite(named, [file, file]), ir.Location.fused([file, named]), file.attr)
+    print(file, named, ir.Location.callsite(named, [file, file]), ir.Location.fused([file, named]), file.attr)
     print(file.filename, file.start_line, file.end_col, named.name_str, ir.Location.file("a.py", 1, 2, 3, 4))
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import typing
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from dialecta._declare.fields import Arity, Field, Role
 from dialecta._declare.generated import define
 from dialecta._declare.layout import Layout
 from dialecta._ir import edit
+from dialecta._ir.ambient import thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.lists import OpResultList
@@ -19,6 +21,7 @@ from dialecta._ir.signature import attribute_set
 from dialecta._ir.uses import set_operand, set_operands, set_successors
 from dialecta._ir.values import as_value, as_values
 
+_T = TypeVar("_T")
 _getters: dict[tuple[str, int], Callable[[Any], Any]] = {}
 
 
@@ -56,6 +59,23 @@ def attribute_property(field: Field) -> property:
     if field.is_flag:
         return property(lambda op: name in op._attrs, assign, assign)
     return property(defaulted if field.may_be_absent else required, assign, assign)
+
+
+def sizes_property(name: str) -> property:
+    return property(lambda op: op._attrs[name])
+
+
+def for_users(getter: Callable[[Any], _T]) -> _T:
+    """A property with the name of a generic one, such as `block`, that has its own meaning for users alone.
+
+    Plugins' passes, patterns and hooks get the generic meaning, so code for any op is right for this one too.
+    """
+    generic = getattr(Operation, getter.__name__).fget
+
+    def get(op: Operation) -> Any:
+        return getter(op) if thread.ambient.casting else generic(op)
+
+    return typing.cast(_T, property(get, doc=getter.__doc__))
 
 
 def item_property(layout: Layout, index: int) -> property:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import functools
+import itertools
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +12,7 @@ from dialecta._declare.fields import REQUIRED, Arity, Field, Role
 from dialecta._declare.generated import define
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
+from dialecta._ir.dense_arrays import DenseI32ArrayAttr
 from dialecta._ir.signature import one_attribute
 from dialecta._ir.types import Type, expect, raw_types
 from dialecta._ir.values import BlockArgument, OpResult, as_value, as_values
@@ -41,6 +44,51 @@ def parameters(spec: OpSpec) -> list[str]:
 
     infers = any(field.options.infer_type for field in spec.fields)
     return [*spelled(False), "*", *spelled(True), *["results=None"] * infers, "loc=None", "ip=None"]
+
+
+def with_field_names(spec: OpSpec, keywords: dict[str, Any]) -> dict[str, Any]:
+    """Upstream's keywords differ from the fields at most in case and in underscores."""
+
+    def plain(name: str) -> str:
+        return name.replace("_", "").lower()
+
+    fields = {plain(field.name): field.python_name for field in spec.fields if is_parameter(field)}
+    exact = {entry.partition("=")[0] for entry in parameters(spec)}
+    return {key if key in exact else fields.get(plain(key), key): value for key, value in keywords.items()}
+
+
+def _taking_sizes(builder: Callable[..., None], spec: OpSpec, field: Field) -> Callable[..., None]:
+    """Lets a builder take groups of operands as upstream's does too: one flat list, and then the sizes."""
+    names = parameters(spec)
+    name, sizes_name = field.python_name, str(field.options.sizes)
+    at = [entry.partition("=")[0] for entry in names].index(name)
+    later = [entry for entry in names[at + 1 : names.index("*")] if "=" not in entry]
+
+    def grouped(operands: Any, sizes: Iterable[int]) -> list[list[Any]]:
+        values, counts = as_values(operands or ()), list(sizes)
+        if sum(counts) != len(values):
+            raise ValueError(f"'{sizes_name}' adds up to {sum(counts)}, but there are {len(values)} operands")
+        rest = iter(values)
+        return [list(itertools.islice(rest, count)) for count in counts]
+
+    @functools.wraps(builder)
+    def build(op: Any, *arguments: Any, **keywords: Any) -> None:
+        sizes, following = keywords.pop(sizes_name, None), arguments[at + 1 :]
+        if following and len(following) + len(keywords.keys() & later) > len(later) and _are_sizes(following[0]):
+            sizes, arguments = following[0], (*arguments[: at + 1], *following[1:])
+        if sizes is not None and len(arguments) > at:
+            arguments = (*arguments[:at], grouped(arguments[at], sizes), *arguments[at + 1 :])
+        elif sizes is not None:
+            keywords[name] = grouped(keywords.get(name), sizes)
+        builder(op, *arguments, **keywords)
+
+    return build
+
+
+def _are_sizes(given: Any) -> bool:
+    return isinstance(given, DenseI32ArrayAttr) or (
+        isinstance(given, list | tuple) and all(isinstance(size, int) for size in given)
+    )
 
 
 def _items(field: Field) -> str:
@@ -120,7 +168,8 @@ def generate_builder(spec: OpSpec) -> Callable[..., None]:
         f"builder of {spec.name}", source, **names, **{f"_{helper.__name__}": helper for helper in helpers}
     )
     builder.__qualname__ = f"{spec.owner.__qualname__}.__init__"
-    return builder
+    groups = [field for field in spec.operands.fields if field.arity is Arity.GROUPS]
+    return _taking_sizes(builder, spec, groups[0]) if len(groups) == 1 else builder
 
 
 def _inferred_types(spec: OpSpec) -> str:

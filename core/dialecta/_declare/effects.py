@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dialecta._ir.ambient import resolve_context
+from dialecta._ir.context import Context
 from dialecta._ir.values import Value
 
 
@@ -31,3 +33,26 @@ class Effect(NamedTuple):
     value: Value | None = None
     """What is affected; None for anything in the resource."""
     resource: str = "default"
+
+
+class MemoryEffectsOpInterface:
+    """Upstream's way to give effects to an op whose class declares none: derive from this, and `attach` that class."""
+
+    @staticmethod
+    def get_effects(op: Any, effects: list[Effect]) -> None:
+        """Appends the op's effects."""
+        raise NotImplementedError
+
+    @classmethod
+    def attach(cls, op_name: str, context: Context | None = None) -> None:
+        """Applies in one context, and takes the place of what was attached before."""
+        resolve_context(context)._caches.setdefault(MemoryEffectsOpInterface, {})[op_name] = cls
+
+
+def attached_effects(op: Any) -> list[Effect] | None:
+    models = op._attrs.context._caches.get(MemoryEffectsOpInterface)
+    if models is None or op.OPERATION_NAME not in models:
+        return None
+    effects: list[Effect] = []
+    models[op.OPERATION_NAME].get_effects(op, effects)
+    return effects

@@ -282,7 +282,7 @@ class Field:
         if self not in context._caches:
             given = self.options.default
             with DefinitionScope(context):
-                context._caches[self] = self.to_attribute(given(context) if callable(given) else given, context)
+                context._caches[self] = self.to_attribute(default_value(given, context), context)
         found: Attribute | None = context._caches[self]
         return found
 
@@ -290,6 +290,11 @@ class Field:
         """Whether the attribute is there, with something other than its default."""
         value = op._attrs.get(self.name)
         return value is not None and value is not self.default(op._attrs.context)
+
+
+def default_value(given: Any, context: Context) -> Any:
+    """A default is a function of the context, or else the value. A case of an enumeration may be callable too."""
+    return given(context) if callable(given) and not isinstance(given, enum.Enum) else given
 
 
 def _enum_constraint(cases: Any) -> Constraint:

@@ -10,10 +10,10 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from dialecta._declare import fields as specifiers
-from dialecta._declare.accessors import attribute_property, item_property
+from dialecta._declare.accessors import attribute_property, item_property, sizes_property
 from dialecta._declare.annotations import own_annotations
-from dialecta._declare.builders import is_parameter, is_required
-from dialecta._declare.effects import ALL_KINDS, ONLY_READS, Effect, EffectKind
+from dialecta._declare.builders import is_parameter, is_required, with_field_names
+from dialecta._declare.effects import ALL_KINDS, ONLY_READS, Effect, EffectKind, attached_effects
 from dialecta._declare.fields import REQUIRED, Arity, Field, Role
 from dialecta._declare.format_syntax import Directive
 from dialecta._declare.hooks import refuse_hooks_in_view, refuse_misnamed_hooks
@@ -48,7 +48,7 @@ Folded = Value | Attribute | Sequence[Value | Attribute] | bool | None
 """What `fold` returns: a value or a constant for each result, True after a change in place, or None."""
 
 _GENERIC_NAMES = frozenset(name for name in vars(GenericOperation) if not name.startswith("_"))
-_RESERVED = frozenset(
+RESERVED_NAMES = frozenset(
     ("attributes", "context", "create", "error", "erase", "fold", "get_asm", "ip", "loc", "operands", "operation")
     + ("opview", "print", "regions", "results", "self", "verify", "walk")
 )
@@ -105,6 +105,41 @@ class _Declaring(Slotted):
             return None
         signature = inspect.signature(cls._spec.builder)
         return signature.replace(parameters=list(signature.parameters.values())[1:])
+
+    if not TYPE_CHECKING:
+
+        @property
+        def __base__(cls):
+            """Upstream writes a constructor in a subclass, so programs reach the generated builder through this."""
+            spec = vars(cls).get("_spec")
+            if spec is None:
+                return OpView if _Generated.is_one(cls) else super().__base__
+            if "_generated" not in vars(cls):
+                cls._generated = _Generated.of(cls)
+            return cls._generated
+
+
+class _Generated(_Declaring):
+    """Makes views that stand for upstream's generated classes: they have no hand-written constructor."""
+
+    @staticmethod
+    def of(kind: Any) -> type:
+        def __init__(self: Any, *arguments: Any, **keywords: Any) -> None:
+            kind._spec.builder(self, *arguments, **with_field_names(kind._spec, keywords))
+
+        module = f"dialecta.dialects._{kind._dialect.DIALECT_NAMESPACE}_ops_gen"
+        members = {"__init__": __init__, "__module__": module, "__doc__": kind.__doc__, "_is_generated": True}
+        return _Generated(kind.__name__, (kind,), members)
+
+    def is_one(cls) -> bool:
+        """False for a user's subclass of one."""
+        return "_is_generated" in vars(cls)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return cls.__subclasscheck__(type(instance))
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return (cls.__bases__[0] if _Generated.is_one(cls) else cls) in subclass.__mro__
 
 
 class _Placed(OpView, metaclass=_Declaring):
@@ -268,7 +303,7 @@ class Operation(_Placed):
         """The op's own effects, or None if they are unknown. By default, those that its traits and fields declare."""
         spec, traits = self._spec, [trait for trait in self._traits if isinstance(trait, HasEffects)]
         if not (traits or spec.declared_effects or self._is_effect_free):
-            return None
+            return attached_effects(self)
         return [effect for trait in traits for effect in trait.effects] + [
             Effect(kind, value)
             for field, kind in spec.declared_effects
@@ -354,7 +389,7 @@ def _declare_fields(cls: type[Operation]) -> None:
         name: field for base in reversed(cls.__mro__[1:]) for name, field in vars(base).get("_fields", {}).items()
     }
     for name, annotation in own_annotations(cls).items():
-        if name in _RESERVED:
+        if name in RESERVED_NAMES:
             raise TypeError(f"a field cannot be called '{name}'; call it '{name}_', which is '{name}' in the IR")
         try:
             fields[name] = Field(name, annotation, vars(cls).get(name, REQUIRED))
@@ -402,6 +437,8 @@ def _declare_op(cls: type[Operation], name: str) -> None:
             setattr(cls, field.python_name, item_property(layout, layout.fields.index(field)))
             if field.role in (Role.OPERAND, Role.RESULT):
                 VALUES.watch(cls, field.python_name)
+            if field.options.sizes is not None and not hasattr(cls, field.options.sizes):
+                setattr(cls, field.options.sizes, sizes_property(field.options.sizes))
     hidden = {name for name in _GENERIC_NAMES if getattr(cls, name) is not getattr(GenericOperation, name)}
     if len(spec.results.fields) == 1 and not spec.results.variable:
         hidden.discard("result")
@@ -418,6 +455,8 @@ def _declare_op(cls: type[Operation], name: str) -> None:
         raise TypeError(f"'{cls.OPERATION_NAME}' is declared already, as {table[cls.OPERATION_NAME].__qualname__}")
     earlier, table[cls.OPERATION_NAME] = table.get(cls.OPERATION_NAME), cls
     Definitions.changes += 1
+    if cls.__name__ not in ("Operation", "Type", "Attribute"):
+        setattr(dialect, cls.__name__, cls)  # for `context.dialects.arith.AddFOp`
     for context in list(LIVE_CONTEXTS) if earlier else ():  # a notebook's cell has run again
         if context._operation_classes.get(cls.OPERATION_NAME) is earlier:
             context._operation_classes[cls.OPERATION_NAME] = cls

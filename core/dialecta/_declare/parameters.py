@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from dialecta._declare.annotations import constraint_of, take_apart
 from dialecta._declare.constraints import Syntax
 from dialecta._declare.enums import Enum, Flags, check_own_case, expectation, source_text
-from dialecta._declare.fields import REQUIRED, Options
+from dialecta._declare.fields import REQUIRED, Options, default_value
 from dialecta._declare.format_values import Reader, Writer, class_codec
 from dialecta._ir.affine_map import AffineMap
 from dialecta._ir.attributes import Attribute
@@ -69,7 +69,7 @@ class Parameter:
         if value is None and self.is_optional:
             if self.default is None:
                 return None
-            value = self.default(context) if callable(self.default) else self.default
+            value = default_value(self.default, context)
         return tuple([self._one(item, context) for item in value]) if self.is_sequence else self._one(value, context)
 
     def _one(self, value: Any, context: Context) -> Any:

@@ -35,7 +35,7 @@ from dialecta._ir.signature import AttributeSet, attribute_set
 from dialecta._ir.types import Type, raw_types
 from dialecta._ir.uniqued import Uniqued
 from dialecta._ir.values import Value
-from dialecta._support.diagnostics import DeclarationError
+from dialecta._support.diagnostics import DeclarationError, MLIRError
 
 _INTEGERS, _RECURRING = frozenset([int]), (int, enum.Enum, type(None), Uniqued)
 
@@ -53,6 +53,10 @@ def _builder_key(values: tuple[Any, ...]) -> tuple[Any, ...] | None:
             return None
         key += (kind, value)
     return tuple(key)
+
+
+class _InferenceError(MLIRError, ValueError):
+    """Programs for upstream catch the first."""
 
 
 class OpSpec:
@@ -216,13 +220,13 @@ class OpSpec:
                 raise ValueError(f"nothing gives the type of '{missing[0].name}'")
             inference.apply_rules(rules, known, {}, context)
         except ValueError as error:
-            raise ValueError(f"cannot infer the result types of '{self.name}': {error}") from None
+            raise _InferenceError(f"cannot infer the result types of '{self.name}': {error}") from None
         return tuple([type for field in self.results.fields for type in known[field.name]])
 
     def type_of_attribute(self, attrs: AttributeSet, name: str) -> Type:
         attribute = attrs.get(name)
         if attribute is None or attribute._type is None:
-            raise ValueError(f"cannot infer the result types of '{self.name}', because '{name}' has no type")
+            raise _InferenceError(f"cannot infer the result types of '{self.name}', because '{name}' has no type")
         return attribute._type
 
     @property

@@ -23,6 +23,7 @@ from dialecta._ir.attributes import (
     UnitAttr,
 )
 from dialecta._ir.elements import DenseElementsAttr
+from dialecta._ir.late import late
 from dialecta._ir.types import IndexType, IntegerType, Signedness
 
 Builder = Callable[..., Attribute | None]
@@ -33,20 +34,20 @@ REGISTERED: dict[str, Builder] = {}
 
 
 @functools.cache
-def _kind_parts(kind: str) -> tuple[str, str]:
+def kind_parts(kind: str) -> tuple[str, str]:
     """The dialect that a kind names, if any, and the rest of its name without the usual endings.
 
     Upstream's kinds are names from TableGen, such as "Arith_FastMathAttr" for arith's `FastMathFlagsAttr`.
     """
     dialect, _, name = kind.rpartition(".")[2].rpartition("_")
-    return dialect.lower().replace("_", ""), re.sub("(?<=.)(Flags)?(Enum)?(Attr)?(Interface)?$", "", name).lower()
+    return dialect.lower().replace("_", ""), re.sub("(?<=.)(flags)?(enum)?(attr)?(interface)?$", "", name.lower())
 
 
 def registered_builder(dialect: str, names: Collection[str]) -> Builder | None:
     """The newest builder for an attribute of `dialect` that has one of `names`."""
-    kinds = {(prefix, _kind_parts(name)[1]) for prefix in ("", dialect.replace("_", "")) for name in names}
+    kinds = {(prefix, kind_parts(name)[1]) for prefix in ("", dialect.replace("_", "")) for name in names}
     for kind, builder in reversed(REGISTERED.items()):
-        if _kind_parts(kind) in kinds:
+        if kind_parts(kind) in kinds:
             return builder
     return None
 
@@ -62,7 +63,7 @@ def _array(element: Builder, kind: Any = ArrayAttr) -> Builder:
 
 
 @functools.cache
-def _standard() -> dict[str, Builder]:
+def standard_builders() -> dict[str, Builder]:
     table: dict[str, Builder] = {
         "AffineMapAttr": lambda value, context: AffineMapAttr.get(value),
         "IntegerSetAttr": lambda value, context: IntegerSetAttr.get(value),
@@ -95,22 +96,29 @@ def _standard() -> dict[str, Builder]:
     return table
 
 
+def _find(kind: str) -> Builder | None:
+    return REGISTERED.get(kind) or standard_builders().get(kind) or late.dialect_attribute_builder(kind)
+
+
 class AttrBuilder:
     """The functions that turn Python values into attributes, by the name of a kind such as "I32Attr"."""
 
     @staticmethod
     def contains(attribute_kind: str) -> bool:
-        return attribute_kind in REGISTERED or attribute_kind in _standard()
+        """The enumerations of a dialect count once its module has been imported."""
+        return _find(attribute_kind) is not None
 
     @staticmethod
     def get(attribute_kind: str) -> Builder:
         """The builder, which takes `(value, context)`. Raises `KeyError` if there is none."""
-        return REGISTERED.get(attribute_kind) or _standard()[attribute_kind]
+        if (builder := _find(attribute_kind)) is None:
+            raise KeyError(attribute_kind)
+        return builder
 
     @staticmethod
     def insert(attribute_kind: str, attr_builder: Builder, replace: bool = False, allow_existing: bool = False) -> None:
         """Registers a builder. One that exists gives way with `replace`, and is kept with `allow_existing`."""
-        if replace or not AttrBuilder.contains(attribute_kind):
+        if replace or not (attribute_kind in REGISTERED or attribute_kind in standard_builders()):
             REGISTERED.pop(attribute_kind, None)  # so that it is the newest
             REGISTERED[attribute_kind] = attr_builder
         elif not allow_existing:

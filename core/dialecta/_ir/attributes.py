@@ -128,6 +128,8 @@ class IntegerAttr(Attribute):
     def __int__(self) -> int:
         return int(self.value)
 
+    __index__ = __int__
+
 
 class BoolAttr(IntegerAttr):
     """An `i1`."""

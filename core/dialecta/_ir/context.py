@@ -43,17 +43,19 @@ class DiagnosticHandler:
     """A callback that gets diagnostics until it is detached. It returns True for those it has handled."""
 
     def __init__(self, context: Context, callback: Callable[[Diagnostic], Any]) -> None:
-        self._context, self._callback = context, callback
+        self._context, self._callback = weakref.ref(context), callback
         self.had_error = False
 
     @property
     def attached(self) -> bool:
-        return self in self._context._handlers
+        context = self._context()
+        return context is not None and self in context._handlers
 
     def detach(self) -> None:
         """Stops the calls. The end of a `with` block does this too."""
-        if self.attached:
-            self._context._handlers.remove(self)
+        context = self._context()
+        if context is not None and self in context._handlers:
+            context._handlers.remove(self)
 
     def _handle(self, diagnostic: Diagnostic) -> bool:
         try:
@@ -436,7 +438,9 @@ class Context:
         if op is not None and self.print_op_on_diagnostic and not type(op)._is_erased:
             is_error = diagnostic.severity is DiagnosticSeverity.ERROR
             text = late.operation_summary(op, is_error)
+            later, diagnostic.notes = diagnostic.notes, ()
             diagnostic.attach_note("see current operation: " + "\n" * ("\n" in text) + text, op._location())
+            diagnostic.notes += later
 
     def _emit(self, diagnostic: Diagnostic, op: Operation | None = None) -> None:
         self._note_op(diagnostic, op)

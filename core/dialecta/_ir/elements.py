@@ -34,9 +34,13 @@ def _words_of(element: Attribute, element_type: Type) -> list[int]:
     )
 
 
+class _NotAttributesError(TypeError, RuntimeError):
+    """Programs for upstream catch the second."""
+
+
 def _static(type: Type) -> ShapedType:
     if not isinstance(type, ShapedType) or not type.has_static_shape:
-        raise ValueError(f"Expected a static ShapedType for the shaped_type parameter: {type!r}")
+        raise ValueError(f"Expected a static ShapedType for the shaped_type parameter: Type({type})")
     return type._raw
 
 
@@ -49,9 +53,8 @@ def _repeats(data: bytes | memoryview, size: int) -> bool:
 @memoized
 def _splat(shaped: ShapedType, element: Attribute) -> DenseElementsAttr:
     if element._type is not shaped._element_type and not isinstance(element, ArrayAttr | StringAttr):
-        raise ValueError(
-            f"Shaped element type and attribute type must be equal: shaped={shaped!r}, element={element!r}"
-        )
+        given = f"shaped=Type({shaped}), element=Attribute({element})"
+        raise ValueError(f"Shaped element type and attribute type must be equal: {given}")
     return DenseElementsAttr.get([element], type=shaped)
 
 
@@ -100,7 +103,10 @@ class DenseElementsAttr(ElementsAttr):
         if not array and type is None:
             raise ValueError("Attributes list must be non-empty.")
         if not all(isinstance(element, Attribute) for element in array):
-            raise TypeError("a list of elements must hold attributes; give numbers as a NumPy array")
+            raise _NotAttributesError(
+                "Invalid attribute when attempting to create an ArrayAttribute: "
+                "a list of elements must hold attributes; give numbers as a NumPy array"
+            )
         shaped = _static(type or RankedTensorType.get([len(array)], array[0].type))
         element_type = shaped._element_type
         scalar = scalar_of(element_type)
@@ -202,14 +208,12 @@ class DenseIntElementsAttr(DenseElementsAttr):
     __slots__ = ()
 
     def __getitem__(self, index: int) -> int:
-        return IntegerAttr(self.element(index)).value
+        return int(IntegerAttr(self.element(index)).value)
 
     def __iter__(self) -> Iterator[int]:
         scalar = self._scalar
         values: Iterable[int] = self.words
-        if isinstance(scalar, IntegerType) and scalar.width == 1 and scalar.is_signless:
-            values = map(bool, values)
-        elif not (isinstance(scalar, IntegerType) and scalar.is_unsigned):
+        if not (isinstance(scalar, IntegerType) and (scalar.is_unsigned or (scalar.width == 1 and scalar.is_signless))):
             values = [to_signed(word, scalar.width) for word in values]
         return _spelled_out(self, values)
 
@@ -295,7 +299,7 @@ class SparseElementsAttr(ElementsAttr):
 class Resource:
     """A named blob, printed apart from the IR. Its data is None until the resource section gives it."""
 
-    __slots__ = ("alignment", "data", "name", "wanted_name")
+    __slots__ = ("alignment", "data", "name", "source", "wanted_name")
 
     def __init__(self, name: str, context: Context) -> None:
         unique, number = name, 0
@@ -305,6 +309,7 @@ class Resource:
         self.name, self.wanted_name = unique, name
         self.data: memoryview | None = None
         self.alignment = 1
+        self.source: object = None  # what the user gave, kept alive since its finalizer may free the memory
 
 
 class DenseResourceElementsAttr(ElementsAttr):
@@ -329,6 +334,7 @@ class DenseResourceElementsAttr(ElementsAttr):
             raise ValueError("Constructing a DenseResourceElementsAttr requires a ShapedType.")
         view = resource_view(array, type._raw)
         resource = Resource(name, type._context)
+        resource.source = array
         resource.data, resource.alignment = (
             view.cast("B") if view.nbytes else memoryview(b""),
             alignment or view.itemsize,

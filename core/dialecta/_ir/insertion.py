@@ -44,8 +44,10 @@ class InsertionPoint:
 
     @staticmethod
     def at_block_terminator(block: Block) -> InsertionPoint:
-        """Before the terminator of `block`, which must have one."""
-        return InsertionPoint(block.terminator)
+        """Before the terminator of `block`. Raises `ValueError` unless the last op is declared to be one."""
+        if block._last is None or not block._last._is_terminator:
+            raise ValueError("Block has no terminator")
+        return InsertionPoint(block._last)
 
     @staticmethod
     def after(operation: Operation) -> InsertionPoint:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,9 @@ _HOMES = {
     "is_valid": "dialecta._analysis.verifier",
     "verify": "dialecta._analysis.verifier",
     "installed_registry": "dialecta._plugins.installed",
+    "half_private_spec": "dialecta._compat.modules",
+    "private_ir_name": "dialecta._compat.names",
+    "dialect_attribute_builder": "dialecta._compat.names",
 }
 
 
@@ -54,6 +58,9 @@ class _LateBindings:
     is_valid: Callable[[Operation], bool]
     verify: Callable[[Operation], None]
     installed_registry: Callable[[], DialectRegistry]
+    half_private_spec: Callable[[str], Any]
+    private_ir_name: Callable[[str], Any]
+    dialect_attribute_builder: Callable[[str], Callable[..., Attribute] | None]
 
     if not TYPE_CHECKING:
 
@@ -66,3 +73,15 @@ class _LateBindings:
 
 
 late = _LateBindings()
+
+
+class _HalfPrivateFinder:
+    """Serves upstream's half-private modules. It comes last, so only an import that would fail gets this far."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> Any:
+        is_candidate = name.startswith(("dialecta._mlir_libs.", "dialecta.dialects._"))
+        return late.half_private_spec(name) if is_candidate else None
+
+
+sys.meta_path.append(_HalfPrivateFinder)

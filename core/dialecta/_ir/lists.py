@@ -157,6 +157,8 @@ class OpAttributeMap:
         edit.set_attributes(self._op, attribute_set(attrs.context, {key: attrs[key] for key in attrs if key != name}))
 
     def get(self, key: str, default: Any = None) -> Any:
+        if not isinstance(key, str):
+            raise TypeError(f"expected the name of an attribute, but got {key!r}")
         return self._entries().get(key, default)
 
     def keys(self) -> list[str]:

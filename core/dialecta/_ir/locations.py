@@ -118,6 +118,26 @@ class Location(Uniqued):
         """This location as an attribute."""
         return intern(LocationAttr, self._context, self._raw)
 
+    @property
+    def locations(self) -> list[Location]:
+        """Those that it is fused from, if any."""
+        return []
+
+    def is_a_file(self) -> bool:
+        return isinstance(self, FileLineColLoc)
+
+    def is_a_name(self) -> bool:
+        return isinstance(self, NameLoc)
+
+    def is_a_callsite(self) -> bool:
+        return isinstance(self, CallSiteLoc)
+
+    def is_a_fused(self) -> bool:
+        return isinstance(self, FusedLoc)
+
+    def __repr__(self) -> str:
+        return str(self)
+
     def emit_error(self, message: str) -> None:
         """Passes an error at this location to the context's handlers. It raises nothing."""
         self._context._emit(Diagnostic(DiagnosticSeverity.ERROR, self, message))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from operator import attrgetter
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
@@ -455,13 +456,15 @@ class Operation(OpSlots):
         """Writes what `get_asm` gives to `file`, or to standard output."""
         (file or sys.stdout).write(Operation.get_asm(self, binary, *arguments, **options))
 
-    def write_bytecode(self, file: IO[bytes], desired_version: int | None = None) -> None:
-        """Writes the op to a binary file, by default in the newest version of the format, which is 6.
+    def write_bytecode(self, file: IO[bytes] | str, desired_version: int | None = None) -> None:
+        """Writes the op to a binary file or a path, by default in the newest version of the format, which is 6.
 
         Raises `ValueError`, having written nothing, if the op cannot be stored.
         """
-        for piece in late.bytecode_pieces(self._raw, desired_version):
-            file.write(piece)
+        pieces = list(late.bytecode_pieces(self._raw, desired_version))
+        with open(file, "wb") if isinstance(file, str) else nullcontext(file) as stream:
+            for piece in pieces:
+                stream.write(piece)
 
     def dump(self) -> None:
         """Prints it to standard error."""

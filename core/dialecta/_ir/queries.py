@@ -81,8 +81,11 @@ class ShapedTypeComponents(NamedTuple):
     attribute: Attribute | None = None
 
     @staticmethod
-    def get(*parts: Any) -> ShapedTypeComponents:
-        """Takes an element type; or a shape, an element type and maybe an attribute."""
+    def get(*parts: Any, **named: Any) -> ShapedTypeComponents:
+        """Takes an `element_type`; or a `shape`, an `element_type` and maybe an `attribute`."""
+        parts += tuple([named.pop(name) for name in ("shape", "element_type", "attribute") if name in named])
+        if named:
+            raise TypeError(f"unexpected keyword '{min(named)}'")
         return ShapedTypeComponents(None, *parts) if len(parts) == 1 else ShapedTypeComponents(*parts)
 
     @property

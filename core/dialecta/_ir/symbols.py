@@ -120,7 +120,10 @@ class SymbolTable:
                 visible[op] = visible[op._parent_op()] or not op._is_symbol_table or is_hidden
         for op in post_order(root):
             if op._is_symbol_table:
-                callback(op.operation, visible[op])
+                try:
+                    callback(op.operation, visible[op])
+                except Exception as error:
+                    raise RuntimeError(f"Exception raised in callback: {type(error).__name__}: {error}") from error
 
     @staticmethod
     def visibility_of(symbol: Operation) -> str:

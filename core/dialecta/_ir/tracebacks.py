@@ -51,11 +51,17 @@ class Tracebacks(NamedTuple):
         return location
 
 
+FILES: dict[str, bool] = {}
+"""Whether the frames of a file, or of the files in a folder, count as the user's. The longest path decides."""
+
+
 def _user_frames() -> Iterator[FrameType]:
     frame: FrameType | None = sys._getframe()
     while frame is not None:
         module = str(frame.f_globals.get("__name__"))
-        if not (module.startswith(("dialecta.", "dialect_")) or frame.f_code.co_filename.startswith("<dialecta")):
+        file = frame.f_code.co_filename
+        is_ours = module.startswith(("dialecta.", "dialect_")) or file.startswith("<dialecta")
+        if FILES.get(max(filter(file.startswith, FILES), key=len, default=""), not is_ours):
             yield frame
         frame = frame.f_back
 

@@ -290,6 +290,8 @@ class ComplexType(Type):
     @staticmethod
     def get(element_type: Type) -> ComplexType:
         """`complex<element_type>`"""
+        if not isinstance(element_type, IntegerType | FloatType):
+            raise ValueError(f"invalid 'Type({element_type})' and expected floating point or integer type.")
         return intern(ComplexType, element_type._context, element_type._raw)
 
     def _derive(self) -> None:

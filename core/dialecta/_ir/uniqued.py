@@ -25,6 +25,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 class _StaticTypeID:
     def __get__(self, instance: object, owner: type[Uniqued]) -> TypeID:
+        if owner._noun == "type" and not hasattr(owner, "type_name"):  # a family: a caster for it would never run
+            raise AttributeError(f"{owner.__name__} has no typeid.")
         return TypeID(owner._kind)
 
 

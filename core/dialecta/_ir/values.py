@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from dialecta._ir.ambient import check_context, thread
@@ -45,6 +46,9 @@ class Value(Generic[T_co]):
     """The attribute that this value equals, if a constant op defines it."""
 
     _is_view: ClassVar[bool] = False
+
+    if not TYPE_CHECKING:
+        __class_getitem__ = classmethod(GenericAlias)  # as upstream, where libraries read such annotations
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)

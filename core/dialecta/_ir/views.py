@@ -43,6 +43,8 @@ class OpView(Operation):
         if not self._is_view:
             raise TypeError("OpView is a base class; for the class of an op, use op.opview")
         if isinstance(operation, str):
+            if parts.get("results", ()) is None:  # generated code leaves them to be inferred
+                _require_definition(operation, parts.get("loc"))
             operation = _build_generic(operation, *specification, **parts)
         vars(self)["_raw"] = operation._raw
 
@@ -86,15 +88,28 @@ class OpView(Operation):
         return view
 
 
+def _require_definition(name: str, loc: Location | None) -> None:
+    if not resolve_context(None if loc is None else loc._context).is_registered_operation(name):
+        raise ValueError(
+            f"cannot infer the result types of '{name}', which is not registered: pass `results=`, or define its "
+            "dialect with `dialecta import-td`"
+        )
+
+
 def _groups(name: str, noun: str, entries: Sequence[Any], segments: Sequence[int]) -> list[Sequence[Any]]:
     """The items of each entry. As upstream, a segment is 1 for one item, 0 for an optional one, and -1 for a list."""
     if len(entries) != len(segments):
         raise ValueError(f'Operation "{name}" requires {len(segments)} {noun} segments but was provided {len(entries)}')
     groups = [() if entry is None else entry if isinstance(entry, Sequence) else [entry] for entry in entries]
     for index, (entry, group, segment) in enumerate(zip(entries, groups, segments, strict=True)):
+        wanted = "Value" if noun == "operand" else "Type"
         if segment >= 0 and not segment <= len(group) <= 1:
-            wanted = "Value" if noun == "operand" else "Type"
-            raise ValueError(f'{noun.capitalize()} {index} of operation "{name}" must be a {wanted}, but got {entry}')
+            problem = f"{wanted} (was {entry}{f' and {noun} is not optional' if entry is None else ''})"
+        elif any(item is None for item in group):
+            problem = f"Sequence of {wanted}s (contained a None item)"
+        else:
+            continue
+        raise ValueError(f'{noun.capitalize()} {index} of operation "{name}" must be a {problem}')
     return groups
 
 
@@ -200,6 +215,8 @@ def register_operation(dialect_class: type, *, replace: bool = False) -> Callabl
 
         if view._is_view or replace:
             OPS.register(name, cast, replace)
+            if issubclass(dialect_class, Dialect) and not hasattr(dialect_class, "_operations"):  # not a declared one
+                setattr(dialect_class, view.__name__, view)
         return view
 
     return register

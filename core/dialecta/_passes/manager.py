@@ -72,7 +72,8 @@ class PassManager:
                 "expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'"
             )
         manager = PassManager(steps[0].name, context)
-        manager._add_steps(steps[0].inner)
+        inside = pipeline[pipeline.index("(") + 1 : pipeline.rindex(")")]  # errors count columns from its start
+        manager._add_steps(parse_steps(inside))
         return manager
 
     def add(
@@ -116,14 +117,15 @@ class PassManager:
             self.nest(anchor)._items.append(pass_)
         else:
             raise ValueError(
-                f"Can't add pass '{pass_.name}' restricted to '{anchor}' on a PassManager intended to run on "
+                f"Can't add pass '{pass_.title}' restricted to '{anchor}' on a PassManager intended to run on "
                 f"'{self.anchor_op}', did you intend to nest?"
             )
 
     def _add_steps(self, steps: Sequence[Step], depth: int = 0) -> None:
         if depth > MAX_PIPELINE_DEPTH:
             raise ValueError(f"a pipeline may nest at most {MAX_PIPELINE_DEPTH} deep")
-        for name, options, inner in steps:
+        for step in steps:
+            name, options, inner, _ = step
             if inner is not None:
                 self.nest(name)._add_steps(inner, depth + 1)
                 continue
@@ -131,7 +133,7 @@ class PassManager:
             if definition is None:
                 reason = self._context._builtin().explain_missing_pass(name)
                 hint = f": {reason}" if reason else did_you_mean(name, pass_names(self._context))
-                raise ValueError(f"'{name}' does not refer to a registered pass or pass pipeline{hint}")
+                raise ValueError(step.located(f"'{name}' does not refer to a registered pass or pass pipeline{hint}"))
             try:
                 if not isinstance(definition, NamedPipeline):
                     self._add_pass(definition(**parse_options(definition._options, options)))
@@ -182,9 +184,8 @@ class PassManager:
         tree_printing_dir_path: str | None = None,
     ) -> None:
         """Prints the IR around passes: on the standard error, or as files under `tree_printing_dir_path`."""
-        options = PrintOptions(
-            large_elements_limit, large_resource_limit, enable_debug_info, False, print_generic_op_form
-        )
+        resource_limit = large_elements_limit if large_resource_limit is None else large_resource_limit
+        options = PrintOptions(large_elements_limit, resource_limit, enable_debug_info, False, print_generic_op_form)
         printer = IRPrinter(
             lambda _: print_before_all,
             lambda _: print_after_all,

@@ -17,16 +17,30 @@ class Step(NamedTuple):
     name: str
     options: str = ""
     inner: list[Step] | None = None
+    place: tuple[str, int] | None = None
+    """The text that it was read from, and its offset in that."""
+
+    def located(self, message: str) -> str:
+        """The message of an error about this step, with a mark under its name."""
+        if self.place is None:
+            return message
+        text, offset = self.place
+        *above, start = text[:offset].split("\n")
+        line, indent = text.split("\n")[len(above)], " " * len(start)
+        return (
+            f"MLIR Textual PassPipeline Parser:{len(above) + 1}:{len(start) + 1}: error: {message}\n{line}\n{indent}^"
+        )
 
 
 def parse_steps(text: str) -> list[Step]:
     """Reads the syntax alone, and looks up no pass. Raises `ValueError` if it is malformed."""
     stack: list[list[Step]] = [[]]
-    position = 0
+    given, position = text, 0
     text += ","
     while position < len(text):
         end = _name(text, position).end()  # type: ignore[union-attr]
-        name, options, position = text[position:end].strip(), "", end
+        start = end - len(text[position:end].lstrip())
+        name, options, position = text[start:end].rstrip(), "", end
         if text[position] == "{":
             positions = top_level_positions(text, position)
             next(positions)
@@ -43,7 +57,7 @@ def parse_steps(text: str) -> list[Step]:
             position += 1
             continue
         if name or options:
-            stack[-1].append(Step(name, options))
+            stack[-1].append(Step(name, options, None, (given, start)))
         elif stack[-1] or (text[position] == "," and position < len(text) - 1):
             raise ValueError("expected the name of a pass while parsing pipeline")
         while text[position] == ")" or text[position].isspace():

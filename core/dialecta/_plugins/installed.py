@@ -184,6 +184,12 @@ def refresh() -> None:
     installed_registry().refresh()
 
 
+def exported_names(module: str) -> list[str]:
+    """The names that plugins add to a public module."""
+    parts = [name.rpartition(".") for name in installed_registry().entries[EXPORTS]]
+    return [name for owner, _, name in parts if owner == module]
+
+
 def exported(module: str, name: str) -> Any:
     """For the `__getattr__` of a public module: what a plugin adds to it, imported only now."""
     found = None if name.startswith("_") else installed_registry().find_object(EXPORTS, f"{module}.{name}")

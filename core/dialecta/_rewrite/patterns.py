@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import typing
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import CodeType, FrameType
 from typing import Any, TypeVar, overload
 
@@ -378,6 +378,9 @@ class RewritePatternSet:
             elif isinstance(made, ConversionPattern) and made.converter is None:
                 raise ValueError(f"the conversion pattern '{made.name}' needs a type converter")
             self._patterns.append(made)
+
+    def __iter__(self) -> Iterator[Pattern]:
+        return iter(self._patterns)
 
     def freeze(self) -> FrozenRewritePatternSet:
         """The set in the form that drivers take."""

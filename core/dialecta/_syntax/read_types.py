@@ -27,6 +27,7 @@ from dialecta._ir.types import (
     TupleType,
     Type,
 )
+from dialecta._ir.uniqued import intern
 from dialecta._support.limits import MAX_INTEGER_WIDTH
 from dialecta._syntax.read_dialect_symbols import read_dialect_type
 from dialecta._syntax.scanner import matcher
@@ -130,7 +131,8 @@ def _shape(parser: AttributeParser) -> list[int] | None:
 def _complex(parser: AttributeParser, start: int) -> Type:
     position, element_type = parser.position, parser.parse_type()
     parser._require(">", "expected '>' in complex type")
-    return parser.checked(position, ComplexType.get, element_type)
+    made: Type = parser.checked(position, intern, ComplexType, parser.context, element_type._raw)
+    return made
 
 
 def _tuple(parser: AttributeParser, start: int) -> Type:

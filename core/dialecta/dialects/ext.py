@@ -1,5 +1,6 @@
 """The language in which dialects are declared."""
 
+from dialecta._declare.accessors import for_users as for_users
 from dialecta._declare.common_constraints import (
     I1 as I1,
     I8 as I8,

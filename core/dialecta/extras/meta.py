@@ -38,7 +38,7 @@ def region_op(op_constructor: Callable[..., Operation], terminator: Terminator |
 
     def decorator(*arguments: Any, **keywords: Any) -> Any:
         """Builds the op from these arguments, and its region from the decorated function."""
-        is_bare = len(arguments) == 1 and not keywords and inspect.isfunction(arguments[0])
+        is_bare = len(arguments) == 1 and not keywords and callable(arguments[0])
         op = op_constructor() if is_bare else op_constructor(*arguments, **keywords)
         fill = op_region_builder(op, op.regions[0], terminator)
         return fill(arguments[0]) if is_bare else fill

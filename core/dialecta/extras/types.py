@@ -18,7 +18,12 @@ f16, f32, f64, bf16, tf32 = (kind.get for kind in (ir.F16Type, ir.F32Type, ir.F6
 f4E2M1FN, f6E2M3FN, f6E3M2FN = ir.Float4E2M1FNType.get, ir.Float6E2M3FNType.get, ir.Float6E3M2FNType.get
 f8E3M4, f8E4M3, f8E5M2 = ir.Float8E3M4Type.get, ir.Float8E4M3Type.get, ir.Float8E5M2Type.get
 f8E4M3FN, f8E4M3B11FNUZ, f8E8M0FNU = ir.Float8E4M3FNType.get, ir.Float8E4M3B11FNUZType.get, ir.Float8E8M0FNUType.get
-complex, opaque = ir.ComplexType.get, ir.OpaqueType.get
+opaque = ir.OpaqueType.get
+
+
+def complex(type: ir.Type) -> ir.ComplexType:
+    """`complex(f32())` is `complex<f32>`."""
+    return ir.ComplexType.get(type)
 
 
 def _split(shape: Sequence[Any], element_type: ir.Type | None) -> builtins.tuple[Sequence[int], ir.Type]:

@@ -1,6 +1,5 @@
 """The branch with many targets."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,14 +21,6 @@ from dialecta.ir import (
 
 def case_values_attribute(type: Type, values: Sequence[int]) -> DenseElementsAttr | None:
     return DenseElementsAttr.from_words(VectorType.get([len(values)], type), values) if values else None
-
-
-def _grouped(operands: Sequence[ext.ValueLike], sizes: Sequence[int]) -> list[list[Value]]:
-    values = ext.as_values(operands)
-    if sum(sizes) != len(values):
-        raise ValueError(f"'case_operand_segments' adds up to {sum(sizes)}, but there are {len(values)} case operands")
-    rest = iter(values)
-    return [list(itertools.islice(rest, size)) for size in sizes]
 
 
 class Cases(ext.Directive):
@@ -86,24 +77,6 @@ class SwitchOp(
     defaultDestination: Block
     caseDestinations: Sequence[Block]
     case_values: Attr[DenseIntElementsAttr | None] = ext.attribute(default=None)
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        """Takes the fields in order, with a list of operands for each case.
-
-        Or, as upstream's does, one flat `caseOperands` and then its `case_operand_segments`.
-        """
-        sizes = keywords.pop("case_operand_segments", None)
-        if len(arguments) > 3 and not isinstance(arguments[3], Block):
-            sizes, arguments = arguments[3], arguments[:3] + arguments[4:]
-        if sizes is not None and len(arguments) > 2:
-            arguments = (*arguments[:2], _grouped(arguments[2], sizes), *arguments[3:])
-        elif sizes is not None:
-            keywords["caseOperands"] = _grouped(keywords.get("caseOperands", ()), sizes)
-        self.build(*arguments, **keywords)
-
-    @property
-    def case_operand_segments(self) -> Attribute:
-        return self.attributes["case_operand_segments"]
 
     @property
     def values(self) -> list[int]:

@@ -17,7 +17,7 @@ from dialect_execution_engine.halves import CONVERSIONS
 from dialect_execution_engine.wrappers import PACKED_PREFIX, wrap_functions
 from dialect_llvm.module_ops import Structors
 from dialect_llvm.translation import translate_to_llvm_ir
-from dialecta.ir import FlatSymbolRefAttr, IntegerAttr, Module, Operation
+from dialecta.ir import FlatSymbolRefAttr, IntegerAttr, MLIRError, Module, Operation
 
 PackedFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 Paths = Sequence[str | os.PathLike[str]]
@@ -51,6 +51,10 @@ def _unload(destructors: Sequence[int], callbacks: object, code: Any, linker: An
     linker.close()
 
 
+class _CreationError(MLIRError, RuntimeError):
+    """Programs for upstream catch the second."""
+
+
 class ExecutionEngine:
     """Compiles a module of the llvm dialect. It is linked at the first look-up, after callbacks are registered."""
 
@@ -78,7 +82,10 @@ class ExecutionEngine:
         self._linked: Any = None
 
         root = module.operation
-        text = translate_to_llvm_ir(root, check=False)
+        try:
+            text = translate_to_llvm_ir(root, check=False)
+        except MLIRError as error:
+            raise _CreationError(error.message, error.error_diagnostics) from None
         with root.context.running_definitions("cannot compile the module"):
             suspect, ops = limits.check_module(root), list(root.regions[0].entry)
             self._structors = {kind: _by_priority(ops, kind) for kind in ("ctors", "dtors")}

@@ -45,6 +45,10 @@ class Func(ext.Dialect, name="func"):
         return ConstantOp(type, value) if is_function else None
 
 
+class _ReturnedError(ValueError, AssertionError):
+    """Programs for upstream catch the second."""
+
+
 class FuncOp(
     ext.Operation,
     ext.FunctionOpInterface,
@@ -156,7 +160,10 @@ class FuncOp(
                     values = [returned] if isinstance(returned, Value) else () if returned is None else returned
                     function.function_type = FunctionType.get(inputs, ReturnOp(values).operands.types)
                 elif returned is not None:
-                    raise ValueError("a function with explicit `results` builds its own return, and returns None")
+                    raise _ReturnedError(
+                        "Capturing a python function with explicit `results=` requires that the wrapped function "
+                        "returns None."
+                    )
 
             @functools.wraps(body)
             def call(*arguments: Value) -> Any:

@@ -1,6 +1,7 @@
 """What kind of computation a structured op is, by its maps and its body, whatever its name."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialect_linalg.enums import IteratorType
@@ -61,7 +62,12 @@ def contraction_dims(op: StructuredOp) -> ContractionDims | None:
     """None unless the op has two inputs and one output. The body is not looked at."""
     if len(op.operands) != 3 or len(op.init_positions) != 1:
         return None
-    (lhs, rhs, out), reduced = map(_plain_loops, op.maps()), _reduction_loops(op)
+    return contraction_dims_of(op.maps(), _reduction_loops(op))
+
+
+def contraction_dims_of(maps: Sequence[AffineMap], reduced: set[int]) -> ContractionDims:
+    """From the maps of the two inputs and of the output, and the loops that are reductions."""
+    lhs, rhs, out = map(_plain_loops, maps)
     out -= reduced
     return ContractionDims(*map(sorted, (lhs & rhs & out, (lhs & out) - rhs, (rhs & out) - lhs, lhs & rhs & reduced)))
 

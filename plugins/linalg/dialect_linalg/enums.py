@@ -1,5 +1,6 @@
 """The kinds of loops, and the scalar functions that bodies are made of."""
 
+from dialect_linalg.opdsl.expressions import ScalarFunction
 from dialecta.dialects import ext
 
 
@@ -9,25 +10,25 @@ class IteratorType(ext.Enum, summary="Iterator type"):
     parallel, reduction = range(2)
 
 
-class TypeFn(ext.Enum):
+class TypeFn(ScalarFunction, ext.Enum):
     """Whether a named op converts integers as signed or as unsigned."""
 
     cast_signed, cast_unsigned = range(2)
 
 
-class UnaryFn(ext.Enum):
+class UnaryFn(ScalarFunction, ext.Enum):
     """A function of one scalar in the body of a named op."""
 
     exp, log, abs, ceil, floor, negf, reciprocal, round, sqrt, rsqrt, square, tanh, erf = range(13)
 
 
-class BinaryFn(ext.Enum):
+class BinaryFn(ScalarFunction, ext.Enum):
     """A function of two scalars in the body of a named op."""
 
     add, sub, mul, div, div_unsigned, max_signed, min_signed, max_unsigned, min_unsigned, powf = range(10)
 
 
-class TernaryFn(ext.Enum):
+class TernaryFn(ScalarFunction, ext.Enum):
     """A function of three scalars in the body of a named op."""
 
     select = 0

@@ -40,7 +40,7 @@ COMPLEX_FUNCTIONS: Functions = {}
 
 
 def _builder(function: str, type: Type) -> Callable[..., Operation] | None:
-    if isinstance(type, IntegerType):
+    if isinstance(type, IntegerType | IndexType):
         return (_BOOLEAN if type.width == 1 else _INTEGER).get(function)
     functions, extension = (
         (COMPLEX_FUNCTIONS, "linalg.complex") if isinstance(type, ComplexType) else (FLOAT_FUNCTIONS, "linalg.math")
@@ -50,7 +50,7 @@ def _builder(function: str, type: Type) -> Callable[..., Operation] | None:
     return functions.get(function)
 
 
-def _build(function: str, type: Type, *arguments: Type | Value) -> Value:
+def build_function(function: str, type: Type, *arguments: Type | Value) -> Value:
     if (build := _builder(function, type)) is None:
         raise ValueError(f"unsupported operation: {function} with '{type}'")
     return build(*arguments).result
@@ -78,7 +78,7 @@ def _unary(function: str, x: Value) -> Value:
         return _binary("mul", x, x)
     if function == "reciprocal":
         return _binary("div", constant(x.type, 1), x)
-    return _build(function, x.type, x)
+    return build_function(function, x.type, x)
 
 
 def _binary(function: str, x: Value, y: Value) -> Value:
@@ -129,8 +129,8 @@ def _to_complex(x: Value, type: ComplexType, unsigned: bool) -> Value:
     if not isinstance(part, FloatType):
         return x
     if isinstance(source, ComplexType) and isinstance(source.element_type, FloatType):
-        parts = [_build(name, source, x) for name in ("re", "im")]
-        return _build("create", type, type, *[convert(value, part) for value in parts])
+        parts = [build_function(name, source, x) for name in ("re", "im")]
+        return build_function("create", type, type, *[convert(value, part) for value in parts])
     if isinstance(source, FloatType | IntegerType):
-        return _build("create", type, type, convert(x, part, unsigned=unsigned), constant(part, 0))
+        return build_function("create", type, type, convert(x, part, unsigned=unsigned), constant(part, 0))
     return x

@@ -2,3 +2,4 @@
 
 from dialect_quant.casts import *
 from dialect_quant.types import *
+from dialect_quant.uniform import *

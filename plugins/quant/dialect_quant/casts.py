@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from dialect_quant.types import Quant, UniformQuantizedType
+from dialect_quant.types import Quant, QuantizedType
+from dialect_quant.uniform import UniformQuantizedPerAxisType, UniformQuantizedSubChannelType
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Constraint, Operand, Result
 from dialecta.ir import TensorType, Type
@@ -20,7 +21,7 @@ def _form(type: Type) -> object:
     return (type.shape if type.has_rank else "unranked") if isinstance(type, TensorType) else "scalar"
 
 
-_quantized = Constraint("quantized type", UniformQuantizedType.isinstance)
+_quantized = Constraint("quantized type", QuantizedType.isinstance)
 _Float = Annotated[Type, _scalar_or_tensor_of(ext.any_float)]
 _Quantized = Annotated[Type, _scalar_or_tensor_of(_quantized)]
 _Storable = Annotated[Type, _scalar_or_tensor_of(ext.signless_int | _quantized)]
@@ -29,7 +30,7 @@ _Storable = Annotated[Type, _scalar_or_tensor_of(ext.signless_int | _quantized)]
 class _Cast(
     ext.Operation, dialect=Quant, traits=[ext.Pure], format="$input attr-dict `:` type($input) `to` type($result)"
 ):
-    def check_other_element(self, quantized: UniformQuantizedType, other: Type) -> None:
+    def check_other_element(self, quantized: QuantizedType, other: Type) -> None:
         if quantized.expressed_type is not other:
             raise self.error("expressed type in quantized type expected to match float type")
 
@@ -42,10 +43,43 @@ class _Cast(
         other, element = sorted([_element(container), _element(result)], key=_quantized)
         if _quantized(other) == _quantized(element):
             raise self.error("failed to verify that input must be integer and result must be quantized, or vice versa")
-        quantized = UniformQuantizedType(element)
+        quantized = QuantizedType(element)
         self.check_other_element(quantized, other)
-        if (axis := quantized.quantized_dimension) is None:
-            return
+        if isinstance(quantized, UniformQuantizedPerAxisType):
+            self._verify_axis(quantized, container)
+        elif isinstance(quantized, UniformQuantizedSubChannelType):
+            self._verify_blocks(quantized, container)
+
+    def _verify_blocks(self, quantized: UniformQuantizedSubChannelType, container: Type) -> None:
+        if not isinstance(container, TensorType):
+            raise self.error("scalar types may not use sub-channel quantization")
+        if not container.has_rank:
+            raise self.error("tensor containing the sub-channel quantized type must be ranked")
+        counts: list[int | None] = [1] * container.rank
+        for axis, size in zip(quantized.quantized_dimensions, quantized.block_sizes, strict=True):
+            if axis >= container.rank:
+                raise self.error(f"quantized dimension {axis} must be less than tensor rank {container.rank}")
+            length = None if container.is_dynamic_dim(axis) else container.shape[axis]
+            if length is not None and length % size:
+                raise self.error(
+                    f"tensor dimension size {length} at axis {axis} must be divisible by the corresponding block "
+                    f"size {size}"
+                )
+            counts[axis] = None if length is None else length // size
+        if 0 in container.shape:
+            raise self.error("tensor dimension size of zero is not allowed with sub-channel quantization")
+        shape = quantized.scales.type.shape
+        if len(shape) != container.rank:
+            raise self.error(f"Rank of scales {len(shape)} must match the rank of the tensor {container.rank}")
+        for axis, (count, expected) in enumerate(zip(shape, counts, strict=True)):
+            if expected not in (None, count):
+                raise self.error(
+                    f"dimension size {count} of scales tensor at axis {axis} should match (tensor dimension at axis / "
+                    f"block sizes at axis) = {expected}"
+                )
+
+    def _verify_axis(self, quantized: UniformQuantizedPerAxisType, container: Type) -> None:
+        axis = quantized.quantized_dimension or 0
         if not isinstance(container, TensorType):
             raise self.error("scalar types may not use per-axis quantization")
         if container.has_rank and axis >= container.rank:
@@ -74,6 +108,6 @@ class StorageCastOp(_Cast, name="scast"):
     result: Result[_Storable]
     input: Operand[_Storable]
 
-    def check_other_element(self, quantized: UniformQuantizedType, other: Type) -> None:
+    def check_other_element(self, quantized: QuantizedType, other: Type) -> None:
         if quantized.storage_type is not other:
             raise self.error("storage type in quantized type expected to match integer type")

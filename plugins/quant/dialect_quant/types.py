@@ -1,12 +1,14 @@
-"""Uniformly quantized types, in which a stored integer `n` stands for `(n - zero_point) * scale`."""
+"""What all quantized types share, and those that have no scale."""
 
-import math
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from dialecta.dialects import ext
 from dialecta.dialects.ext import AttributeParser, AttributePrinter
-from dialecta.ir import F64Type, FloatAttr, FloatType, IntegerType, Type
+from dialecta.ir import Context, F64Type, FloatType, IntegerType, ShapedType, Type, with_element_type
+
+Storage = tuple[IntegerType, bool, int, int]
+"""The type, whether it is signed, and the least and the greatest number."""
 
 
 class Quant(ext.Dialect, name="quant"):
@@ -15,12 +17,12 @@ class Quant(ext.Dialect, name="quant"):
     allows_inlining = True
 
 
-def _full_range(storage: IntegerType, is_signed: bool) -> tuple[int, int]:
-    count = 1 << storage.width
+def _full_range(width: int, is_signed: bool) -> tuple[int, int]:
+    count = 1 << width
     return (-count // 2, count // 2 - 1) if is_signed else (0, count - 1)
 
 
-def _parse_storage(parser: AttributeParser) -> tuple[IntegerType, bool]:
+def _parse_storage_type(parser: AttributeParser) -> tuple[IntegerType, bool]:
     start, keyword = parser.position, parser.peek_keyword() or ""
     if keyword.startswith("u") and keyword[1:].isdecimal() and len(keyword) < 6:
         storage, is_signed = IntegerType.get_signless(int(parser.parse_keyword()[1:]), parser.context), False
@@ -32,69 +34,174 @@ def _parse_storage(parser: AttributeParser) -> tuple[IntegerType, bool]:
     return storage, is_signed
 
 
-def _parse_scale(parser: AttributeParser) -> tuple[FloatAttr, int]:
+def parse_storage(parser: AttributeParser) -> Storage:
+    """`i8`, `u8` or `i8<-127:127>`."""
+    storage, is_signed = _parse_storage_type(parser)
+    least, greatest = _full_range(storage.width, is_signed)
+    if parser.accept("<"):
+        least = parser.parse_integer()
+        parser.expect(":")
+        greatest = parser.parse_integer()
+        parser.expect(">")
+    return storage, is_signed, least, greatest
+
+
+def parse_double(parser: AttributeParser) -> float:
     f64 = F64Type.get(parser.context)
-    scale = FloatAttr.get(f64, f64.format.to_float(parser.parse_float(f64)))
-    return scale, parser.parse_integer() if parser.accept(":") else 0
+    return f64.format.to_float(parser.parse_float(f64))
 
 
-class UniformQuantizedType(ext.Type, dialect=Quant, name="uniform"):
-    """Has one scale and zero point, or one of each for every index of `quantized_dimension`."""
+def _replaced(container: Type, old: Type | None, new: Type | None) -> Type:
+    element = container.element_type if isinstance(container, ShapedType) else container
+    if new is None or element != old:
+        raise TypeError(f"Invalid cast of '{container}'")
+    return with_element_type(container, new) if isinstance(container, ShapedType) else new
 
-    storage_type: IntegerType
+
+class QuantizedType(ext.Type, dialect=Quant):
+    """An integer of `storage_type` that stands for a float of `expressed_type`. The casts also take shaped types."""
+
+    FLAG_SIGNED: ClassVar[int] = 1
+
+    storage_type: IntegerType | None
     is_signed: bool
     storage_type_min: int
     storage_type_max: int
-    expressed_type: FloatType
-    scales: Sequence[ext.F64Attr]
-    zero_points: Sequence[int]
-    quantized_dimension: int | None = None
+    expressed_type: FloatType | None
 
-    def along(self, dimension: int) -> Self:
-        """The same scales and zero points, for another dimension."""
-        storage = self.storage_type, self.is_signed, self.storage_type_min, self.storage_type_max
-        return self.get(*storage, self.expressed_type, self.scales, self.zero_points, dimension)
+    @classmethod
+    def of(cls, *parameters: Any, context: Context | None = None) -> Self:
+        """From the declared parameters, where `get` takes upstream's."""
+        return super().get(*parameters, context=context)
+
+    @staticmethod
+    def default_minimum_for_integer(is_signed: bool, integral_width: int) -> int:
+        return _full_range(integral_width, is_signed)[0]
+
+    @staticmethod
+    def default_maximum_for_integer(is_signed: bool, integral_width: int) -> int:
+        return _full_range(integral_width, is_signed)[1]
+
+    @property
+    def flags(self) -> int:
+        return self.FLAG_SIGNED if self.is_signed else 0
+
+    @property
+    def storage_type_integral_width(self) -> int:
+        return 0 if self.storage_type is None else self.storage_type.width
+
+    @property
+    def quantized_element_type(self) -> Self:
+        return self
+
+    def is_compatible_expressed_type(self, candidate: Type) -> bool:
+        return (candidate.element_type if isinstance(candidate, ShapedType) else candidate) == self.expressed_type
+
+    def cast_from_storage_type(self, candidate: Type) -> Type:
+        return _replaced(candidate, self.storage_type, self)
+
+    def cast_from_expressed_type(self, candidate: Type) -> Type:
+        return _replaced(candidate, self.expressed_type, self)
+
+    def cast_expressed_to_storage_type(self, candidate: Type) -> Type:
+        return _replaced(candidate, self.expressed_type, self.storage_type)
+
+    @staticmethod
+    def cast_to_storage_type(type: Type) -> Type:
+        element = _quantized_in(type)
+        return _replaced(type, element, element.storage_type)
+
+    @staticmethod
+    def cast_to_expressed_type(type: Type) -> Type:
+        element = _quantized_in(type)
+        return _replaced(type, element, element.expressed_type)
 
     def verify(self) -> None:
-        least, greatest = _full_range(self.storage_type, self.is_signed)
+        if not 0 < self.storage_type_integral_width <= 32:
+            raise ValueError(f"illegal storage type size: {self.storage_type_integral_width}")
+        least, greatest = _full_range(self.storage_type_integral_width, self.is_signed)
         if not least <= self.storage_type_min < self.storage_type_max <= greatest:
             raise ValueError(f"illegal storage min and storage max: ({self.storage_type_min}:{self.storage_type_max})")
-        if not self.scales or len(self.scales) != len(self.zero_points):
-            raise ValueError(f"illegal number of scales and zeroPoints: {len(self.scales)}, {len(self.zero_points)}")
-        if self.quantized_dimension is None and len(self.scales) > 1:
-            raise ValueError("several scales need a quantized dimension")
-        if (self.quantized_dimension or 0) < 0:
-            raise ValueError(f"illegal quantized dimension: {self.quantized_dimension}")
-        format = self.expressed_type.format
-        smallest, largest = format.to_float(0 if format.is_scale else 1), format.to_float(format.largest())
-        for scale in [scale.value for scale in self.scales]:
-            if not (0 < scale < math.inf and smallest <= scale <= largest):
-                raise ValueError(f"scale {scale:e} out of expressed type range [{smallest:e}, {largest:e}]")
+
+    def print_storage(self, printer: AttributePrinter) -> None:
+        """Writes all up to the expressed type."""
+        width = self.storage_type_integral_width
+        printer.write(f"<{'i' if self.is_signed else 'u'}{width}")
+        if (self.storage_type_min, self.storage_type_max) != _full_range(width, self.is_signed):
+            printer.write(f"<{self.storage_type_min}:{self.storage_type_max}>")
+        if self.expressed_type is not None:
+            printer.print(":", self.expressed_type)
+
+
+def _quantized_in(type: Type) -> QuantizedType:
+    element = type.element_type if isinstance(type, ShapedType) else type
+    if not QuantizedType.isinstance(element):
+        raise TypeError(f"Invalid cast of '{type}', which is not quantized")
+    return QuantizedType(element)
+
+
+class AnyQuantizedType(QuantizedType, name="any"):
+    """Only its storage is settled: `!quant.any<i8:f32>`."""
+
+    @classmethod
+    def get(  # type: ignore[override]
+        cls,
+        flags: int,
+        storage_type: Type,
+        expressed_type: Type | None,
+        storage_type_min: int,
+        storage_type_max: int,
+        context: Context | None = None,
+    ) -> Self:
+        storage = storage_type, flags & cls.FLAG_SIGNED, storage_type_min, storage_type_max
+        return cls.of(*storage, expressed_type, context=context)
 
     @classmethod
     def parse_custom(cls, parser: AttributeParser, type: Type | None) -> Type:
         parser.expect("<")
-        storage, is_signed = _parse_storage(parser)
-        least, greatest = _full_range(storage, is_signed)
-        if parser.accept("<"):
-            least = parser.parse_integer()
-            parser.expect(":")
-            greatest = parser.parse_integer()
-            parser.expect(">")
-        parser.expect(":")
-        expressed = parser.parse_type_of(FloatType)
-        dimension = parser.parse_integer(32) if parser.accept(":") else None
-        parser.expect(",")
-        pairs = [_parse_scale(parser)] if dimension is None else parser.parse_list(lambda: _parse_scale(parser), "{}")
+        storage = parse_storage(parser)
+        expressed = parser.parse_type_of(FloatType) if parser.accept(":") else None
         parser.expect(">")
-        scales, zero_points = [scale for scale, _ in pairs], [zero for _, zero in pairs]
-        return cls.get(storage, is_signed, least, greatest, expressed, scales, zero_points, dimension)
+        return cls.of(*storage, expressed)
 
     def print_custom(self, printer: AttributePrinter) -> None:
-        printer.write(f"<{'i' if self.is_signed else 'u'}{self.storage_type.width}")
-        if (self.storage_type_min, self.storage_type_max) != _full_range(self.storage_type, self.is_signed):
-            printer.write(f"<{self.storage_type_min}:{self.storage_type_max}>")
-        pairs = zip(self.scales, self.zero_points, strict=True)
-        scales = ",".join([printer.untyped_text(scale) + (f":{zero}" if zero else "") for scale, zero in pairs])
-        axis = self.quantized_dimension
-        printer.print(":", self.expressed_type, f", {scales}>" if axis is None else f":{axis}, {{{scales}}}>")
+        self.print_storage(printer)
+        printer.write(">")
+
+
+class CalibratedQuantizedType(QuantizedType, name="calibrated"):
+    """Only the range of its floats is settled: `!quant.calibrated<f32<-1.0:1.0>>`."""
+
+    limits: Sequence[ext.F64Attr]
+
+    @classmethod
+    def get(cls, expressed_type: Type, min: float, max: float, context: Context | None = None) -> Self:  # type: ignore[override]
+        return cls.of(None, False, 0, 0, expressed_type, [min, max], context=context)
+
+    @property
+    def min(self) -> float:
+        return self.limits[0].value
+
+    @property
+    def max(self) -> float:
+        return self.limits[1].value
+
+    def verify(self) -> None:
+        if not self.min < self.max:
+            raise ValueError(f"illegal min and max: ({self.min:e}:{self.max:e})")
+
+    @classmethod
+    def parse_custom(cls, parser: AttributeParser, type: Type | None) -> Type:
+        parser.expect("<")
+        expressed = parser.parse_type_of(FloatType)
+        parser.expect("<")
+        least = parse_double(parser)
+        parser.expect(":")
+        greatest = parse_double(parser)
+        parser.expect(">")
+        parser.expect(">")
+        return cls.get(expressed, least, greatest)
+
+    def print_custom(self, printer: AttributePrinter) -> None:
+        assert self.expressed_type is not None
+        printer.print("<", self.expressed_type, f"<{':'.join(map(printer.untyped_text, self.limits))}>>")

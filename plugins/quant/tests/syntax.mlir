@@ -20,3 +20,12 @@ func.func @casts(%x: f32, %t: tensor<2x?xf16>) {
   %4 = quant.scast %3 : tensor<2x?xi8> to !rows
   return
 }
+
+// CHECK: @other_kinds(!quant.any<i8<-8:7>:f32>, !quant.any<u4>, !quant.calibrated<f32<-5.000000e-01:1.232100e+00>>)
+func.func private @other_kinds(!quant.any<i8<-8:7>:f32>, !quant.any<u4>, !quant.calibrated<f32<-0.5:1.2321>>)
+
+// CHECK: tensor<2x?x!quant.uniform<i8:f32:{0:1, 1:2}, {{[{][{]}}2.000000e+00:-10, 3.000000e-01}, {4.000000e+00, 5.000000e+00:40}}>>
+func.func @blocks(%a: tensor<2x?xf32>) {
+  quant.qcast %a : tensor<2x?xf32> to tensor<2x?x!quant.uniform<i8:f32:{0:1, 1:2}, {{2.0:-10, 0.3}, {4.0, 5.0:40}}>>
+  return
+}

@@ -61,13 +61,17 @@ class InParallelOp(
         self.region.blocks.append()
 
     @property
-    def block(self) -> Block:
-        """The block inside this op, as in upstream's bindings. `operation.block` is the one around it."""
+    def body(self) -> Block:
         return self.region.entry
+
+    @ext.for_users
+    def block(self) -> Block:
+        """The body, as in upstream's bindings. `operation.block` is the block around this op."""
+        return self.body
 
     def verify_invariants(self) -> None:
         loop = self.parent_of_type(ForallOp)
-        for op in self.block:
+        for op in self.body:
             combiner = ParallelCombiningOpInterface.of(op)
             if combiner is None:
                 raise self.error("expected only ParallelCombiningOpInterface ops")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from dialect_quant import UniformQuantizedType
+from dialect_quant import ScaledType
 from dialect_stablehlo.dialect import DYNAMIC, FutureType, TokenType
 from dialect_stablehlo.shapes import Dim, is_quantized, leaves, quantized_axis, shape_of
 from dialecta.dialects import ext
@@ -46,7 +46,7 @@ complex_ = Constraint(
 def _is_storable(element: Type) -> bool:
     if not is_quantized(element):
         return False
-    type = UniformQuantizedType(element)
+    type = ScaledType(element)
     in_range = all(type.storage_type_min <= zero <= type.storage_type_max for zero in type.zero_points)
     return in_range and type.storage_type.width in (2, 4, 8, 16, 32)
 
@@ -67,7 +67,7 @@ def _is_consistent(type: TensorType) -> bool:
     axis = quantized_axis(type.element_type)
     if shape is None or axis is None:
         return True
-    return axis < len(shape) and shape[axis].size in (None, len(UniformQuantizedType(type.element_type).scales))
+    return axis < len(shape) and shape[axis].size in (None, len(ScaledType(type.element_type).scales))
 
 
 def maybe_unranked_tensor_of(elements: Constraint) -> Constraint:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from dialect_quant import UniformQuantizedType
+from dialect_quant import ScaledType
 from dialect_stablehlo.shapes import element_of, expressed, is_quantized, quantized_axis, require, shape_of, stored
 from dialecta.ir import Type, Value
 
@@ -54,7 +54,7 @@ def check_contracted_weights(rhs: Type, summed: Sequence[int]) -> None:
     if is_quantized(rhs):
         axis = quantized_axis(rhs)
         noun = "Zero point" if axis is None else "Zero points"
-        require(not any(UniformQuantizedType(rhs).zero_points), f"{noun} of rhs should be 0")
+        require(not any(ScaledType(rhs).zero_points), f"{noun} of rhs should be 0")
         require(axis not in summed, "Quantization dimension of rhs should not be in the contracting dimension of rhs")
 
 
@@ -62,7 +62,7 @@ def _check_same_scales(operand: Value, result: Value) -> tuple[int, int] | None:
     """For two tensors whose elements fit. Gives their quantized dimensions, if they have them."""
     if not is_quantized(element_of(operand)):
         return None
-    before, after = UniformQuantizedType(element_of(operand)), UniformQuantizedType(element_of(result))
+    before, after = ScaledType(element_of(operand)), ScaledType(element_of(result))
     source, target = before.quantized_dimension, after.quantized_dimension
     what = "scale and zero_point" if source is None else "scales and zero_points"
     require(
@@ -75,7 +75,7 @@ def _check_same_scales(operand: Value, result: Value) -> tuple[int, int] | None:
 def transposed(element: Type, permutation: Sequence[int]) -> Type:
     """The element type of a tensor whose dimensions are permuted."""
     axis = quantized_axis(element)
-    return element if axis is None else UniformQuantizedType(element).along(list(permutation).index(axis))
+    return element if axis is None else ScaledType(element).along(list(permutation).index(axis))
 
 
 def check_transposed(operand: Value, permutation: Sequence[int], result: Value) -> None:
@@ -117,12 +117,12 @@ def check_broadcast(operand: Value, axes: Sequence[int], result: Value) -> None:
     )
     if shape_of(operand)[source].size != 1:
         return
-    before, after = UniformQuantizedType(element_of(operand)), UniformQuantizedType(element_of(result))
-    only_scale, only_zero = before.scales[0].value, before.zero_points[0]
+    before, after = ScaledType(element_of(operand)), ScaledType(element_of(result))
+    only_scale, only_zero = before.scales[0], before.zero_points[0]
     for index, (scale, zero) in enumerate(zip(after.scales, after.zero_points, strict=True)):
         require(
-            scale.value == only_scale,
-            f"mismatch result scale {index} ({scale.value:e}) and operand scale 0 ({only_scale:e})",
+            scale == only_scale,
+            f"mismatch result scale {index} ({scale:e}) and operand scale 0 ({only_scale:e})",
         )
         require(
             zero == only_zero, f"mismatch result zero_point {index} ({zero}) and operand zero_point 0 ({only_zero})"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dialect_quant import UniformQuantizedType
+from dialect_quant import ScaledType
 from dialect_stablehlo.attribute_kinds import list_text
 from dialect_stablehlo.dialect import DYNAMIC, TypeExtensions
 from dialecta.ir import (
@@ -106,21 +106,21 @@ def without(shape: Sequence[Dim], axes: Iterable[int]) -> Shape:
 
 
 def is_quantized(element: Type) -> bool:
-    return UniformQuantizedType.isinstance(element)
+    return ScaledType.isinstance(element)
 
 
 def quantized_axis(element: Type) -> int | None:
     """The dimension along which scales and zero points vary, if there is one."""
-    return UniformQuantizedType(element).quantized_dimension if is_quantized(element) else None
+    return ScaledType(element).quantized_dimension if is_quantized(element) else None
 
 
 def expressed(element: Type) -> Type:
     """The float that a quantized type stands for; any other type itself."""
-    return UniformQuantizedType(element).expressed_type if is_quantized(element) else element
+    return ScaledType(element).expressed_type if is_quantized(element) else element
 
 
 def stored(element: Type) -> Type:
-    return UniformQuantizedType(element).storage_type if is_quantized(element) else element
+    return ScaledType(element).storage_type if is_quantized(element) else element
 
 
 def real_part(element: Type) -> Type:
@@ -136,7 +136,7 @@ def bit_width(element: Type) -> int:
 def _without_scales(element: Type) -> object:
     if not is_quantized(element):
         return element
-    type = UniformQuantizedType(element)
+    type = ScaledType(element)
     limits = type.storage_type_min, type.storage_type_max
     return type.storage_type, limits, type.expressed_type, type.quantized_dimension is None
 

@@ -1,5 +1,6 @@
 """The transform dialect. To define a transform op, derive it from `TransformOp` or `TransformEachOp`."""
 
+from dialect_transform.attached import *
 from dialect_transform.base import *
 from dialect_transform.bodies import *
 from dialect_transform.conversion import *

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from dialect_transform.attached import as_transform_op
 from dialect_transform.base import HANDLES, TransformOp
 from dialect_transform.dialect import Transform
 from dialect_transform.handles import AnyHandle, payload_class
@@ -94,7 +95,7 @@ def is_consumed(handle: Value, known: dict[Value, bool] | None = None) -> bool:
                 if operand is alias and argument not in forwarded_from:
                     forwarded_from[argument] = alias
                     pending.append(argument)
-        direct = [user for user in users if isinstance(user, TransformOp) and not isinstance(user, BodyOp)]
+        direct = [user for user in map(as_transform_op, users) if user and not isinstance(user, BodyOp)]
         if known.get(alias) or any(alias in user.consumed_handles() and not _is_hidden(user, alias) for user in direct):
             outer: Value | None = alias
             while outer is not None:

@@ -77,7 +77,7 @@ def run_script(
     """Runs `entry` on the payload `root`, once a copy of the library is merged into the module that holds it."""
     entry = entry.opview
     if not isinstance(entry, TransformOp):
-        raise entry.error("is not a transform op, so the interpreter cannot run it")
+        raise entry.error("must implement TransformOpInterface to be used as transform root")
     table = None if entry.parent is None else SymbolTable.nearest(entry.parent)
     if library is not None and table is not None and not library.is_ancestor_of(entry):
         is_declared = isinstance(entry, NamedSequenceOp) and entry.is_declaration

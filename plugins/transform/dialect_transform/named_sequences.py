@@ -7,7 +7,7 @@ from dialect_transform.base import Produced, TransformOp
 from dialect_transform.bodies import FailurePropagationMode, YieldOp, entry_arguments, is_consumed, suppression
 from dialect_transform.dialect import CONSUMED, READONLY, WITH_NAMED_SEQUENCE
 from dialect_transform.handles import AnyHandle, are_same_kind
-from dialect_transform.state import TransformState
+from dialect_transform.state import TransformOptions, TransformState, applying
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Attr, EnumAttr, Operands, Results
 from dialecta.ir import (
@@ -144,10 +144,16 @@ class NamedSequenceOp(
             if readonly and not self.is_declaration and is_consumed(self.body.arguments[index]):
                 raise self.definite(f"argument #{index} is consumed in the body but is not marked as such")
 
-    def apply(self, state: TransformState) -> Produced:
+    def apply(self, payload: Any, transform_options: TransformOptions | None = None) -> Any:
+        """Runs this sequence on a module or an op, and returns that. The interpreter passes its state instead."""
+        if not isinstance(payload, TransformState):
+            state = TransformState(payload.operation.opview, (), transform_options or TransformOptions())
+            with applying(state.root, self):
+                state.run(self)
+            return payload
         if self.is_declaration:
             raise self.definite("unresolved external named sequence")
-        state.run_block(self.body, entry_arguments(self, state))
+        payload.run_block(self.body, entry_arguments(self, payload))
         return None
 
 

@@ -199,7 +199,7 @@ class ApplyRegisteredPassOp(
         try:
             manager.add(f"{name}{{{options}}}" if options else name)
         except ValueError as error:
-            if str(error).startswith(f"'{name}' does not refer to a registered pass"):
+            if f"error: '{name}' does not refer to a registered pass" in str(error):
                 reason = self.context.dialects["builtin"].explain_missing_pass(name)
                 raise (
                     self.definite(f"unknown pass or pass pipeline: {name}: {reason}") if reason else unknown

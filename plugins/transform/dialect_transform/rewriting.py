@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dialect_builtin.passes.cse import eliminate_common_subexpressions
 from dialect_builtin.passes.licm import hoist_out_of
+from dialect_transform.attached import as_pattern_descriptor
 from dialect_transform.base import PatternDescriptorOp, Produced, TransformEachOp, TransformOp, check_outside_of
 from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import OpHandle, Param
@@ -120,10 +121,10 @@ class ApplyPatternsOp(
     def __init__(
         self,
         target: ext.ValueLike,
-        *,
         apply_cse: bool = False,
         max_iterations: int | None = None,
         max_num_rewrites: int | None = None,
+        *,
         loc: Location | None = None,
         ip: ext.Where = None,
     ) -> None:
@@ -136,13 +137,13 @@ class ApplyPatternsOp(
 
     def verify_invariants(self) -> None:
         for op in ops_in(self.patterns_):
-            if not isinstance(op, PatternDescriptorOp):
+            if as_pattern_descriptor(op) is None:
                 error = self.error("expected children ops to implement PatternDescriptorOpInterface")
                 raise error.note("op without interface", op.location)
 
     def apply_to_one(self, target: Operation, state: TransformState) -> None:
         check_outside_of(self, target)
-        descriptors = [op for op in ops_in(self.patterns_) if isinstance(op, PatternDescriptorOp)]
+        descriptors = filter(None, map(as_pattern_descriptor, ops_in(self.patterns_)))
         patterns = FrozenRewritePatternSet.of([made for op in descriptors for made in op.patterns(state)], self.context)
         config = GreedyRewriteConfig()
         config.max_iterations, config.max_num_rewrites = self.max_iterations.value, self.max_num_rewrites.value

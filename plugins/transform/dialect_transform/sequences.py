@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dialect_transform.attached import as_transform_op
 from dialect_transform.base import Produced, TransformOp
 from dialect_transform.bodies import (
     BodyOp,
@@ -105,7 +106,7 @@ class SequenceOp(
             _verify_one_consumer(argument, self, f"block argument #{argument.arg_number}")
         *ops, terminator = self.body
         for op in ops:
-            if not isinstance(op, TransformOp):
+            if as_transform_op(op) is None:
                 error = self.error("expected children ops to implement TransformOpInterface")
                 raise error.note("op without interface", op.location)
             for result in op.results:
@@ -122,7 +123,7 @@ class SequenceOp(
 def _verify_one_consumer(handle: Value, blamed: Operation, label: str) -> None:
     if len(handle.users) < 2 or not is_consumed(handle):
         return
-    consumers = [user for user in handle.users if isinstance(user, TransformOp) and handle in user.consumed_handles()]
+    consumers = [user for user in map(as_transform_op, handle.users) if user and handle in user.consumed_handles()]
     if len(consumers) > 1:
         error = blamed.error(f"{label} has more than one potential consumer", prefix=isinstance(handle, BlockArgument))
         for consumer in consumers[:2]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from dialect_transform.attached import as_transform_op
 from dialect_transform.base import Produced, TransformOp
 from dialect_transform.bodies import BodyOp
 from dialect_transform.dialect import SILENCE_TRACKING_FAILURES
@@ -13,8 +14,8 @@ from dialect_transform.failures import SilenceableFailure
 from dialect_transform.handles import HandleType, payload_class
 from dialect_transform.invalidation import Consumption, Invalidation
 from dialect_transform.tracking import Search, TrackedList, Tracker, find_successor
-from dialecta.ir import Attribute, Block, DiagnosticError, Operation, Value
-from dialecta.rewrite import Nesting
+from dialecta.ir import Attribute, Block, DiagnosticError, MLIRError, Operation, Value
+from dialecta.rewrite import Nesting, call_with_casters
 
 _NOUNS = {Operation: "operation handle", Value: "value handle", Attribute: "parameter"}
 
@@ -29,6 +30,20 @@ class TransformOptions:
         """Whether it is an error to start at an op that lies inside another transform op."""
         self.pdl_constraints: dict[str, Callable[..., object]] = {}
         """The native constraints of the patterns that `pdl_match` uses."""
+
+
+@contextmanager
+def applying(payload: Operation, script: Operation, *libraries: Operation) -> Iterator[None]:
+    """Where a user's call runs a script. Raises `ValueError`, whose cause is the `MLIRError` with the diagnostics."""
+    if any(op.context is not payload.context for op in (script, *libraries)):
+        raise ValueError("the payload and the script must be in one context")
+    try:
+        for op in (*libraries, script.parent or script):
+            op.verify()
+        with payload.context.running_definitions("Diagnostic message"):
+            yield
+    except MLIRError as error:
+        raise ValueError(f"Failed to apply named transform sequence.\n{error}") from error
 
 
 class _Step:
@@ -73,6 +88,12 @@ class TransformState:
     def params(self, handle: Value) -> list[Attribute]:
         """The attributes that a parameter holds."""
         return self.payload(handle)
+
+    def get_payload_ops(self, handle: Value) -> list[Any]:
+        """Upstream's name for `payload`, which gives each item as users see it."""
+        return call_with_casters(list, self.payload(Value(handle)))  # type: ignore[no-any-return]
+
+    get_payload_values = get_params = get_payload_ops
 
     def track(self, items: Iterable[Any] = ()) -> TrackedList:
         """A list that follows the payload's edits as a handle does, until the current transform op ends."""
@@ -128,11 +149,11 @@ class TransformState:
             for op in list(block) if ops is None else ops:
                 if op.is_terminator:
                     return [self.payload(handle) for handle in op.operands]
-                if not isinstance(op, TransformOp):
+                if (transform := as_transform_op(op)) is None:
                     raise op.error("is not a transform op, so the interpreter cannot run it")
                 self._running[block] = op
                 try:
-                    self._apply(op)
+                    self._apply(transform)
                 except SilenceableFailure as failure:
                     if suppress is None:
                         failure.results = None

@@ -97,7 +97,7 @@ def test_a_lowering_that_cannot_run(dialect, options, problem):
 def test_builders_take_upstream_s_keywords():
     with Context(), Location.unknown(), InsertionPoint(Module.create().body):
         handle = transform.any_op_t()
-        sequence = transform.sequence(transform.FailurePropagationMode.Propagate, [handle], handle)
+        sequence = transform.sequence(transform.FailurePropagationMode.Propagate, [handle], handle).owner
         with InsertionPoint(sequence.body):
             found = pdl.PDLMatchOp(result_type=handle, target=sequence.bodyTarget, pattern_name="a")
             transform.verify_(pdl.pdl_match(matched=handle, root=found, pattern_name="b"))

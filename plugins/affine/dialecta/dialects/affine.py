@@ -5,6 +5,7 @@ from typing import Any
 
 from dialect_affine import *
 from dialect_affine.loops import Bound
+from dialecta import ir
 from dialecta.dialects.ext import ValueLike, Where, export, function_builder, op_builder, value_builder
 from dialecta.ir import Attribute, InsertionPoint, Location
 
@@ -60,4 +61,5 @@ export(
         "is_valid_dim",
         "is_valid_symbol",
     ],
+    also=[ir],
 )

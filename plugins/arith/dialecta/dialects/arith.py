@@ -1,6 +1,7 @@
 """The arith dialect. Importing this registers its casters."""
 
 from dialect_arith import *
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder, value_builder
 
 _Dialect = Arith
@@ -57,4 +58,4 @@ trunci = value_builder(TruncIOp)
 uitofp = value_builder(UIToFPOp)
 xori = value_builder(XOrIOp)
 
-export(__name__, "dialect_arith", ["constant"])
+export(__name__, "dialect_arith", ["constant"], also=[ir])

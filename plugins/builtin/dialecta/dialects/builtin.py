@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from dialect_builtin import *
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder
+from dialecta.extras.meta import region_op as region_op
 from dialecta.ir import InsertionPoint
 
 _Dialect = Builtin
@@ -25,4 +27,4 @@ def module(body: Callable[[], object] | None = None, /, *, attrs: dict[str, Any]
     return build if body is None else build(body)
 
 
-export(__name__, "dialect_builtin")
+export(__name__, "dialect_builtin", ["region_op"], also=[ir])

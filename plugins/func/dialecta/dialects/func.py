@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialect_func import *
+from dialecta import ir
 from dialecta.dialects.ext import ValueLike, export, function_builder, op_builder, results_or_op, value_builder
 from dialecta.ir import FlatSymbolRefAttr, Type
 
@@ -24,4 +25,4 @@ constant = value_builder(ConstantOp)
 func = FuncOp.from_py_func
 return_ = op_builder(ReturnOp)
 
-export(__name__, "dialect_func", ["ARGUMENT_ATTRIBUTE_NAME", "RESULT_ATTRIBUTE_NAME"])
+export(__name__, "dialect_func", ["ARGUMENT_ATTRIBUTE_NAME", "RESULT_ATTRIBUTE_NAME"], also=[ir])

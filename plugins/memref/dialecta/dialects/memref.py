@@ -6,7 +6,7 @@ from typing import Any
 from dialect_memref import *
 from dialect_shaping import Slice
 from dialecta.dialects.ext import ValueLike, Where, as_value, export, function_builder, op_builder, value_builder
-from dialecta.ir import Location, MemRefType
+from dialecta.ir import DYNAMIC, IntegerAttr, Location, MemRefType, Value
 
 _Dialect = MemRef
 
@@ -41,7 +41,7 @@ reshape = value_builder(ReshapeOp)
 store = op_builder(StoreOp)
 transpose = value_builder(TransposeOp)
 view = value_builder(ViewOp)
-_subview = value_builder(SubViewOp)
+_generated_subview = value_builder(SubViewOp)
 
 
 def subview(
@@ -55,11 +55,14 @@ def subview(
     ip: Where = None,
 ) -> Any:
     """Takes lists of numbers and values. With no `result_type`, constants become numbers and the type is inferred."""
-    slice = Slice.of(offsets or (), sizes or (), strides or ())
+    lists = [list(given or ()) for given in (offsets, sizes, strides)]
+    if any(isinstance(index, int) and index == DYNAMIC for given in lists for index in given):
+        raise ValueError("a dynamic offset, size or stride needs a value")
+    slice = Slice.of(*lists)
     if result_type is None:
         slice = slice.folded()
         result_type = _inferred_type(MemRefType(as_value(source).type), slice)
-    return _subview(result_type, source, **slice.fields(), loc=loc, ip=ip)
+    return _generated_subview(result_type, source, **slice.fields(), loc=loc, ip=ip)
 
 
 def _inferred_type(source: MemRefType, slice: Slice) -> MemRefType:
@@ -70,6 +73,25 @@ def _inferred_type(source: MemRefType, slice: Slice) -> MemRefType:
     type = subview_type(source, slice)
     plain = MemRefType.get(type.shape, type.element_type, None, type.memory_space)
     return plain if type.has_static_shape and strided_layout(plain) == strided_layout(type) else type
+
+
+def _is_constant_int_like(i: object) -> bool:
+    return isinstance(i, Value) and isinstance(i.constant, IntegerAttr)
+
+
+def _is_static_int_like(i: object) -> bool:
+    return (isinstance(i, int) and i != DYNAMIC) or _is_constant_int_like(i)
+
+
+def _infer_memref_subview_result_type(
+    source_memref_type: MemRefType, offsets: Iterable[Any], static_sizes: Iterable[Any], static_strides: Iterable[Any]
+) -> tuple[list[Any], list[Any], list[Any], MemRefType]:
+    """Upstream's private helper: the three lists with their constants as numbers, and the type of the subview."""
+    sizes, strides = list(static_sizes), list(static_strides)
+    if not all(map(_is_static_int_like, sizes + strides)):
+        raise ValueError("Only inferring from python or mlir integer constant is supported.")
+    slice = Slice.of(offsets, sizes, strides).folded()
+    return list(slice.offsets), list(slice.sizes), list(slice.strides), _inferred_type(source_memref_type, slice)
 
 
 export(__name__, "dialect_memref")

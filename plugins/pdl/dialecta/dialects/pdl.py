@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from dialect_pdl import *
+from dialecta import ir
 from dialecta.dialects.ext import ValueLike, export, function_builder, op_builder, results_or_op, value_builder
-from dialecta.ir import InsertionPoint
+from dialecta.extras.meta import op_region_builder
+from dialecta.ir import InsertionPoint, IntegerAttr
 
 _Dialect = PDL
 PDL.register_casters()
@@ -46,16 +48,12 @@ def replace(
     return results_or_op(ReplaceOp(op_value, with_op=repl_operation, with_values=repl_values, **placement))
 
 
-def pattern(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]], PatternOp]:
-    """Decorates a function that builds the body of a `PatternOp`, which these arguments make."""
-
-    def build(body: Callable[[], object]) -> PatternOp:
-        op = PatternOp(*arguments, **keywords)
-        with InsertionPoint(op.body):
-            body()
-        return op
-
-    return build
+def pattern(
+    benefit: int | IntegerAttr, name: str | None = None, *, sym_name: str | None = None, **placement: Any
+) -> Callable[[Callable[[], object]], PatternOp]:
+    """Decorates a function that builds the body of a `PatternOp`. `name` and `sym_name` mean the same."""
+    op = PatternOp(benefit, sym_name or name, **placement)
+    return op_region_builder(op, op.bodyRegion)
 
 
 def rewrite(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]], RewriteOp]:
@@ -70,4 +68,4 @@ def rewrite(*arguments: Any, **keywords: Any) -> Callable[[Callable[[], object]]
     return build
 
 
-export(__name__, "dialect_pdl", ["PDLModule", "PDLResultList", "PDLType"])
+export(__name__, "dialect_pdl", ["PDLModule", "PDLResultList", "PDLType"], also=[ir])

@@ -10,4 +10,4 @@ dcast = value_builder(DequantizeCastOp)
 qcast = value_builder(QuantizeCastOp)
 scast = value_builder(StorageCastOp)
 
-export(__name__, "dialect_quant")
+export(__name__, "dialect_quant", ["QuantizedType"])

@@ -31,7 +31,7 @@ def is_mapped(op: ForallOp) -> bool:
 def writers_of(op: ForallOp) -> dict[Value, list[Operation]]:
     """The ops that write to each shared tensor."""
     writers: dict[Value, list[Operation]] = {argument: [] for argument in op.inner_iter_args}
-    for writer in op.terminator().block:
+    for writer in op.terminator().body:
         combiner = ParallelCombiningOpInterface.of(writer)
         for destination in () if combiner is None else combiner.updated_destinations:
             writers[destination].append(writer)
@@ -84,7 +84,7 @@ def drop_trivial_forall_dimensions(op: ForallOp) -> Rewritten:
     counts = [trip_count(*dimension) for dimension in bounds]
     if 0 in counts:
         return list(op.outputs)
-    if all(count == 1 for count in counts) and op.terminator().block.first_op is not None:
+    if all(count == 1 for count in counts) and op.terminator().body.first_op is not None:
         return None  # only the dialect of those ops can make them sequential
     single = {index: index_value(bounds[index][0]) for index, count in enumerate(counts) if count == 1}
     if len(single) == len(bounds):

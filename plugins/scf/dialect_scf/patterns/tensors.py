@@ -33,7 +33,7 @@ def _retype(value: Value, type: Type) -> None:
 
 def _slice_insertions(op: ForallOp) -> list[ParallelInsertSliceOp] | None:
     """The ops that write to the shared tensors, unless one is of another kind."""
-    writers = list(op.terminator().block)
+    writers = list(op.terminator().body)
     insertions = [writer for writer in writers if isinstance(writer, ParallelInsertSliceOp)]
     return insertions if len(insertions) == len(writers) else None
 

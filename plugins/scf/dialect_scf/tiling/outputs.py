@@ -95,7 +95,7 @@ def add_outputs(loops: Sequence[Loop], inits: Sequence[Value], body: Callable[[l
     parts, results = list(zip(body(carried), carried, strict=True)), list[Value]()
     for loop in reversed(nest):
         if isinstance(loop, ForallOp):
-            with InsertionPoint(loop.terminator().block), loop.location:
+            with InsertionPoint(loop.terminator().body), loop.location:
                 for (value, slice), whole in parts:
                     ParallelInsertSliceOp.of_slice(value, whole, slice)
         else:

@@ -1,6 +1,6 @@
 """The transform ops for loops that need the affine, func and memref dialects."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from dialect_affine import AffineForOp
 from dialect_scf.coalescing import coalesce
@@ -42,6 +42,11 @@ class LoopPeelOp(_RewritesEachOp, name="loop.peel"):
     peel_front: Attr[BoolAttr] = ext.attribute(default=False, kw_only=True)
     fail_if_already_divisible: Attr[BoolAttr] = ext.attribute(default=False, kw_only=True)
 
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        """Takes the fields, or upstream's keywords for the result types."""
+        fields = {"main_loop_type": "peeled_loop", "remainder_loop_type": "remainder_loop"}
+        self.build(*arguments, **{fields.get(name, name): value for name, value in keywords.items()})
+
     def apply_to_one(self, target: ForOp, state: TransformState) -> list[Operation]:
         if self.peel_front.value:
             with self.refusing("failed to peel the first iteration", target):
@@ -71,6 +76,10 @@ class LoopOutlineOp(_RewritesEachOp, name="loop.outline"):
     call: Result[OpHandle]
     target: Operand[OpHandle]
     func_name: Attr[StringAttr]
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        """Takes the fields. Upstream's keywords for the result types are `function_type` and `call_type`."""
+        self.build(*arguments, **{name.removesuffix("_type"): value for name, value in keywords.items()})
 
     def apply_to_one(self, target: Operation, state: TransformState) -> list[Operation]:
         with self.refusing("failed to outline", target):

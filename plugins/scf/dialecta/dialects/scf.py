@@ -6,6 +6,7 @@ from typing import Any, overload
 from dialect_arith import ConstantOp
 from dialect_scf import *
 from dialect_scf.unrolling import UnrolledLoops as UnrolledLoops, unroll_by_factor as unroll_by_factor
+from dialecta import ir
 from dialecta.dialects.ext import (
     ValueLike,
     Where,
@@ -111,4 +112,9 @@ def forall(
     return function_builder(ForallOp)(lower, upper, steps, shared, mapping=mapping, loc=loc, ip=ip)
 
 
-export(__name__, "dialect_scf", ["LoopNest", "UnrolledLoops", "build_loop_nest", "build_parallel", "unroll_by_factor"])
+export(
+    __name__,
+    "dialect_scf",
+    ["LoopNest", "UnrolledLoops", "build_loop_nest", "build_parallel", "unroll_by_factor"],
+    also=[ir],
+)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import dialect_stablehlo as hlo
-from dialect_quant import UniformQuantizedType
+from dialect_quant import ScaledType
 from dialect_stablehlo.base import HloOp
 from dialect_stablehlo.lowering.formulas import broadcast, constant, extents
 from dialect_stablehlo.preparation.structures import legal_by_types, retyped
@@ -33,7 +33,7 @@ QUANTIZATION = PatternGroup("stablehlo-quantized-to-integers")
 def _stored_type(type: Type) -> Type:
     if not isinstance(type, RankedTensorType) or not is_quantized(type.element_type):
         return type
-    element = UniformQuantizedType(type.element_type)
+    element = ScaledType(type.element_type)
     kind = IntegerType.get_signless if element.is_signed else IntegerType.get_unsigned
     return type.with_element_type(kind(element.storage_type.width, type.context))
 
@@ -43,7 +43,7 @@ def _as(element: Type, value: Value) -> Value:
     return value if type is value.type else hlo.ConvertOp(type, value).result
 
 
-def _scales_and_zeros(element: UniformQuantizedType, like: Value) -> list[Value]:
+def _scales_and_zeros(element: ScaledType, like: Value) -> list[Value]:
     """In the shape of `like`, and in at least single precision."""
     real = element.expressed_type if element.expressed_type.width >= 32 else F32Type.get()
     axes = [] if element.quantized_dimension is None else [element.quantized_dimension]
@@ -53,13 +53,13 @@ def _scales_and_zeros(element: UniformQuantizedType, like: Value) -> list[Value]
         table = DenseElementsAttr.from_words(type, [real.format.from_float(number) for number in numbers])
         return broadcast(hlo.ConstantOp(table).output, extents(like), axes)
 
-    return [spread([scale.value for scale in element.scales]), spread(element.zero_points)]
+    return [spread(element.scales), spread(element.zero_points)]
 
 
 def _dequantized(stored: Value, type: Type) -> Value:
     if not is_quantized(element_of(type)):
         return stored
-    element = UniformQuantizedType(element_of(type))
+    element = ScaledType(element_of(type))
     scales, zeros = _scales_and_zeros(element, stored)
     return _as(element.expressed_type, hlo.MulOp(hlo.SubtractOp(_as(element_of(zeros), stored), zeros), scales).result)
 
@@ -67,7 +67,7 @@ def _dequantized(stored: Value, type: Type) -> Value:
 def _quantized(value: Value, type: Type) -> Value:
     if not is_quantized(element_of(type)):
         return _as(element_of(type), value)
-    element = UniformQuantizedType(element_of(type))
+    element = ScaledType(element_of(type))
     scales, zeros = _scales_and_zeros(element, value)
     low, high = (constant(element_of(zeros), end) for end in (element.storage_type_min, element.storage_type_max))
     steps = hlo.AddOp(hlo.DivOp(_as(element_of(zeros), value), scales), zeros)

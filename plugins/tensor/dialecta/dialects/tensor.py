@@ -1,6 +1,7 @@
 """The tensor dialect. Importing this registers its casters."""
 
 from dialect_tensor import *
+from dialecta import ir
 from dialecta.dialects.ext import export, op_builder, value_builder
 from dialecta.extras.meta import region_op
 
@@ -32,4 +33,4 @@ scatter = value_builder(ScatterOp)
 splat = value_builder(SplatOp)
 yield_ = op_builder(YieldOp)
 
-export(__name__, "dialect_tensor")
+export(__name__, "dialect_tensor", ["region_op"], also=[ir])

@@ -5,6 +5,13 @@ from dialect_linalg.transform_ops import *
 from dialect_linalg.transform_ops.padding import *
 from dialect_linalg.transform_ops.vector_hoisting import *
 from dialect_linalg.transform_ops.vectorization import *
+from dialecta import ir
+from dialecta.dialects._ods_common import (
+    _dispatch_dynamic_index_list as _dispatch_dynamic_index_list,
+    _dispatch_mixed_values as _dispatch_mixed_values,
+    _get_int_array_array_attr as _get_int_array_array_attr,
+    _get_int_array_attr as _get_int_array_attr,
+)
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 apply_patterns_linalg_decompose_pack_unpack = function_builder(ApplyDecomposeTensorPackUnpackPatternsOp)
@@ -64,7 +71,7 @@ structured_promote_tensor = value_builder(PromoteTensorOp)
 structured_rewrite_in_destination_passing_style = value_builder(RewriteInDestinationPassingStyleOp)
 
 _BUFFER_OPS = ["BufferizeToAllocationOp", "EliminateLinalgOpAnchoredEmptyTensorsOp", "PromoteTensorOp"]
-_BUFFER_OPS += ["PadOp", "PadTilingInterfaceOp", "RewriteInDestinationPassingStyleOp"]
+_BUFFER_OPS += ["PadOp", "PadTilingInterfaceOp", "RewriteInDestinationPassingStyleOp", "SplitReductionOp"]
 _VECTOR_OPS = ["ApplyPadVectorizationPatternsOp", "VectorizeChildrenAndApplyPatternsOp", "VectorizeOp"]
 _VECTOR_OPS += ["HoistRedundantVectorBroadcastsOp", "HoistRedundantVectorTransfersOp"]
-export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS + _VECTOR_OPS)
+export(__name__, "dialect_linalg.transform_ops", _BUFFER_OPS + _VECTOR_OPS, also=[ir])

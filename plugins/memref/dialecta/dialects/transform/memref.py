@@ -2,6 +2,7 @@
 
 from dialect_memref.transform_ops import *
 from dialect_to_llvm.transform_ops import MemrefToLLVMTypeConverterOp as MemrefToLLVMTypeConverterOp
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 apply_conversion_patterns_memref_memref_to_llvm_type_converter = op_builder(MemrefToLLVMTypeConverterOp)
@@ -18,4 +19,4 @@ memref_erase_dead_alloc_and_stores = op_builder(MemRefEraseDeadAllocAndStoresOp)
 memref_make_loop_independent = value_builder(MemRefMakeLoopIndependentOp)
 memref_multibuffer = value_builder(MemRefMultiBufferOp)
 
-export(__name__, "dialect_memref.transform_ops", ["MemrefToLLVMTypeConverterOp"])
+export(__name__, "dialect_memref.transform_ops", ["MemrefToLLVMTypeConverterOp"], also=[ir])

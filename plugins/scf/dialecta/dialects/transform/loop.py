@@ -5,6 +5,7 @@ from dialect_scf.transform_ops.conversions import *
 from dialect_scf.transform_ops.loops import *
 from dialect_scf.transform_ops.patterns import *
 from dialect_scf.transform_ops.restructuring import *
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 apply_conversion_patterns_scf_scf_to_control_flow = op_builder(ApplySCFToControlFlowPatternsOp)
@@ -37,4 +38,5 @@ export(
         "LoopUnrollAndJamOp",
         "TakeAssumedBranchOp",
     ],
+    also=[ir],
 )

@@ -2,6 +2,7 @@
 
 from dialect_tensor.transfer_transform_ops import *
 from dialect_tensor.transform_ops import *
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder, value_builder
 
 apply_patterns_tensor_bubble_up_extract_slice = function_builder(ApplyBubbleUpExtractSlicePatternsOp)
@@ -22,4 +23,4 @@ apply_patterns_tensor_rewrite_as_constant = function_builder(ApplyRewriteTensorO
 tensor_make_loop_independent = value_builder(MakeLoopIndependentOp)
 
 _FOR_TRANSFERS = ["ApplyFoldTensorSubsetOpsIntoVectorTransfersPatternsOp", "ApplyFoldTensorSubsetOpsPatternsOp"]
-export(__name__, "dialect_tensor.transform_ops", _FOR_TRANSFERS)
+export(__name__, "dialect_tensor.transform_ops", _FOR_TRANSFERS, also=[ir])

@@ -1,8 +1,11 @@
 """The transform dialect. Importing this registers its casters."""
 
 import pkgutil
+from collections.abc import Sequence as Sequence
+from typing import Optional as Optional, Union as Union
 
 from dialect_transform import *
+from dialecta import ir
 from dialecta.dialects.ext import export, function_builder, op_builder, value_builder
 
 # Other plugins put modules here, such as `structured`. In editable installs those lie in other folders.
@@ -31,6 +34,7 @@ apply_registered_pass = value_builder(ApplyRegisteredPassOp)
 apply_conversion_patterns_dialect_to_llvm = op_builder(ApplyToLLVMConversionPatternsOp)
 cast = value_builder(CastOp)
 collect_matching = function_builder(CollectMatchingOp)
+foreach = function_builder(ForeachOp)
 foreach_match = function_builder(ForeachMatchOp)
 get_consumers_of_result = value_builder(GetConsumersOfResult)
 get_defining_op = value_builder(GetDefiningOp)
@@ -50,17 +54,17 @@ param_constant = value_builder(ParamConstantOp)
 print_ = op_builder(PrintOp)
 replicate = function_builder(ReplicateOp)
 select = value_builder(SelectOp)
+sequence = function_builder(SequenceOp)
 split_handle = function_builder(SplitHandleOp)
 verify = verify_ = op_builder(VerifyOp)
 yield_ = op_builder(YieldOp)
 
-# These give the op even if it has results, because its body is still to be filled.
-foreach, sequence = ForeachOp, SequenceOp
 
 export(
     __name__,
     "dialect_transform",
     [
+        *("Optional", "Sequence", "Union"),  # libraries get these from upstream's star import
         "AnyHandle",
         "ConversionPatternDescriptorOp",
         "FindPayloadReplacementOpInterface",
@@ -72,14 +76,24 @@ export(
         "OpOrValueHandle",
         "Param",
         "PatternDescriptorOp",
+        "PatternDescriptorOpInterface",
         "Payload",
         "Produced",
         "SilenceableFailure",
         "TransformEachOp",
         "TransformOp",
+        "TransformOpInterface",
         "TransformOptions",
+        "TransformResults",
+        "TransformRewriter",
         "TransformState",
         "TypeConverterBuilderOp",
         "ValueHandle",
+        "consumes_handle",
+        "modifies_payload",
+        "only_reads_handle",
+        "only_reads_payload",
+        "produces_handle",
     ],
+    also=[ir],
 )

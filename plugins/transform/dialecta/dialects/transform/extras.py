@@ -9,6 +9,7 @@ from typing import Any, Self
 from dialecta import ir
 from dialecta.dialects import transform
 from dialecta.dialects.transform import AnyOpType, AnyParamType, AnyValueType, OperationType, ParamType
+from dialecta.extras.meta import op_region_builder
 
 __all__ = [
     "Handle",
@@ -114,28 +115,29 @@ def insert_transform_script(
         print(main)
 
 
-def _decorator(
-    op_class: Callable[..., ir.Operation], *, yields: bool
-) -> Callable[..., Callable[[Callable[..., Any]], Any]]:
+def _decorator(build_op: Callable[..., ir.Operation], *, yields: bool) -> Callable[..., Any]:
     """Makes `@name(arguments of the op)`, for a function that builds the op's body and returns what that yields."""
 
     def with_arguments(*arguments: Any, **keywords: Any) -> Callable[[Callable[..., Any]], Any]:
         """Decorates the function that builds the body of the op, which these arguments make."""
 
         def build(body: Callable[..., Any]) -> Any:
-            op = op_class(*arguments, **keywords)
-            block = op.regions[0].entry
-            with ir.InsertionPoint(block):
-                returned = body(*block.arguments[: len(inspect.signature(body).parameters)])
-                if yields:
-                    transform.YieldOp([returned] if isinstance(returned, ir.Value | ir.Operation) else returned)
-            return op.results[0] if len(op.results) == 1 else op.results or op
+            op, count = build_op(*arguments, **keywords), len(inspect.signature(body).parameters)
+            fill = op_region_builder(op, op.regions[0], transform.YieldOp if yields else None)
+            return fill(body if op.regions[0].is_empty else lambda *handles: body(*handles[:count]))
 
         return build
 
     return with_arguments
 
 
-sequence = _decorator(transform.SequenceOp, yields=True)
+def _sequence(*arguments: Any, **keywords: Any) -> ir.Operation:
+    """Takes what `SequenceOp` does, or the op's fields. With those, the body's annotations give its arguments."""
+    has_target = "target" in keywords or (len(arguments) > 0 and not isinstance(arguments[0], Sequence))
+    generated: Any = transform.SequenceOp.__base__
+    return (transform.SequenceOp if has_target else generated)(*arguments, **keywords)
+
+
+sequence = _decorator(_sequence, yields=True)
 named_sequence = _decorator(transform.NamedSequenceOp, yields=True)
 apply_patterns = _decorator(transform.ApplyPatternsOp, yields=False)

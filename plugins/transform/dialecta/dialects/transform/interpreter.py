@@ -2,6 +2,7 @@
 
 from dialect_transform import TransformOptions
 from dialect_transform.library import merge_symbols, run_script
+from dialect_transform.state import applying
 from dialecta.ir import MLIRError, Module, Operation
 
 __all__ = ["TransformOptions", "apply_named_sequence", "copy_symbols_and_merge_into"]
@@ -18,15 +19,8 @@ def apply_named_sequence(
     Raises `ValueError`, whose cause is the `MLIRError` with the diagnostics.
     """
     payload, script, library = payload_root.operation, transform_root.operation, transform_module.operation
-    if not payload.context is script.context is library.context:
-        raise ValueError("the payload and the script must be in one context")
-    try:
-        library.verify()
-        (script.parent or script).verify()
-        with payload.context.running_definitions("Diagnostic message"):
-            run_script(payload, script, library, transform_options or TransformOptions())
-    except MLIRError as error:
-        raise ValueError(f"Failed to apply named transform sequence.\n{error}") from error
+    with applying(payload, script, library):
+        run_script(payload, script, library, transform_options or TransformOptions())
 
 
 def copy_symbols_and_merge_into(target: Operation | Module, other: Operation | Module) -> None:

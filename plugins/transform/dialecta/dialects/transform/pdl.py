@@ -3,6 +3,7 @@
 from typing import Any
 
 from dialect_transform.pdl_matching import *
+from dialecta import ir
 from dialecta.dialects.ext import ValueLike, as_value, export, results_or_op
 from dialecta.ir import Operation, SymbolRefAttr, Type
 
@@ -18,4 +19,4 @@ def with_pdl_patterns(*, root: ValueLike | None = None, **placement: Any) -> Ope
     return Operation.create(WithPDLPatternsOp.OPERATION_NAME, [], operands, regions=1, **placement)
 
 
-export(__name__, "dialect_transform.pdl_matching")
+export(__name__, "dialect_transform.pdl_matching", also=[ir])

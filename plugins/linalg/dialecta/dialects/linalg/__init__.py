@@ -4,11 +4,22 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dialect_linalg import *
-from dialect_linalg.indexing import element_of, maps_attribute
+from dialect_linalg.classification import (
+    ContractionDims as ContractionDimensions,
+    ConvolutionDims as ConvolutionDimensions,
+    contraction_body,
+    contraction_dims,
+    contraction_dims_of,
+    convolution_dims,
+)
+from dialect_linalg.generalization import generalize
+from dialect_linalg.indexing import element_of, loops_in, maps_attribute
+from dialect_linalg.scalars import are_multiply_and_add
 from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
 from dialecta.dialects.ext import ValueLike, Where, export, function_builder, op_builder, value_builder
-from dialecta.ir import ArrayAttr, InsertionPoint, Location, Operation, Type
+from dialecta.dialects.linalg.opdsl import lang
+from dialecta.ir import AffineMap, ArrayAttr, InsertionPoint, Location, Operation, Type
 
 _Dialect = Linalg
 Linalg.register_casters()
@@ -35,9 +46,48 @@ def get_indexing_maps(op: Operation) -> ArrayAttr | None:
     return None if structured is None else maps_attribute(structured.maps(), op.context)
 
 
-def _named_builder(kind: type[NamedOp]) -> Callable[..., Any]:
-    def build(*ins: ValueLike, outs: Iterable[ValueLike], **keywords: Any) -> Any:
-        return _results_or_op(kind.complete(ins, outs, **keywords))
+def isa_contraction_op(op: Operation) -> bool:
+    """Whether the op adds up products of its two inputs, which it indexes by loops alone."""
+    structured = StructuredOp.of(op)
+    if structured is None or infer_contraction_dimensions(op) is None:
+        return False
+    with op.context.running_definitions("cannot classify the op"):
+        body = contraction_body(structured)
+        is_projected = all(each.is_projected_permutation for each in structured.maps())
+        is_reduction = IteratorType.reduction in structured.iterators()
+        return is_projected and is_reduction and body is not None and are_multiply_and_add(*body)
+
+
+def infer_contraction_dimensions(op: Operation) -> ContractionDimensions | None:
+    """The loops of a structured op with two inputs and one output, by their parts in a contraction."""
+    structured = StructuredOp.of(op)
+    return None if structured is None else contraction_dims(structured)
+
+
+def infer_contraction_dimensions_from_maps(indexing_maps: Sequence[AffineMap]) -> ContractionDimensions | None:
+    """The same from three maps. The loops that the last one lacks are the reductions."""
+    if len(indexing_maps) != 3 or not indexing_maps[2].is_projected_permutation:
+        return None
+    out = indexing_maps[2]
+    reduced = set(range(out.n_dims)).difference(*[loops_in(expr) for expr in out.results])
+    return contraction_dims_of(indexing_maps, reduced)
+
+
+def isa_convolution_op(op: Operation) -> bool:
+    """Whether a window slides over the first of the op's two inputs."""
+    return infer_convolution_dimensions(op) is not None
+
+
+def infer_convolution_dimensions(op: Operation) -> ConvolutionDimensions | None:
+    """The loops of a convolution or a pooling by their parts, with its strides and dilations."""
+    structured = StructuredOp.of(op)
+    return None if structured is None else convolution_dims(structured)
+
+
+def _named_builder(kind: type[NamedOp], **defaults: Any) -> Callable[..., Any]:
+    def build(*ins: ValueLike, outs: Iterable[ValueLike], emit_generic: bool = False, **keywords: Any) -> Any:
+        op = kind.complete(ins, outs, **defaults | keywords)
+        return _results_or_op(generalize(op) if emit_generic else op)
 
     build.__name__ = build.__qualname__ = kind.OPERATION_NAME.partition(".")[2]
     build.__doc__ = kind.__doc__
@@ -47,7 +97,7 @@ def _named_builder(kind: type[NamedOp]) -> Callable[..., Any]:
 batch_matmul = _named_builder(BatchMatmulOp)
 batch_reduce_matmul = _named_builder(BatchReduceMatmulOp)
 contract = _named_builder(ContractOp)
-copy = _named_builder(CopyOp)
+copy = _named_builder(CopyOp, cast=TypeFn.cast_signed)
 elementwise = _named_builder(ElementwiseOp)
 fill = _named_builder(FillOp)
 matmul = _named_builder(MatmulOp)
@@ -137,4 +187,9 @@ if TYPE_CHECKING:
     def __getattr__(name: str) -> Any: ...
 
 
-export(__name__, "dialect_linalg", ["NamedOp", "StructuredOp"])
+export(
+    __name__,
+    "dialect_linalg",
+    ["ContractionDimensions", "ConvolutionDimensions", "NamedOp", "StructuredOp"],
+    also=[lang],
+)

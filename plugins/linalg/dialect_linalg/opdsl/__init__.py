@@ -1,0 +1,1 @@
+"""OpDSL: a structured op, written as an assignment in index notation."""
