@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 _V_co = TypeVar("_V_co", bound=Value, covariant=True)
 
 
+def _fixed_length(self: object, *arguments: object, **keywords: object) -> NoReturn:
+    raise TypeError("operands are changed by assigning to an item, or with `op.set_operands`")
+
+
 @casting_accessors(only_types=["types"])
 class OpOperandList(LiveList[_V_co]):
     """All the operands of an op, or those in a range. Assigning to an item replaces that operand."""
@@ -64,9 +68,8 @@ class OperandRange(OpOperandList[_V_co]):
     def __iter__(self) -> Iterator[_V_co]:
         return iter(self._items())
 
-
-def _fixed_length(self: object, *arguments: object, **keywords: object) -> NoReturn:
-    raise TypeError("operands are changed by assigning to an item, or with `op.set_operands`")
+    if not TYPE_CHECKING:
+        append = clear = extend = insert = pop = remove = reverse = sort = _fixed_length
 
 
 class OwnOperands(list[Value], OpOperandList[Value]):  # type: ignore[misc]

@@ -119,8 +119,7 @@ class OpParser(AttributeParser):
         if not self._text.startswith((",", ")"), self.position):
             if with_attributes:
                 argument.attributes = self.parse_attribute_dict()
-            location = self._optional_trailing_location()
-            argument.location = materialize(location, self.context) if isinstance(location, str) else location
+            argument.location = self.parse_optional_location()
         return argument
 
     def _optional_typed_name(self) -> Argument | None:
@@ -356,7 +355,8 @@ class OpParser(AttributeParser):
 
     def parse_optional_location(self) -> Location | UnresolvedOperand | None:
         """`loc(...)`, if that is next, as an `Argument` holds it: an alias that is defined later is only a name."""
-        return self._optional_trailing_location()
+        location: Location | str | UnresolvedOperand | None = self._optional_trailing_location()
+        return materialize(location, self.context) if isinstance(location, str) else location
 
     def _aliased_location(self, use: UnresolvedOperand) -> Location:
         attribute = self._use_alias(use.name)

@@ -53,7 +53,7 @@ def inline_forall_iteration(
     """Moves the body before `at`. Returns `tensors`, with this iteration's parts written to them."""
     end, results = loop.terminator(), list(tensors)
     positions = {argument: position for position, argument in enumerate(as_values(loop.inner_iter_args))}
-    writers = [writer for op in end.block if (writer := ParallelCombiningOpInterface.of(op)) is not None]
+    writers = [writer for op in end.body if (writer := ParallelCombiningOpInterface.of(op)) is not None]
     targets = [positions[writer.updated_destinations[0]] for writer in writers]
     loop.body.inline_before(at, [*counters, *tensors])
     for writer, position in zip(writers, targets, strict=True):

@@ -106,7 +106,7 @@ def build_forall_grid(
     with InsertionPoint(end):
         ranges = [axes[loop].tile_at(counters[loop]) if loop in axes else whole for loop, whole in enumerate(domain)]
         parts = list(body(ranges, shared, counters))
-    with InsertionPoint(end.block):
+    with InsertionPoint(end.body):
         for (value, slice), whole in zip(parts, shared, strict=True):
             ParallelInsertSliceOp.of_slice(value, whole, slice)
     return [forall]

@@ -74,7 +74,7 @@ def map_slices(
         extents = [[1 if at in others else size for at, size in enumerate(sizes(v))] for v in (*inputs, *outputs)]
         parts = [window(offsets, extent) for extent in extents]
         made = body(*[sliced(value, part, others) for value, part in zip([*inputs, *shared], parts, strict=True)])
-        with InsertionPoint(scf.InParallelOp().block):
+        with InsertionPoint(scf.InParallelOp().body):
             for source, dest, part in zip(made, shared, parts[len(inputs) :], strict=True):
                 tensor.ParallelInsertSliceOp.of_slice(source, dest, part)
     return list(loop.results)
