@@ -52,6 +52,15 @@ def test_programs_agree_with_numpy(number):
     check(range(number * BATCH, (number + 1) * BATCH), OPTIONS[number])
 
 
+def test_padding_in_front_of_an_empty_tensor():
+    compiled = compile_module("""
+        func.func @f(%x: tensor<0xf32>, %value: f32) -> tensor<2xf32> {
+          %0 = tensor.pad %x low[2] high[0] { ^bb0(%i: index): tensor.yield %value : f32 } : tensor<0xf32> to tensor<2xf32>
+          return %0 : tensor<2xf32>
+        }""")
+    assert compiled.f([], 7).tolist() == [7, 7]
+
+
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
     for start, options in zip(range(first, first + count, BATCH), itertools.cycle(OPTIONS)):

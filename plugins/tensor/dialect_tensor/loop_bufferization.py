@@ -69,6 +69,8 @@ class Pad(ext.Model[PadOp], BufferizableOpInterface):
     def expand(self, builder: BufferBuilder) -> Sequence[Value]:
         op, type = self.op, self.op.result.type
         filled = _generated(op.region, builder.new_tensor(type, _dynamic(padded_sizes(op), type), op.source))
+        if 0 in op.source.type.shape:  # its offset may be the end, which no slice can have
+            return [filled]
         return [InsertSliceOp.of_slice(op.source, filled, Slice.at(op.mixed_low, sizes_of(op.source))).result]
 
 
