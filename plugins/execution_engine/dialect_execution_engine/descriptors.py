@@ -51,7 +51,7 @@ _STRUCTURES = {"complex128": C128, "complex64": C64, "float16": F16, "bfloat16":
 
 
 def dtype_named(name: str) -> numpy.dtype[Any]:
-    is_extra = not hasattr(numpy, name)
+    is_extra = name not in numpy.sctypeDict
     return numpy.dtype(getattr(import_module("ml_dtypes"), name) if is_extra else name)
 
 
