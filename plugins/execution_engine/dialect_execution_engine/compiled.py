@@ -14,11 +14,12 @@ from dialect_execution_engine.extensions import CALLBACK
 from dialect_execution_engine.frames import Codec, Frame
 from dialect_execution_engine.guarded import GuardedEngine
 from dialect_execution_engine.limits import check_signatures
-from dialect_execution_engine.lowering import MAX_THREADS, lower_to_llvm
+from dialect_execution_engine.lowering import MAX_THREADS, LowerSignatures, has_standard_signatures, lower_to_llvm
 from dialect_execution_engine.scalars import scalar_codec
 from dialect_execution_engine.writes import written_buffers
 from dialecta.dialects.ext import FunctionOpInterface
 from dialecta.ir import BaseMemRefType, Context, DictAttr, Module, Operation, ShapedType, SymbolTable, TensorType, Type
+from dialecta.passmanager import PassManager
 
 _ARRAYS = "dialect_execution_engine.arrays"  # imported at first need, since NumPy is slow to import
 _GLOBALS = ("llvm.mlir.global", "memref.global")
@@ -256,6 +257,16 @@ def compile_module(
         root = module.operation.clone(False)
     else:
         raise TypeError(f"expected a module, not '{module.operation.OPERATION_NAME}'")
+    lowering: dict[str, Any] = {
+        "checked": checked,
+        "threads": threads or 0,
+        "optimize": opt_level > 0,
+        "custom_calls": list(custom_calls or ()),
+    }
+    if not has_standard_signatures(root):
+        manager = PassManager("builtin.module", root.context)
+        manager.add(LowerSignatures(**lowering))
+        manager.run(root)
     with root.context.running_definitions("cannot compile the module"):
         check_signatures(root)
         helpers, compile_helper = _helpers(root), None
@@ -271,7 +282,7 @@ def compile_module(
         definitions = _prepare_symbols(root, helpers, bool(shared_libs))
         _mark_callbacks(root, custom_calls or {})
     escapes, symbols = Escapes(root), [definition.symbol for definition in definitions.values() if definition]
-    lower_to_llvm(root, checked=checked, threads=threads, optimize=opt_level > 0, custom_calls=list(custom_calls or ()))
+    lower_to_llvm(root, **lowering)
     engine = GuardedEngine(root, symbols, escapes, opt_level, shared_libs, threads or 0)
     if custom_calls:
         for name, native in import_module(_CALLBACKS).native_callbacks(root, custom_calls, engine.raised).items():

@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import Iterator, Sequence
 
 from dialect_execution_engine.causes import error_at_cause, missing_plugin_error
-from dialecta.ir import Context, Module, Operation
+from dialecta.dialects.ext import FunctionOpInterface
+from dialecta.ir import Context, Module, Operation, element_type_or_self
 from dialecta.passmanager import Pass, PassManager, Phase, due_stages, option
 
 MAX_THREADS = 1024
@@ -39,11 +40,14 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
             raise op.error(f"'{self.until}' is not a number, nor one of the phases {phases}", prefix=False)
         return float(self.until or "inf")
 
+    def _is_finished(self, op: Operation) -> bool:
+        return False
+
     def run(self, op: Operation) -> None:
         with _without_dumps(op.context):
             limit = self._limit(op)
             for stage in due_stages(op):
-                if stage.order >= limit:
+                if stage.order >= limit or self._is_finished(op):
                     return
                 try:
                     if pipeline := stage.pipeline(self):
@@ -52,6 +56,22 @@ class LowerToLLVM(Pass, name="lower-to-llvm", anchor="builtin.module"):
                     raise missing_plugin_error(op) or failure from None
         if (error := error_at_cause(op)) is not None:
             raise error
+
+
+def has_standard_signatures(root: Operation) -> bool:
+    """Whether the module's functions take and return only builtin and llvm types."""
+    functions = [function for op in root.regions[0].entry if (function := FunctionOpInterface.of(op)) is not None]
+    types = {type for function in functions for type in (*function.argument_types, *function.result_types)}
+    return all(element_type_or_self(type).typeid.name.startswith(("builtin.", "llvm.")) for type in types)
+
+
+class LowerSignatures(LowerToLLVM):
+    """Run the first stages, until a language's own types have become ones that Python has values for"""
+
+    until: str = option(default="schedule")
+
+    def _is_finished(self, op: Operation) -> bool:
+        return has_standard_signatures(op)  # later stages may take the signs from integers
 
 
 def lower_to_llvm(

@@ -215,3 +215,18 @@ def test_simplification_keeps_the_sign_of_zero():
     text = lowered(function(body, [x], [x]), "stablehlo-aggressive-simplification")
     assert text.count("stablehlo.") == 2
     assert np.signbit(compile_module(text).main(x)).tolist() == [[False, True]]
+
+
+def test_signatures_with_quantized_types_and_tokens():
+    compiled = compile_module("""
+        !q = tensor<2x!quant.uniform<u8:f32, 0.5:3>>
+        func.func @quantize(%x: tensor<2xf32>) -> !q {
+          %0 = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> !q
+          return %0 : !q
+        }
+        func.func @double(%token: !stablehlo.token, %x: tensor<2xui8>) -> (!stablehlo.token, tensor<2xui8>) {
+          %0 = stablehlo.add %x, %x : tensor<2xui8>
+          return %token, %0 : !stablehlo.token, tensor<2xui8>
+        }""")
+    assert compiled.quantize([1, 100]).tolist() == [5, 203]
+    assert compiled.double([100, 1]).tolist() == [200, 2]
