@@ -8,7 +8,7 @@ CHECKS = Extension(["affine", "RuntimeVerifiableOpInterface"], requires=["memref
 VALUE_BOUNDS = Extension(["affine", "ValueBoundsOpInterface"], module="dialect_affine.value_bounds")
 ACCESSES = Extension(["affine", "IndexedAccessOpInterface"], module="dialect_affine.accesses")
 BUFFER_ORIGINS = Extension(["affine", "memref", "BufferOriginOpInterface"], module="dialect_affine.memref_models")
-UNROLLING = Extension(["affine", "UnrollableOpInterface"], module="dialect_affine.scf_models")
+UNROLLING = Extension(["affine", "UnrollableOpInterface"], requires=["scf"], module="dialect_affine.scf_models")
 VECTOR_LOWERING = Extension(
     ["affine", "VectorAccessLoweringInterface"], requires=["vector"], module="dialect_affine.lowering.vectors"
 )

@@ -7,6 +7,6 @@ ACCESSES = Extension(["memref", "IndexedAccessOpInterface"], module="dialect_mem
 SLOT_PARTS = Extension(["memref", "DestructurableAllocationOpInterface"], module="dialect_memref.models")
 VALUE_BOUNDS = Extension(["memref", "ValueBoundsOpInterface"], module="dialect_memref.models")
 
-_BUILT = ["transform", "affine", "arith", "memref"]
+_BUILT = ["transform", "affine", "arith", "memref", "scf"]
 TRANSFORM_OPS = Extension("transform.memref", requires=_BUILT, module="dialect_memref.transform_ops")
 PATTERN_OPS = Extension("transform.apply_patterns.memref", requires=_BUILT, module="dialect_memref.transform_ops")

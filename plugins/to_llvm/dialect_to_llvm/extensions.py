@@ -12,9 +12,9 @@ MATH = Extension(["convert-to-llvm", "math"], module="dialect_to_llvm.lowerings.
 MEMREF = Extension(["convert-to-llvm", "memref"], module="dialect_to_llvm.lowerings.memref")
 UB = Extension(["convert-to-llvm", "ub"], module="dialect_to_llvm.lowerings.ub")
 VECTOR = Extension(["convert-to-llvm", "vector"], module="dialect_to_llvm.lowerings.vector")
-LIBM = Extension(["convert-math-to-libm", "math"], module="dialect_to_llvm.lowerings.libm")
+LIBM = Extension(["convert-math-to-libm", "math"], requires=["func"], module="dialect_to_llvm.lowerings.libm")
 LIBM_VECTORS = Extension(
-    ["math-on-vectors-to-libm", "math"], requires=["vector"], module="dialect_to_llvm.lowerings.libm_vectors"
+    ["math-on-vectors-to-libm", "math"], requires=["func", "vector"], module="dialect_to_llvm.lowerings.libm_vectors"
 )
 TRANSFORM_OPS = Extension("transform.apply_conversion_patterns", module="dialect_to_llvm.transform_ops")
 
