@@ -71,6 +71,38 @@ def test_a_site_reads_no_metadata(package, fresh_python):
     assert output == "module {\n  func.func private @f()\n}\n\n"
 
 
+def test_a_site_lists_the_modules_that_it_needs_and_no_others(package, fresh_python, tmp_path):
+    package(
+        "frozen",
+        """
+        def register_dialects(registry): registry.add_plugin("dialect_func", "dialect_scf", "dialect_tensor")
+        def register_passes(registry): registry.add_plugin("dialect_builtin.passes.canonicalize")
+        """,
+    )
+    (tmp_path / "in.mlir").write_text("""
+        func.func @f(%c: i1, %t: tensor<2xi8>) -> tensor<2xi8> {
+          %0 = scf.if %c -> tensor<2xi8> { scf.yield %t : tensor<2xi8> } else { scf.yield %t : tensor<2xi8> }
+          %1 = tensor.cast %0 : tensor<2xi8> to tensor<2xi8>
+          return %1 : tensor<2xi8>
+        }""")
+    modules = fresh_python("import frozen; print(frozen.site.modules())")
+    output = fresh_python(f"""
+        import importlib, sys
+        for name in {modules.strip()}:
+            importlib.import_module("dialecta.plugins" if name.startswith("frozen") else name)
+        held = set(sys.modules)
+        unwanted = {{"llvmlite", "numpy", "pytest", "dialect_bufferization", "dialect_linalg", "dialect_transform"}}
+        assert not held & unwanted, held & unwanted
+
+        import frozen
+        assert frozen.site.run_opt("in.mlir --canonicalize=top-down=false --report r.html --emit-bytecode -o b".split()) == 0
+        assert frozen.site.run_opt(["b", "--mlir-timing"]) == 0
+        late = [name for name in sys.modules.keys() - held if name.startswith("dialect")]
+        assert not late, late
+    """)
+    assert "return %arg1" in output and "'frozen._site_initialize_0'" in modules
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [

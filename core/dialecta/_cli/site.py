@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from dialecta._plugins.freezing import modules_of
 from dialecta._plugins.site import ContextSite
 
 # Every plugin imports this module, through `dialecta.plugins`, and the command would add a tenth to its start-up.
@@ -18,6 +19,10 @@ class Site(ContextSite):
 
     They come from `package._site_initialize_0`, `_site_initialize_1` and so on, until one does not exist.
     """
+
+    def modules(self) -> list[str]:
+        """The modules that the site may import by name: the hidden imports of a frozen application."""
+        return modules_of(self.package, self.registry)
 
     def run_opt(self, arguments: Sequence[str], program: str | None = None) -> int:
         """Runs the site's `NAME-opt` command in this process, and returns its exit status."""
