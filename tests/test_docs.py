@@ -17,6 +17,7 @@ def blocks(page, language):
 EXAMPLES = {
     f"{page.relative_to(ROOT)}:{number}": code
     for page in PAGES
+    if page.name != "tutorial.md"  # test_packaging.py follows it from start to end
     for number, code in enumerate(blocks(page, "python"), 1)
 }
 
