@@ -23,6 +23,7 @@ from dialecta._analysis.equivalence import (
 )
 from dialecta._ir.clone import add_call_site as add_call_site
 from dialecta._ir.edit import Listener as Listener
+from dialecta._ir.insertion import BeforeOp as BeforeOp
 from dialecta._plugins.installed import exported as _exported, exported_names as _exported_names
 from dialecta._rewrite.applicator import walk_and_apply_patterns as walk_and_apply_patterns
 from dialecta._rewrite.conversion import (

@@ -195,6 +195,7 @@ class BuiltinEncoding(BytecodeEncoding):
         FILE_LOCATION_CODE: Record(
             FileLineColLoc,
             *(_NAME, VARINT, VARINT),
+            build=FileLineColLoc.get,
             parts=lambda place: place._params[:3] if place._params[1:3] == place._params[3:] else None,
         ),
         12: Record(

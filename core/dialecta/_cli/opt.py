@@ -27,7 +27,7 @@ from dialecta._passes.execution import Run
 from dialecta._passes.manager import ANY, PassManager, pass_names
 from dialecta._passes.pipeline_text import Step
 from dialecta._passes.reproducer import REPRODUCER_RESOURCE, whole_reproducer_text
-from dialecta._support.collector import PausedCollector, keep_until_exit
+from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, PluginError, ReportedError, describe
 from dialecta._support.limits import TooDeepError
 from dialecta._support.source import BinarySource, Source
@@ -148,7 +148,6 @@ class Opt:
             op = (read_single_operation if arguments["no-implicit-module"] else read_module)(context, source, external)
             if is_verified:
                 verify(op)
-            keep_until_exit()
         if arguments["verify-roundtrip"]:
             _verify_round_trip(op)
         if arguments["run-reproducer"]:
@@ -168,9 +167,7 @@ class Opt:
         with self._watchers.phase("Output", "printing"), PausedCollector():
             if arguments["emit-bytecode"]:
                 return self._bytecode(op, external)
-            pieces = file_pieces(op, options, external)
-            keep_until_exit()
-            return itertools.chain(pieces, ["\n"])
+            return itertools.chain(file_pieces(op, options, external), ["\n"])
 
     def _bytecode(self, op: Operation, external: ExternalResources) -> list[bytes]:
         version = self._arguments["emit-bytecode-version"]

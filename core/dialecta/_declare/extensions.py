@@ -16,6 +16,16 @@ from dialecta._support.preferences import PREFER, preferred
 _Model = TypeVar("_Model", bound=type)
 
 
+def import_plugin_module(name: str, purpose: str) -> None:
+    """Imports a part of a plugin that has been put off, if there is one."""
+    try:
+        with loading_plugin():
+            if name:
+                importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"cannot load {name}, which {purpose}: {describe_with_line(error)}") from error
+
+
 class Extension:
     """Ops, patterns and implementations of interfaces that apply to a context once it needs all that they `extend`.
 
@@ -74,7 +84,7 @@ class Extension:
                 return
         if self in context._extensions or not all(context._dialect(namespace) for namespace in self.requires):
             return
-        self._import_module()
+        import_plugin_module(self.module, f"extends '{self.extends[0]}'")
         if self in context._extensions:  # loading what it requires has applied it
             return
         operations = {name: op for name, op in self._operations.items() if self._wins(op, context)}
@@ -84,15 +94,6 @@ class Extension:
         context._generation += 1
         for callback in self._callbacks:
             callback(context)
-
-    def _import_module(self) -> None:
-        try:
-            with loading_plugin():
-                if self.module:
-                    importlib.import_module(self.module)
-        except (Exception, SystemExit) as error:
-            problem = f"cannot load {self.module}, which extends '{self.extends[0]}': {describe_with_line(error)}"
-            raise PluginError(problem) from error
 
     def _wins(self, op: type[Operation], context: Context) -> bool:
         """Whether its op is the one that the context is to have under that name."""

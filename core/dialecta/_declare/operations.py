@@ -60,6 +60,7 @@ _HOOKS = (
     *("infer_result_types", "are_compatible_result_types", "result_names", "argument_names", "effects"),
     *("is_speculatable", "constant_for", "parse_custom", "print_custom"),
 )
+_OVERRIDABLE = frozenset([*_HOOKS, "shows_terminator"])
 _MISNOMERS = {
     "verify_invariants": "verify verifier validate check verify_op verify_operands verify_results verify_types",
     "verify_region_invariants": "verify_regions verify_region verify_body",
@@ -403,12 +404,9 @@ def _declare_op(cls: type[Operation], name: str) -> None:
     if dialect is None:
         raise TypeError("an op needs a dialect: derive it from `YourDialect.Operation`, or pass `dialect=`")
     cls.OPERATION_NAME = f"{dialect.DIALECT_NAMESPACE}.{name}"
-    fields = list(cls._fields.values())
-
-    def overrides(hook: str) -> bool:
-        own, default = getattr(cls, hook), getattr(Operation, hook)
-        return getattr(own, "__func__", own) is not getattr(default, "__func__", default)
-
+    fields, below = list(cls._fields.values()), cls.__mro__[: cls.__mro__.index(Operation)]
+    overridden = {name for base in below for name in vars(base).keys() & _OVERRIDABLE}
+    overrides = overridden.__contains__
     spec = cls._spec = OpSpec(cls, fields, overrides)
     if cls._format is None and overrides("print_custom") != overrides("parse_custom"):
         raise TypeError("parse_custom and print_custom go together")
@@ -439,7 +437,8 @@ def _declare_op(cls: type[Operation], name: str) -> None:
                 VALUES.watch(cls, field.python_name)
             if field.options.sizes is not None and not hasattr(cls, field.options.sizes):
                 setattr(cls, field.options.sizes, sizes_property(field.options.sizes))
-    hidden = {name for name in _GENERIC_NAMES if getattr(cls, name) is not getattr(GenericOperation, name)}
+    below = cls.__mro__[: cls.__mro__.index(GenericOperation)]
+    hidden = {name for base in below for name in _GENERIC_NAMES.intersection(vars(base))}
     if len(spec.results.fields) == 1 and not spec.results.variable:
         hidden.discard("result")
     cls._hides_generic_names = bool(hidden - {"create", "parse", "has_trait", "operation"})

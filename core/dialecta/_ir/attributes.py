@@ -20,7 +20,7 @@ from dialecta._ir.types import (
     expect,
     explain_missing,
 )
-from dialecta._ir.uniqued import Uniqued, intern, set_slot
+from dialecta._ir.uniqued import Uniqued, intern, intern_own, set_slot
 from dialecta._support.integers import to_signed, to_unsigned
 from dialecta._support.strings import from_bytes, to_bytes
 
@@ -198,7 +198,7 @@ class FloatAttr(Attribute):
     @staticmethod
     def from_bits(type: Type, bits: int) -> FloatAttr:
         """The number with exactly these bits, so that NaN payloads and wide formats lose nothing."""
-        return intern(FloatAttr, type._context, type._raw, bits)
+        return intern_own(FloatAttr, type._context, (type._raw, bits))
 
     def _derive(self) -> None:
         if not isinstance(self._params[0], FloatType):
@@ -233,7 +233,7 @@ class StringAttr(Attribute):
             if not isinstance(value, str | bytes):
                 raise TypeError(f"expected str or bytes, but got {value!r}")
             value = from_bytes(to_bytes(value) if isinstance(value, str) else value)
-        return intern(StringAttr, type._context, value, type._raw)
+        return intern_own(StringAttr, type._context, (value, type._raw))
 
     @property
     def value_bytes(self) -> bytes:

@@ -8,6 +8,7 @@ import sys
 import threading
 import weakref
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -123,7 +124,7 @@ class Context:
         self._models: dict[tuple[type, type], type | None] = {}  # the answers of `_model`
         self._generation = 0  # counts the dialects and extensions loaded
 
-        self._uniqued: dict[Any, Any] = {}
+        self._uniqued: defaultdict[type, dict[Any, Any]] = defaultdict(dict)  # by definition and parameters
         self._attribute_sets: dict[Any, AttributeSet] = {}
         self._signatures: dict[Any, Signature] = {}
         self._caches: dict[Any, Any] = {}  # for the layers above, each under a key of its own

@@ -32,6 +32,8 @@ class Dialect:
     DIALECT_NAMESPACE: ClassVar[str]
     dependent_dialects: ClassVar[Sequence[str]] = ()
     """Loaded with this one, where they are installed: the dialects whose ops its rewrites create."""
+    patterns_module: ClassVar[str] = ""
+    """The name of a module that declares its canonicalizations. It is imported only once those are needed."""
     allows_unknown_operations: ClassVar[bool] = False
     allows_inlining: ClassVar[bool] = False
     """Whether its ops may be inlined, and may have calls inside them inlined. `Inlinable` refines this for an op."""

@@ -102,3 +102,15 @@ class InsertionPoint:
             ambient.open_points -= 1
             if not ambient.open_points:
                 restore_full_collections()
+
+
+class BeforeOp(InsertionPoint):
+    """`with BeforeOp(op):` makes new ops go before `op`, and have its location."""
+
+    __slots__ = ()
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        if self._before is not None:
+            thread.ambient.location = self._before._loc  # which need not become an object
+        return self

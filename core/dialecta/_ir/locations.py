@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.attributes import Attribute
 from dialecta._ir.casters import casting_accessors
-from dialecta._ir.uniqued import Uniqued, children, intern
+from dialecta._ir.uniqued import Uniqued, children, intern, intern_own
 from dialecta._support.diagnostics import Diagnostic, DiagnosticSeverity
 
 if TYPE_CHECKING:
@@ -172,10 +172,6 @@ class FileLineColLoc(Location):
     end_line: int
     end_col: int
 
-    def _derive(self) -> None:
-        if not isinstance(self.filename, str) or min(numbers := self._params[1:]) < 0 or max(numbers) >= 1 << 32:
-            raise TypeError("a location takes a file name, and numbers that fit in 32 unsigned bits")
-
     @staticmethod
     def get(filename: str, *numbers: Any, context: Context | None = None, **named: int) -> FileLineColLoc:
         """Takes `line, col`, or `start_line, start_col, end_line, end_col`."""
@@ -185,7 +181,9 @@ class FileLineColLoc(Location):
         if len(numbers) > len(names) or named.keys() != set(names[len(numbers) :]):
             raise TypeError("expected line and col, or start_line, start_col, end_line and end_col")
         numbers += tuple(named[name] for name in names[len(numbers) :])
-        return intern(FileLineColLoc, resolve_context(context), filename, *numbers[:2], *numbers[-2:])
+        if not isinstance(filename, str) or min(numbers) < 0 or max(numbers) >= 1 << 32:
+            raise TypeError("a location takes a file name, and numbers that fit in 32 unsigned bits")
+        return intern_own(FileLineColLoc, resolve_context(context), (filename, *numbers[:2], *numbers[-2:]))
 
 
 class NameLoc(Location):
@@ -273,11 +271,11 @@ def materialize(raw: RawLocation, context: Context) -> Location:
             return context._stored_location(raw)
         source, offset = context._source_at(raw)
         line, column = source.line_and_column(offset)
-        return intern(FileLineColLoc, context, source.name, line, column, line, column)
+        return intern_own(FileLineColLoc, context, (source.name, line, column, line, column))
     if isinstance(raw, str):
         name, line_text, column_text = raw.rsplit(":", 2)
         line, column = int(line_text), int(column_text)
-        return intern(FileLineColLoc, context, name[1:-1], line, column, line, column)
+        return intern_own(FileLineColLoc, context, (name[1:-1], line, column, line, column))
     if isinstance(raw, Inlined):
         return raw.call_stack(context)
     # Rewrites nest these tuples without bound, and share them.

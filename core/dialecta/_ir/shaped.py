@@ -13,7 +13,7 @@ from dialecta._ir.attributes import Attribute, DialectAttribute, DictAttr, Integ
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.strides import strides_then_offset
 from dialecta._ir.types import ComplexType, DialectType, FloatType, IndexType, IntegerType, OpaqueType, Type, expect
-from dialecta._ir.uniqued import intern
+from dialecta._ir.uniqued import intern, intern_own
 
 if TYPE_CHECKING:
     from dialecta._ir.context import Context
@@ -29,8 +29,10 @@ _SCALARS = (IntegerType, IndexType, FloatType)
 
 def _checked(kind: type[_S], loc: Location | None, shape: Iterable[int] | None, element_type: Type, *rest: Any) -> _S:
     sizes = None if shape is None else tuple(map(operator.index, shape))
-    element_type = expect(element_type, Type)
+    element_type = element_type._raw if isinstance(element_type, Type) else expect(element_type, Type)
     try:
+        if rest.count(None) == len(rest):
+            return intern_own(kind, element_type._context, (sizes, element_type, *rest))
         return intern(kind, element_type._context, sizes, element_type, *rest)
     except ValueError as error:
         raise element_type._context._invalid("type", str(error), loc) from None

@@ -6,7 +6,7 @@ import enum
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from dialecta._ir.ambient import resolve_context
+from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.casters import casting_accessors
 from dialecta._ir.late import late
 from dialecta._ir.uniqued import Uniqued, intern, set_slot
@@ -69,7 +69,8 @@ class _Singleton(Type):
     @classmethod
     def get(cls, context: Context | None = None) -> Self:
         """The one type of this class in the context."""
-        made: Self = intern(cls._kind, resolve_context(context))
+        context = context or thread.ambient.context or resolve_context(None)
+        made: Self = context._uniqued[cls._kind].get(()) or intern(cls._kind, context)
         return made
 
 

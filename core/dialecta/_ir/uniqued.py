@@ -177,12 +177,19 @@ def _view_setattr(self: Uniqued, name: str, value: object) -> None:
 
 def intern(definition: type[_U], context: Context, *params: Any) -> _U:
     """The one object of this kind with these parameters, which must be raw and hashable."""
-    key = (definition, params)
-    found: _U | None = context._uniqued.get(key)
+    known: dict[object, _U] = context._uniqued[definition]
+    found = known.get(params)
     if found is None:
         _check_contexts(params, context, definition)
-        found = context._uniqued.setdefault(key, allocate(definition, context, params))
+        found = known.setdefault(params, allocate(definition, context, params))
     return found
+
+
+def intern_own(definition: type[_U], context: Context, params: tuple[Any, ...]) -> _U:
+    """`intern` for parameters that are known to belong to the context."""
+    known: dict[object, _U] = context._uniqued[definition]
+    found = known.get(params)
+    return known.setdefault(params, allocate(definition, context, params)) if found is None else found
 
 
 def _check_contexts(params: tuple[Any, ...], context: Context, definition: type) -> None:

@@ -297,7 +297,8 @@ class Run:
             raise DiagnosticError(location, f"{subject} failed {place}")
         if execution.preserved is not None:
             analyses._invalidate(execution.preserved)
-            if self._settings.verify_each and not self._succeeds(lambda: self._verified.verify(op)):
+            is_last = op is self._op and pass_ is self._manager._items[-1]
+            if self._settings.verify_each and not self._succeeds(lambda: self._verified.verify(op, is_last=is_last)):
                 raise DiagnosticError(location, f"{subject} left invalid IR {place}")
 
 

@@ -18,11 +18,12 @@ class Verified:
     def __init__(self) -> None:
         self._snapshots: dict[Operation, Snapshot] = {}
 
-    def verify(self, op: Operation) -> None:
-        """Raises what the verifier does."""
+    def verify(self, op: Operation, *, is_last: bool = False) -> None:
+        """Raises what the verifier does. After the last pass, nothing needs to be remembered."""
         if not (self._is_current(op) and self._are_parts_valid(op)):
             verify(op)
-            self._record(op)
+            if not is_last:
+                self._record(op)
 
     def _is_current(self, op: Operation) -> bool:
         return op in self._snapshots and self._snapshots[op].is_current()

@@ -39,9 +39,16 @@ def _check_manifest(manifest: object) -> None:
         )
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: Any, name: str) -> Any:
+        """Most names in a dialect's module are classes, which pluggy is slow to rule out."""
+        is_class = isinstance(getattr(plugin, "__dict__", {}).get(name), type)
+        return None if is_class else super().parse_hookimpl_opts(plugin, name)
+
+
 def _hooks_of(module: object) -> dict[str, pluggy.HookCaller]:
     """The hooks that the module implements, under whatever names its functions have."""
-    manager = pluggy.PluginManager("dialecta")
+    manager = _Manager("dialecta")
     manager.add_hookspecs(Hooks)
     manager.register(module)
     manager.check_pending()

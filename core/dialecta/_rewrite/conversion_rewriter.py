@@ -6,12 +6,13 @@ from collections.abc import Sequence, Sized
 
 from dialecta._declare.interfaces.functions import FunctionOpInterface
 from dialecta._ir import edit
+from dialecta._ir.ambient import check_context
 from dialecta._ir.attributes import ArrayAttr, Attribute, TypeAttr
 from dialecta._ir.block import Block
 from dialecta._ir.lists import OpAttributeMap
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
-from dialecta._ir.types import FunctionType, Type
+from dialecta._ir.types import FunctionType, Type, expect
 from dialecta._ir.uses import replace_uses
 from dialecta._ir.values import Value, as_values
 from dialecta._rewrite.conversion_casts import Casts
@@ -92,9 +93,12 @@ class ConversionPatternRewriter(PatternRewriter):
         groups = self._groups([argument._type for argument in old], converter) if groups is None else groups
         if [list(group) for group in groups] == [[argument._type] for argument in old]:
             return [[argument] for argument in old]
-        first, new = block._first, []
+        for group in groups:
+            for type in group:
+                check_context(type, block._context)
+        first, new = block._first, list[list[Value]]()
         for argument, group in zip(old, groups, strict=True):
-            new.append(as_values([block.add_argument(type, argument.location) for type in group]))
+            new.append([block._append_argument(expect(type, Type), argument._loc) for type in group])
             replace_uses(argument, self._casts.to_source(new[-1], argument, (block, first), converter))
         block.erase_arguments(range(len(old)))
         return new

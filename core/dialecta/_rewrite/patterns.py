@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 
 from dialecta._declare.annotations import _alternatives
 from dialecta._declare.dialects import Dialect
-from dialecta._declare.extensions import Extension
+from dialecta._declare.extensions import Extension, import_plugin_module
 from dialecta._declare.fields import Role
 from dialecta._ir.ambient import UserScope, resolve_context, thread
 from dialecta._ir.attributes import Attribute
@@ -257,12 +257,20 @@ def conversion(group: list[Pattern], *, benefit: int = 1, one_to_many: bool = Fa
     return declare
 
 
+def _own_first(owner: Any) -> list[Pattern]:
+    """A user's patterns follow those of the op's package, whichever were imported first."""
+    return sorted(owner._canonicalizations, key=lambda made: _package(made.function) != _package(owner))
+
+
 def canonicalization_patterns(context: Context, *ops: type[Operation]) -> PatternGroup:
     """Those of every dialect and extension that the context has loaded; with `ops`, only those for these classes."""
     context._extend(CANONICALIZATION)
     dialects: list[Any] = [context._dialects[name] for name in sorted(context._dialects)]
+    for dialect in dialects:
+        import_plugin_module(dialect.patterns_module, f"has the patterns of '{dialect.DIALECT_NAMESPACE}'")
     classes = [op for holder in (*dialects, *context._extensions) for op in holder._operations.values()]
-    found = [made for owner in (*dialects, *classes, *context._extensions) for made in owner._canonicalizations]
+    found = [made for owner in (*dialects, *classes) for made in _own_first(owner)]
+    found += [made for extension in context._extensions for made in extension._canonicalizations]
     return PatternGroup(CANONICALIZATION, [made for made in found if not ops or made.root in ops])
 
 

@@ -5,10 +5,12 @@ Its settings are process-wide, so the last borrower in any thread restores them.
 
 import gc
 import os
+import sys
 import threading
 
 _MANY_NEW_OBJECTS = 20_000
 _FULL_COLLECTION_SPACING = 20
+_GROWTH_BETWEEN_SCANS = 6
 
 
 class _Settings:
@@ -17,6 +19,7 @@ class _Settings:
     was_enabled = False
     builders = 0
     is_own_process = False
+    scanned_size = 0  # in blocks of memory
     original_thresholds = our_thresholds = (0, 0, 0)
 
 
@@ -42,7 +45,20 @@ class PausedCollector:
             if resumes:
                 gc.enable()
         if resumes and is_backlog:
-            gc.collect(1)  # one scan makes them old, where the collector would take one for each generation
+            _settle_new_objects()
+
+
+def _settle_new_objects() -> None:
+    if not _Settings.is_own_process:
+        gc.collect(1)  # one scan makes them old, where the collector would take one for each generation
+        return
+    # They are nearly all IR that lives on, so a command scans only once its memory has multiplied.
+    if 0 < _Settings.scanned_size * _GROWTH_BETWEEN_SCANS < sys.getallocatedblocks():
+        gc.unfreeze()
+        gc.collect()
+        _Settings.scanned_size = 0
+    _Settings.scanned_size = _Settings.scanned_size or sys.getallocatedblocks()
+    gc.freeze()
 
 
 def space_out_full_collections() -> None:
@@ -88,9 +104,3 @@ def take_over_collector() -> None:
     """For a command or a worker, whose process is its own."""
     _Settings.is_own_process = True
     gc.set_threshold(100_000, 50, 100)
-
-
-def keep_until_exit() -> None:
-    """In a command, spares a large input, or the dialects that it has imported, from ever being scanned."""
-    if _Settings.is_own_process and gc.get_count()[0] > _MANY_NEW_OBJECTS:
-        gc.freeze()

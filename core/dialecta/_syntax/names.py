@@ -49,7 +49,7 @@ class Names:
         self._options = options
         self._next_value = self._next_argument = self._next_conflict = 0
         self._taken: dict[str, None] = {}  # innermost last
-        self._constant_names: dict[Signature, str | None] = {}
+        self._constant_names: dict[Signature, str | None] = root._attrs.context._caches.setdefault(Names, {})
         is_unique = options.print_generic_op_form or options.print_unique_ssa_ids
         kept = root._attrs.context._kept_names
 

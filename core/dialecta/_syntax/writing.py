@@ -10,7 +10,8 @@ from dialecta._ir.block import Block
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
-from dialecta._ir.uniqued import Uniqued
+from dialecta._ir.types import Type
+from dialecta._ir.uniqued import Uniqued, memoized
 from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.walk import pre_order
 from dialecta._support.collector import PausedCollector
@@ -25,9 +26,16 @@ _DEFAULTS = PrintOptions()
 
 
 def text_of(item: Uniqued) -> str:
+    return _text_of_type(item) if isinstance(item, Type) else _spelled_out(item)
+
+
+def _spelled_out(item: Uniqued) -> str:
     printer = AttributePrinter(_DEFAULTS, {})
     with DefinitionScope(item._context), printer._nesting:
         return printer.location_text(item) if isinstance(item, Location) else printer.text(item)
+
+
+_text_of_type = memoized(_spelled_out)  # names and messages ask for the same few again and again
 
 
 def _scope(op: Operation, options: PrintOptions) -> list[Operation]:

@@ -1,6 +1,5 @@
 """The affine dialect."""
 
-from dialect_affine import patterns
 from dialect_affine.arithmetic_ops import *
 from dialect_affine.bound_maps import *
 from dialect_affine.builders import *

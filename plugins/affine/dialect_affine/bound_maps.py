@@ -114,7 +114,8 @@ class BoundMap(NamedTuple):
         """The numbers among `indices` become part of the map."""
         if len(indices) != map.n_inputs:
             raise ValueError(f"the map has {map.n_inputs} inputs, but {len(indices)} operands were given")
-        numbers, values = list[int | None](), []
+        numbers: list[int | None] = []
+        values = []
         for index in indices:
             numbers.append(index if isinstance(index, int) else None)
             if not isinstance(index, int):
@@ -203,16 +204,20 @@ class BoundMap(NamedTuple):
         Tuned: programs repeat a few maps on operands that are alike, and each such case is worked out once.
         """
         map, operands = self.map, ext.as_values(self.operands)
-        positions, parts = dict[Value, int](), list[Hashable]((transform, map))
+        positions: dict[Value, int] = {}
+        parts: list[Hashable] = [transform, map]
         for at, value in enumerate(operands):
             moves = is_valid_symbol(value, limit=LOOK_BACK) if at < map.n_dims else is_only_dim(value)
             parts += (positions.setdefault(value, at), value.constant, moves)
-        known, key = map.context.cached(BoundMap, dict[Hashable, tuple[AffineMap, list[int]]]), tuple(parts)
-        if key not in known:
+
+        def work_out() -> tuple[AffineMap, list[int] | None]:
             made = transform(BoundMap(map, operands))
-            known[key] = made.map, [positions[value] for value in made.operands]
-        map, kept = known[key]
-        return BoundMap(map, [operands[at] for at in kept])
+            return made.map, None if made.operands == operands else [positions[value] for value in made.operands]
+
+        new_map, kept = map.context.cached(tuple(parts), work_out)
+        if kept is None:
+            return self if new_map is map else BoundMap(new_map, operands)
+        return BoundMap(new_map, [operands[at] for at in kept])
 
     def canonicalized(self) -> BoundMap:
         """With each operand a symbol if it can be one, and with no operand that is constant, repeated or unused."""

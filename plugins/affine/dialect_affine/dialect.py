@@ -1,7 +1,6 @@
 """The dialect, and the families of its ops."""
 
-import functools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dialect_arith import Arith
 from dialecta.dialects import ext
@@ -12,6 +11,7 @@ class Affine(ext.Dialect, name="affine"):
     """Loops, conditions and memory accesses whose indices are affine functions."""
 
     dependent_dialects = ("arith", "ub")
+    patterns_module = "dialect_affine.patterns"
     allows_inlining = True
 
     @classmethod
@@ -19,19 +19,8 @@ class Affine(ext.Dialect, name="affine"):
         return Arith.materialize_constant(value, type)
 
 
-@functools.lru_cache(maxsize=256)
-def _class_has_trait(kind: Any, trait: type) -> bool:
-    """Cached, because the search for a scope asks this of every op around each access."""
-    return bool(kind.has_trait(trait))
-
-
-def owner_has_trait(region: Region, trait: type) -> bool:
-    kind: type = type(region.owner)
-    return _class_has_trait(kind, trait)
-
-
 def is_affine_scope(region: Region | None) -> bool:
-    return region is not None and owner_has_trait(region, ext.AffineScope)
+    return region is not None and region.owner.has_trait(ext.AffineScope)
 
 
 class AffineOp(ext.Operation, ext.Inlinable, dialect=Affine):

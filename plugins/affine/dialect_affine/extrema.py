@@ -7,7 +7,7 @@ from dialect_affine.builders import folded_apply
 from dialect_affine.value_bounds import sums_of
 from dialect_shaping import index_value
 from dialect_shaping.value_bounds import Facts
-from dialecta.ir import InsertionPoint
+from dialecta.rewrite import BeforeOp
 
 Assume = Callable[[Facts], None]
 """States facts that hold at the op, beyond those that its operands' definitions give."""
@@ -30,7 +30,7 @@ def simplify_extremum(op: Extremum, assume: Assume = lambda _: None) -> bool:
     """Replaces the op with the one result of its map that always decides, if there is one."""
     positions = deciding_results(op, assume)
     if len(positions) == 1:
-        with InsertionPoint(op), op.location:
+        with BeforeOp(op):
             op.replace_with(index_value(folded_apply(op.map.value.get_submap(positions), list(op.operands))))
     return len(positions) == 1
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dialect_affine.buffers import BufferOriginOpInterface, cast_source
-from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of, owner_has_trait
+from dialect_affine.dialect import IndexArithmetic, is_affine_scope, loop_of
 from dialect_shaping import ShapedDimOpInterface, dynamic_position
 from dialecta.dialects import ext
 from dialecta.ir import Block, IndexType, MemRefType, Operation, Region, Value
@@ -29,7 +29,7 @@ def _is_fixed_in(value: Value, scope: Region | None) -> bool:
     """Whether `value` is defined at the top of `scope`, or above it."""
     home = value.parent_region
     while scope is not None and scope is not home:
-        scope = None if owner_has_trait(scope, ext.IsolatedFromAbove) else scope.parent_region
+        scope = None if scope.owner.has_trait(ext.IsolatedFromAbove) else scope.parent_region
     return scope is not None
 
 

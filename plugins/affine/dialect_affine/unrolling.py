@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dialect_affine.arithmetic_ops import AffineApplyOp
 from dialect_affine.bound_maps import BoundMap, constant_of
 from dialect_affine.composition import composed
-from dialect_affine.dialect import owner_has_trait
 from dialect_affine.loops import AffineForOp
 from dialect_arith import constant
 from dialect_builtin.passes.inline_stack import needs_its_scope
@@ -40,7 +39,7 @@ def _start_value(loop: AffineForOp) -> Value:
         is_operand = lower.map.is_identity and not lower.symbols
         return lower.operands[0] if is_operand else AffineApplyOp(*lower, ip=InsertionPoint(loop)).result
     region = loop.block.region
-    while not owner_has_trait(region, IsolatedFromAbove) and region.parent_region is not None:
+    while not region.owner.has_trait(IsolatedFromAbove) and region.parent_region is not None:
         region = region.parent_region
     with InsertionPoint.at_block_begin(region.entry):
         return constant(loop.induction_variable.type, start)

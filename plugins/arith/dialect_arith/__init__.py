@@ -1,6 +1,5 @@
 """The arith dialect."""
 
-from dialect_arith import patterns
 from dialect_arith.bitwise_ops import *
 from dialect_arith.cast_ops import *
 from dialect_arith.comparison_ops import *

@@ -31,6 +31,7 @@ class Arith(ext.Dialect, name="arith"):
     """Integer and floating-point arithmetic, on scalars and elementwise on vectors and tensors."""
 
     dependent_dialects = ("ub",)
+    patterns_module = "dialect_arith.patterns"
     allows_inlining = True
 
     @classmethod

@@ -1,6 +1,5 @@
 """The bufferization dialect."""
 
-from dialect_bufferization import patterns
 from dialect_bufferization.buffer_ops import *
 from dialect_bufferization.conversions import *
 from dialect_bufferization.dialect import *

@@ -27,6 +27,7 @@ class Bufferization(ext.Dialect, name="bufferization"):
     """The ops that stand between tensors and the buffers that will hold them."""
 
     dependent_dialects = ("affine", "arith", "memref", "tensor")
+    patterns_module = "dialect_bufferization.patterns"
     allows_inlining = True
 
     @classmethod

@@ -11,6 +11,7 @@ class CF(ext.Dialect, name="cf"):
     """Control flow between blocks."""
 
     dependent_dialects = ("arith",)
+    patterns_module = "dialect_cf.patterns"
     allows_inlining = True
 
 

@@ -1,6 +1,5 @@
 """The complex dialect."""
 
-from dialect_complex import patterns
 from dialect_complex.arithmetic_ops import *
 from dialect_complex.dialect import *
 from dialect_complex.part_ops import *

@@ -13,6 +13,7 @@ class Complex(ext.Dialect, name="complex"):
     """Complex numbers."""
 
     dependent_dialects = ("arith",)
+    patterns_module = "dialect_complex.patterns"
     allows_inlining = True
 
     @classmethod

@@ -25,7 +25,7 @@ from dialect_vector.lowering.transposes import transpose_square
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
 from dialecta.ir import Attribute, InsertionPoint, IntegerType, MemRefType, Operation, Value
-from dialecta.rewrite import effects_of
+from dialecta.rewrite import BeforeOp, effects_of
 
 # LLVM would unroll a tile's loops until they no longer fit the registers, and take several times as long to compile.
 _LEAVE_ALONE = "#llvm.loop_annotation<unroll = <disable = true>, vectorize = <disable = true>>"
@@ -296,7 +296,7 @@ def vectorize_in_loops(op: StructuredOp, machine: Machine) -> bool:
     """Replaces an op on memrefs, unless scalar loops are better. No iteration may read what another has written."""
     if not can_vectorize(op):
         return False
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         _simplify_body(op)
         buffers = [*op.operands, *[inner.memref for inner in op.body if isinstance(inner, memref.LoadOp)]]
         memories = {value: Memory(value) for value in dict.fromkeys(buffers) if isinstance(value.type, MemRefType)}

@@ -12,9 +12,10 @@ from dialect_linalg.transforms.reshaping import expansion_patterns
 from dialect_linalg.transforms.unit_dims import unit_dim_patterns
 from dialect_memref.passes.result_dims import RESOLVE_RESULT_DIMS
 from dialect_shaping import ReshapeBase, has_identity_layout, viewed_buffer
-from dialecta.ir import Context, InsertionPoint, MemRefType, Operation, UnitAttr
+from dialecta.ir import Context, MemRefType, Operation, UnitAttr
 from dialecta.passmanager import Pass, option
 from dialecta.rewrite import (
+    BeforeOp,
     FrozenRewritePatternSet,
     GreedyRewriteConfig,
     canonicalization_patterns,
@@ -104,7 +105,7 @@ class Vectorize(_ForMachine, name="cpu-vectorize"):
 
     def run(self, op: Operation) -> None:
         for copy in [copy for copy in op.walk(op_class=memref.CopyOp) if _is_strided_copy(copy)]:
-            with InsertionPoint(copy), copy.location:
+            with BeforeOp(copy):
                 CopyOp.complete([copy.source], [copy.target]).attributes[INDEPENDENT] = UnitAttr.get()
             copy.erase()
         # Last first, so that a reduction takes over its fill before that becomes a loop.

@@ -19,6 +19,7 @@ from dialect_shaping import Slice
 from dialect_shaping.value_bounds import constant_range
 from dialecta.dialects.ext import Index
 from dialecta.ir import AffineMap, InsertionPoint, Operation, OpResult, Type, Value
+from dialecta.rewrite import BeforeOp
 
 _TILES_PER_THREAD = 4
 _LEAST_ROWS_PER_PACKING = 48
@@ -43,7 +44,7 @@ def _pack(op: StructuredOp, position: int, last: int) -> None:
     maps, source = op.maps(), op.operands[position]
     loops = plain_loops(maps[position])
     order = sorted(range(len(loops)), key=lambda dimension: loops[dimension] == last)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         sizes = sizes_of(source)
         buffer = _local_buffer([sizes[dimension] for dimension in order], op.body.arguments[position].type)
         maps_of_copy = AffineMap.get_identity(len(order)), projection(len(order), order, op.context)
@@ -113,7 +114,7 @@ def _tile_with_producers(root: StructuredOp, sizes: dict[int, int], group: _Grou
     tiled, fused = tile_and_fuse(root, listed, parallel=True, control=group)
     for op in list(tiled.loops[0].body):
         if isinstance(op, tensor.EmptyOp) and op.operands:
-            with InsertionPoint(op), op.location:
+            with BeforeOp(op):
                 op.replace_with(_local_buffer(op.mixed_sizes, op.result.type.element_type))
     return [tiled.op, *fused]
 
@@ -141,7 +142,7 @@ def _lay_out_for_epilogue(op: StructuredOp) -> None:
     order = [read.index(loop) for loop in plain_loops(written)]
     if order == sorted(order):
         return
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         buffer = tensor.EmptyOp(permuted(sizes_of(fill.operands[1]), order), fill.body.arguments[1].type)
         with_operands(op, [*op.dps_inputs, FillOp.complete([fill.operands[0]], [buffer.result]).results[0]])
     op.attributes["indexing_maps"] = maps_attribute([*own_maps[:-1], own_maps[-1].get_submap(order)], op.context)

@@ -30,7 +30,7 @@ from dialecta.ir import (
     Value,
 )
 from dialecta.passmanager import Pass, option
-from dialecta.rewrite import folded
+from dialecta.rewrite import BeforeOp, folded
 
 ParallelLoop = scf.ForallOp | scf.ParallelOp
 _Body = Callable[[list[Value], list[Value]], Sequence[Value]]
@@ -208,7 +208,7 @@ def outline_parallel_loop(loop: ParallelLoop, min_work: int = 0) -> bool:
         return False
     if math.prod(trips) == 1 or math.prod(trips) * _work_of_iteration(loop) < min_work:
         return False
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         space, results = _Space(loop), []
         least = max(math.ceil(min_work / space.work), 2)
         if isinstance(loop, scf.ParallelOp) and loop.results:

@@ -6,6 +6,7 @@ import dialect_llvm as llvm
 from dialect_execution_engine.wrappers import RESULTS_IN_MEMORY
 from dialect_to_llvm import emit
 from dialecta.ir import ArrayAttr, DictAttr, InsertionPoint, IntegerType, Operation, SymbolTable, Type, UnitAttr, Value
+from dialecta.rewrite import BeforeOp
 
 _MOST_IN_ONE_VALUE = 8
 
@@ -17,7 +18,7 @@ def _members(function: llvm.LLVMFuncOp) -> list[Type]:
 
 def _store_results(end: llvm.ReturnOp, memory: Value, layout: llvm.StructType) -> None:
     whole, members = end.operands[0], dict[int, Value]()
-    with InsertionPoint(end), end.location:
+    with BeforeOp(end):
         last = llvm.ReturnOp()
     end.erase()
     while isinstance(insertion := whole.owner, llvm.InsertValueOp) and len(insertion.position.values) == 1:
@@ -25,7 +26,7 @@ def _store_results(end: llvm.ReturnOp, memory: Value, layout: llvm.StructType) -
         members.setdefault(insertion.position.values[0], member)
         if not insertion.has_uses:
             insertion.erase()
-    with InsertionPoint(last), last.location:
+    with BeforeOp(last):
         for position in range(len(layout.body or ())):
             member = members[position] if position in members else emit.extract(whole, position)
             llvm.StoreOp(member, llvm.GEPOp.into(memory, layout, 0, position).res, alignment=1)
@@ -37,7 +38,7 @@ def _load_results(call: llvm.CallOp, layout: llvm.StructType) -> None:
     assert call.callee is not None
     with InsertionPoint.at_block_begin(call.block.region.entry), call.location:
         memory = llvm.AllocaOp(llvm.PointerType.get(0), emit.number(IntegerType.get_signless(64), 1), layout).res
-    with InsertionPoint(call), call.location:
+    with BeforeOp(call):
         llvm.CallOp(None, [*call.operands, memory], callee=call.callee.value).attributes["CConv"] = call.CConv
         members = [
             llvm.LoadOp(type, llvm.GEPOp.into(memory, layout, 0, position).res).res

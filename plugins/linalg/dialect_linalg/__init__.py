@@ -1,6 +1,5 @@
 """The linalg dialect."""
 
-from dialect_linalg import patterns
 from dialect_linalg.aggregate_ops import *
 from dialect_linalg.contraction_ops import *
 from dialect_linalg.dialect import *

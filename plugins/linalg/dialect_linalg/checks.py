@@ -1,7 +1,8 @@
-"""What the ops that are not structured require while a program runs. The others have `size_checks`."""
+"""What the ops require while a program runs."""
 
-from dialect_linalg import PackOp, RelayoutOp, SoftmaxOp
+from dialect_linalg import PackOp, RelayoutOp, SoftmaxOp, StructuredOp
 from dialect_linalg.extensions import CHECKS
+from dialect_linalg.size_checks import size_conditions
 from dialect_linalg.values import sizes_of
 from dialect_shaping import (
     Conditions,
@@ -13,6 +14,12 @@ from dialect_shaping import (
     require_sizes,
 )
 from dialecta.dialects.ext import Model, RuntimeChecks, RuntimeVerifiableOpInterface as Verifiable
+
+
+@CHECKS.implements(Verifiable, StructuredOp)
+class _Structured(Model[StructuredOp], Verifiable):
+    def runtime_conditions(self, checks: RuntimeChecks) -> Conditions:
+        return size_conditions(self.op.operands, self.op.maps())
 
 
 @CHECKS.implements(Verifiable, SoftmaxOp)

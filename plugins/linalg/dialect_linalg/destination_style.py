@@ -14,7 +14,7 @@ from dialect_linalg.values import padding_of, sizes_of
 from dialect_shaping import Slice, index_value
 from dialect_tensor.padded_sizes import padded_sizes
 from dialecta.ir import AffineMap, InsertionPoint, Operation, OpOperand, Region, ShapedType, Value
-from dialecta.rewrite import DominanceInfo
+from dialecta.rewrite import BeforeOp, DominanceInfo
 
 
 def inline_element(body: Region) -> Value:
@@ -58,7 +58,7 @@ def _insert_elements(op: tensor.FromElementsOp) -> Operation:
 
 def rewrite_in_destination_passing_style(op: tensor.FromElementsOp | tensor.GenerateOp | tensor.PadOp) -> Operation:
     """Replaces the op with ops that write to an empty tensor, and returns the last of them."""
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         if isinstance(op, tensor.GenerateOp):
             type = op.result.type
             made = _generate_into(op.body, tensor.EmptyOp(op.mixed_sizes, type.element_type, type.encoding).result)

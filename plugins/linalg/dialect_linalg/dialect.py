@@ -12,6 +12,7 @@ class Linalg(ext.Dialect, name="linalg"):
     """Perfect loop nests over tensors and memrefs, described by indexing maps and a scalar body."""
 
     dependent_dialects = ("affine", "arith", "math", "memref", "tensor")
+    patterns_module = "dialect_linalg.patterns"
     allows_inlining = True
 
     @classmethod

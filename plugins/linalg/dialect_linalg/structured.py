@@ -6,7 +6,6 @@ from typing import Annotated
 from dialect_linalg.dialect import Linalg
 from dialect_linalg.enums import IteratorType
 from dialect_linalg.indexing import element_of, evaluate, loop_sources, plain_loops, shape_of
-from dialect_linalg.size_checks import size_conditions
 from dialect_linalg.values import size_of, sizes_of
 from dialect_shaping import DestinationStyleOpInterface, ReifyRankedShapedTypeOpInterface, index_value
 from dialecta.dialects import ext
@@ -22,7 +21,6 @@ from dialecta.ir import (
     RankedTensorType,
     ShapedType,
     Type,
-    Value,
 )
 
 AnyShaped = Annotated[ShapedType, ext.shaped_of(ext.any_type)]
@@ -33,7 +31,6 @@ class StructuredOp(
     ext.Operation,
     DestinationStyleOpInterface,
     ReifyRankedShapedTypeOpInterface,
-    ext.RuntimeVerifiableOpInterface,
     dialect=Linalg,
     traits=[ext.ImplicitTerminator("linalg.yield"), ext.RecursiveMemoryEffects, ext.RecursivelySpeculatable],
 ):
@@ -80,9 +77,6 @@ class StructuredOp(
             [size(position, *pair) for pair in enumerate(shape_of(operands[position].type))]
             for position in self.init_positions
         ]
-
-    def runtime_conditions(self, checks: ext.RuntimeChecks) -> Iterator[tuple[Value, str]]:
-        return size_conditions(self.operands, self.maps())
 
     def index_ops(self) -> list["IndexOp"]:
         """The `linalg.index` ops directly in the body."""

@@ -1,6 +1,5 @@
 """The memref dialect."""
 
-from dialect_memref import patterns
 from dialect_memref.accesses import *
 from dialect_memref.allocations import *
 from dialect_memref.casts import *

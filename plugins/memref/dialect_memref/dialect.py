@@ -14,6 +14,7 @@ class MemRef(ext.Dialect, name="memref"):
     """Buffers: allocating them, taking views of them, and reading and writing them."""
 
     dependent_dialects = ("arith", "ub")
+    patterns_module = "dialect_memref.patterns"
     allows_inlining = True
 
     @classmethod

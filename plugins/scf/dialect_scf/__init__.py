@@ -1,6 +1,5 @@
 """The scf dialect."""
 
-from dialect_scf import patterns
 from dialect_scf.conditionals import *
 from dialect_scf.dialect import *
 from dialect_scf.forall import *

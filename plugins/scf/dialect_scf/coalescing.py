@@ -21,6 +21,7 @@ from dialect_shaping import index_value
 from dialect_shaping.value_bounds import Facts, is_at_most
 from dialecta.dialects.ext import Index
 from dialecta.ir import AffineExpr, AffineMap, IndexType, InsertionPoint, IntegerType, Value
+from dialecta.rewrite import BeforeOp
 
 
 def _only_inner_loop(loop: Any) -> Any:
@@ -123,7 +124,7 @@ def _widen_affine(band: Sequence[AffineForOp]) -> list[Value]:
 def _coalesce_band(band: Sequence[Any]) -> None:
     outer = band[0]
     uses = list(outer.induction_variable.uses)
-    with InsertionPoint(outer), outer.location:
+    with BeforeOp(outer):
         counters = _widen_scf(band) if isinstance(outer, ForOp) else _widen_affine(band)
     for use in uses:
         use.set(counters[0])

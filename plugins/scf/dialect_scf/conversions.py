@@ -11,6 +11,7 @@ from dialect_scf.parallel import ParallelOp
 from dialect_scf.stack import release_stack_at_end
 from dialect_shaping import index_value
 from dialecta.ir import InsertionPoint, Operation, Value
+from dialecta.rewrite import BeforeOp
 
 
 def _bound_values(loop: ForallOp | ParallelOp) -> list[list[Value]]:
@@ -40,7 +41,7 @@ def move_into_nest(op: ForallOp | ParallelOp) -> LoopNest:
 
 def make_sequential(op: ForallOp | ParallelOp) -> list[ForOp]:
     """Replaces the loop with an `scf.for` for each dimension. They carry the shared tensors or the reductions."""
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         loops, results = move_into_nest(op)
     op.replace_with(results)
     return loops
@@ -52,7 +53,7 @@ def forall_to_parallel(op: ForallOp) -> ParallelOp:
         raise ValueError("only fully bufferized scf.forall ops can be lowered to scf.parallel")
     if not op.rank:
         raise ValueError("an scf.parallel needs at least one dimension")
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         lower, upper, steps = _bound_values(op)
         loop = build_parallel(lower, upper, steps)
     inline_forall_iteration(op, loop.body.arguments, [], last_op(loop.body))
@@ -66,7 +67,7 @@ def for_to_while(op: ForOp) -> WhileOp:
     """The counter becomes the first of the carried values."""
     inits, body = [op.lowerBound, *op.initArgs], op.body
     types = [value.type for value in inits]
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         release_stack_at_end(body)
         loop = WhileOp(types, inits)
         test = loop.before.blocks.append(*types)

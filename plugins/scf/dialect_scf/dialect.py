@@ -11,6 +11,7 @@ class SCF(ext.Dialect, name="scf"):
     """Structured control flow: loops and conditionals whose bodies are regions."""
 
     dependent_dialects = ("arith",)
+    patterns_module = "dialect_scf.patterns"
     allows_inlining = True
 
 

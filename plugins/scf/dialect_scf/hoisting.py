@@ -15,7 +15,7 @@ from dialect_shaping.subsets import (
     is_inside,
 )
 from dialecta.ir import InsertionPoint, Operation, RankedTensorType, Value
-from dialecta.rewrite import is_speculatable
+from dialecta.rewrite import BeforeOp, is_speculatable
 
 _MOST_USES = 512  # of one carried tensor, since each is compared with each
 _FIRST_INIT = 3
@@ -108,7 +108,7 @@ def _is_safe_without_iterations(pair: _Pair, loop: ForOp) -> bool:
 
 def skip_if_empty(loop: ForOp) -> None:
     """Puts the loop in an `scf.if`, so that what is hoisted runs only if it would have."""
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         guard = IfOp(build_is_below(loop, loop.lowerBound), loop.results.types, has_else=True)
         for result, guarded in zip(loop.results, guard.results, strict=True):
             result.replace_all_uses_with(guarded)

@@ -12,7 +12,8 @@ from dialect_scf.loops import ForOp
 from dialect_scf.trip_counts import known_integer
 from dialect_shaping import index_value
 from dialect_shaping.value_bounds import Facts, is_at_most
-from dialecta.ir import AffineExpr, AffineMap, IndexType, InsertionPoint, Value
+from dialecta.ir import AffineExpr, AffineMap, IndexType, Value
+from dialecta.rewrite import BeforeOp
 
 
 def _is_affine(loop: ForOp) -> bool:
@@ -78,7 +79,7 @@ def peel_last_iteration(loop: ForOp) -> ForOp:
     if _divides_evenly(loop):
         raise ValueError("the step divides the range of the loop")
     upper = loop.upperBound
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         split = _end_of_whole_steps(loop)
     partial = continue_in_copy(loop, split)
     loop.upperBound = split
@@ -93,7 +94,7 @@ def peel_first_iteration(loop: ForOp) -> ForOp:
     if loop.static_trip_count in (0, 1):
         raise ValueError("the loop has no second iteration")
     lower, upper, step = loop.loop_bounds[0]
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         if _is_affine(loop):
             start, stop, stride = _symbols(loop)
             ends = [start + stride] if is_sure_to_run(loop) else [start + stride, stop]

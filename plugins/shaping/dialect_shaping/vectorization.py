@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialecta.dialects import ext
-from dialecta.ir import DYNAMIC, InsertionPoint, Operation, Value
-from dialecta.rewrite import NoMatchError
+from dialecta.ir import DYNAMIC, Operation, Value
+from dialecta.rewrite import BeforeOp, NoMatchError
 
 
 class VectorOptions(NamedTuple):
@@ -65,7 +65,7 @@ def vectorize(op: Operation, options: VectorOptions | None = None) -> Sequence[V
     model = VectorizableOpInterface.of(op)
     if model is None:
         raise NoMatchError(f"'{op.OPERATION_NAME}' does not implement VectorizableOpInterface")
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         results = model.build_vectorized(options or VectorOptions())
     op.replace_with(results)
     return results

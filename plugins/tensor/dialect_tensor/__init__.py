@@ -1,6 +1,5 @@
 """The tensor dialect."""
 
-from dialect_tensor import patterns
 from dialect_tensor.cast_ops import *
 from dialect_tensor.creation_ops import *
 from dialect_tensor.dialect import *

@@ -27,6 +27,7 @@ class Tensor(ext.Dialect, name="tensor"):
     """Operations on tensors that hold for any element type."""
 
     dependent_dialects = ("arith",)
+    patterns_module = "dialect_tensor.patterns"
     allows_inlining = True
 
     @classmethod

@@ -9,6 +9,7 @@ from dialect_transform.dialect import CONSUMED, READONLY
 from dialect_transform.named_sequences import NamedSequenceOp
 from dialect_transform.state import TransformOptions, TransformState
 from dialecta.ir import ArrayAttr, DictAttr, Operation, SymbolTable
+from dialecta.rewrite import PausedCollector
 
 
 def _is_private(symbol: Operation) -> bool:
@@ -87,4 +88,5 @@ def run_script(
         if name is not None:
             run_script(root, SymbolTable(table)[name], None, options, bindings)
             return
-    TransformState(root.opview, bindings, options).run(entry)
+    with PausedCollector():
+        TransformState(root.opview, bindings, options).run(entry)

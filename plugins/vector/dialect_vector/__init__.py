@@ -1,6 +1,6 @@
 """The vector dialect."""
 
-from dialect_vector import folds, patterns
+from dialect_vector import folds
 from dialect_vector.dialect import *
 from dialect_vector.element_ops import *
 from dialect_vector.layout_ops import *

@@ -28,6 +28,7 @@ class Vector(ext.Dialect, name="vector"):
     """Operations on n-dimensional vectors."""
 
     dependent_dialects = ("arith", "ub")
+    patterns_module = "dialect_vector.patterns"
     allows_inlining = True
 
     @classmethod

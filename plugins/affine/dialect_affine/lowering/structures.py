@@ -12,7 +12,7 @@ from dialect_affine.parallel import AffineParallelOp
 from dialect_arith import AtomicRMWKind, CmpIPredicate
 from dialect_shaping import index_value
 from dialecta.ir import Block, InsertionPoint, Operation, Region, Value
-from dialecta.rewrite import PatternGroup, Rewritten, fold, pattern
+from dialecta.rewrite import BeforeOp, PatternGroup, Rewritten, fold, pattern
 
 STRUCTURE_PATTERNS = PatternGroup("lower-affine-structures")
 
@@ -34,7 +34,8 @@ def _move_body(source: Region, target: Region) -> None:
     source.move_blocks_to(target)
     for block in target:
         end = block.terminator
-        scf.YieldOp(end.operands, loc=end.location, ip=InsertionPoint(end))
+        with BeforeOp(end):
+            scf.YieldOp(end.operands)
         end.erase()
 
 

@@ -8,6 +8,7 @@ from dialect_affine.index_ops import AffineDelinearizeIndexOp, AffineLinearizeIn
 from dialect_arith import constant
 from dialecta.dialects.ext import Index, Rewritten, constant_index, pattern
 from dialecta.ir import AffineExpr, AffineMap, Context, InsertionPoint, OpResult, Value
+from dialecta.rewrite import BeforeOp
 
 _delinearize, _linearize = AffineDelinearizeIndexOp.with_basis, AffineLinearizeIndexOp.with_basis
 
@@ -128,7 +129,7 @@ def _merge(op: AffineLinearizeIndexOp, run: _Run) -> tuple[Value, Index | None, 
         size = _product(sizes, op.context)
     if len(sizes) == len(basis):
         return digits.linear_index, size, []
-    with InsertionPoint(digits), digits.location:
+    with BeforeOp(digits):
         own_size = size if own_sizes == sizes else _product(own_sizes, op.context)
         coarse = _delinearize(digits.linear_index, [*basis[:first], own_size, *basis[stop:]]).results
         fine = _delinearize(coarse[first], own_sizes).results

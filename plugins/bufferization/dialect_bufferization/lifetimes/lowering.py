@@ -25,6 +25,7 @@ from dialecta.ir import (
     Type,
     Value,
 )
+from dialecta.rewrite import BeforeOp
 
 
 def address(buffer: Value) -> Value:
@@ -115,7 +116,7 @@ def lower_deallocations(root: Operation) -> None:
     """Lowers each `bufferization.dealloc`. Those of several buffers call a function that is added to `root`."""
     helpers: dict[Operation, func.FuncOp] = {}
     for op in list(root.walk(op_class=DeallocOp)):
-        with InsertionPoint(op), op.location:
+        with BeforeOp(op):
             if not op.memrefs:
                 flags = [boolean(False) for _ in op.retained]
             elif len(op.memrefs) == 1:
@@ -174,7 +175,7 @@ def lower_clones(root: Operation) -> None:
     """Makes each `bufferization.clone` an allocation and a copy."""
     for op in list(root.walk(op_class=CloneOp)):
         type, source = op.output.type, op.input
-        with InsertionPoint(op), op.location:
+        with BeforeOp(op):
             if isinstance(type, MemRefType):
                 sizes = [
                     memref.DimOp(source, index_value(at)).result if size == DYNAMIC else size

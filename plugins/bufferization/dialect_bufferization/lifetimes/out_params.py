@@ -10,6 +10,7 @@ from dialect_bufferization.lifetimes.signatures import directly_called, set_sign
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
 from dialecta.ir import DYNAMIC, BlockArgument, InsertionPoint, MemRefType, Operation, SymbolTable, UnitAttr, Value
+from dialecta.rewrite import BeforeOp
 
 
 class OutParamOptions(NamedTuple):
@@ -69,7 +70,7 @@ def _is_only_result(value: Value, ends: Sequence[Operation]) -> bool:
 
 def _convert_call(call: ext.CallOpInterface, size_arguments: dict[int, tuple[int, ...] | None]) -> None:
     op, outputs = call.this_op.operation, {}
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         for position, numbers in size_arguments.items():
             type = MemRefType(op.results[position].type)
             if numbers is None and not type.has_static_shape:

@@ -9,11 +9,11 @@ from dialecta.dialects import ext
 from dialecta.ir import (
     ArrayAttr,
     BlockArgument,
-    InsertionPoint,
     Operation,
     SymbolTable,
     Value,
 )
+from dialecta.rewrite import BeforeOp
 
 
 def _argument_behind(value: Value) -> int | None:
@@ -63,7 +63,7 @@ def _drop_results(function: ext.FunctionOpInterface, calls: list[Operation]) -> 
     with op.context:
         set_signature(function, dropped_results=dropped)
     for call in calls:
-        with InsertionPoint(call), call.location:
+        with BeforeOp(call):
             made = Operation.create(call.OPERATION_NAME, kept_types, call.operands, dict(call.attributes.items()))
             _keep_result_attributes(made, kept)
             passed, results = ext.CallOpInterface.of(call).call_arguments, iter(made.results)  # type: ignore[union-attr]

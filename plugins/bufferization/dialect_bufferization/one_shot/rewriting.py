@@ -9,7 +9,7 @@ from dialect_bufferization.one_shot.options import BufferizationOptions
 from dialect_bufferization.one_shot.order import ProgramOrder, tensors_among
 from dialect_shaping.bufferizable import BufferizableOpInterface
 from dialecta.ir import InsertionPoint, Operation, OpOperand, TensorType, Value
-from dialecta.rewrite import fuse_locations
+from dialecta.rewrite import BeforeOp, fuse_locations
 
 
 def after_definition(value: Value) -> InsertionPoint:
@@ -104,7 +104,7 @@ class Rewriting:
             if isinstance(source, ToTensorOp):
                 self._builder.blamed = op
                 del kept[op]
-                with InsertionPoint(op), op.location:
+                with BeforeOp(op):
                     op.replace_with(self._builder.convert(source.buffer, op.results[0].type))
         for op in list(kept):
             if isinstance(op, ToTensorOp) and not op.has_uses:

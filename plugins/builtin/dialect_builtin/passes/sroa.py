@@ -1,8 +1,9 @@
 """`--sroa`"""
 
 from dialecta.dialects.ext import DestructurableAccessorOpInterface, DestructurableAllocationOpInterface, MemorySlot
-from dialecta.ir import InsertionPoint, Operation, Value
+from dialecta.ir import Operation, Value
 from dialecta.passmanager import Pass
+from dialecta.rewrite import BeforeOp
 
 
 def split_slot(allocation: DestructurableAllocationOpInterface, slot: MemorySlot) -> list[Value]:
@@ -14,10 +15,10 @@ def split_slot(allocation: DestructurableAllocationOpInterface, slot: MemorySlot
         if accessor is None or part is None:
             return []
         accesses.append((accessor, part))
-    with InsertionPoint(allocation.this_op), allocation.this_op.location:
+    with BeforeOp(allocation.this_op):
         pointers = {part: allocation.allocate_part(slot, part) for part in sorted({part for _, part in accesses})}
     for accessor, part in accesses:
-        with InsertionPoint(accessor.this_op), accessor.this_op.location:
+        with BeforeOp(accessor.this_op):
             accessor.use_part(slot, pointers[part])
     return list(pointers.values())
 

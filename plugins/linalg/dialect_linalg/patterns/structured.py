@@ -16,14 +16,13 @@ from dialecta.ir import (
     DYNAMIC,
     AffineExpr,
     BlockArgument,
-    InsertionPoint,
     MemRefType,
     OpResult,
     RankedTensorType,
     Type,
     Value,
 )
-from dialecta.rewrite import PatternGroup
+from dialecta.rewrite import BeforeOp, PatternGroup
 
 ANY_STRUCTURED_OP = PatternGroup("canonicalize any structured op")
 
@@ -50,7 +49,7 @@ def cast_of_structured_op(op: CastOp) -> Rewritten:
         return None
     number, operands = result.result_number, list(producer.operands)
     position = producer.init_positions[number]
-    with InsertionPoint(producer), producer.location:
+    with BeforeOp(producer):
         operands[position] = CastOp(op.dest.type, operands[position]).dest
         refined = with_operands(moved_copy(producer), operands)
         producer.replace_with(list(map(cast_to, producer.results.types, refined.results)))

@@ -25,6 +25,7 @@ from dialecta.ir import (
     Operation,
     Type,
 )
+from dialecta.rewrite import BeforeOp
 
 _NonNegative = Annotated[IntegerAttr, ext.scalar_attr(ext.signless(64)) & ext.at_least(0)]
 
@@ -141,7 +142,7 @@ class ContinuousTileSizesOp(
         self.check_target(target, self.dimension.value)
         with silenceably(self, target):
             pairs = continuous_tile_sizes(target, self.dimension.value, self.target_size.value)
-        with InsertionPoint(target), target.location:
+        with BeforeOp(target):
             sizes = [size if self.gives_parameters else index_value(size) for size, _ in pairs]
         return [[self.payload_for(size, target) for size in part] for part in (sizes, [chunk for _, chunk in pairs])]
 

@@ -11,6 +11,7 @@ from dialect_linalg.structured import StructuredOp, YieldOp
 from dialect_linalg.values import tensor_types
 from dialecta.dialects import ext
 from dialecta.ir import AffineMap, BlockArgument, InsertionPoint, Value
+from dialecta.rewrite import BeforeOp
 
 
 class Access(NamedTuple):
@@ -88,7 +89,7 @@ def with_accesses(
     The arguments that are left out must be unused. Nothing is copied, so the time does not depend on the body's size.
     """
     block = op.body
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         generic = _without_body(inputs, outputs, op.iterators() if iterators is None else iterators)
         op.regions[0].move_blocks_to(generic.region)
         position, placed = 0, set()
@@ -107,5 +108,5 @@ def with_accesses(
 def rewrite_indices(op: StructuredOp, index_for: Callable[[int], Value]) -> None:
     """Replaces each `linalg.index` with what `index_for` builds from the number of its loop."""
     for index in op.index_ops():
-        with InsertionPoint(index), index.location:
+        with BeforeOp(index):
             index.replace_with(index_for(index.dim.value))

@@ -25,14 +25,13 @@ from dialecta.ir import (
     AffineMap,
     DenseElementsAttr,
     FloatAttr,
-    InsertionPoint,
     IntegerAttr,
     IntegerType,
     Operation,
     Value,
     VectorType,
 )
-from dialecta.rewrite import DominanceInfo, NoMatchError, PatternGroup, Rewritten, pattern
+from dialecta.rewrite import BeforeOp, DominanceInfo, NoMatchError, PatternGroup, Rewritten, pattern
 
 ADD_INTO_DEST = PatternGroup("fold add into dest")
 
@@ -49,7 +48,7 @@ def transpose_matmul(op: Operation, *, rhs: bool = False) -> NamedOp:
         raise NoMatchError("only matmul ops with non-extended semantics are supported")
     rank = maps[rhs].n_results
     swap = [*range(rank - 2), rank - 1, rank - 2]
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         inputs[rhs], maps[rhs] = transposed(inputs[rhs], swap), maps[rhs].get_submap(swap)
         new = op.complete(inputs, op.outputs, indexing_maps=maps_attribute(maps, op.context), cast=op.cast)
     op.replace_with(new)
@@ -61,7 +60,7 @@ def transpose_conv2d(op: Operation) -> NamedOp:
     if not isinstance(op, WindowedOp) or type(op) not in _CHANNELS_FIRST:
         raise NoMatchError("expected linalg.conv_2d_nhwc_fhwc or its quantized form")
     image, filter, *zero_points = op.inputs
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         inputs = [image, transposed(filter, [1, 2, 3, 0]), *zero_points]
         new = _CHANNELS_FIRST[type(op)].complete(inputs, op.outputs, strides=op.strides, dilations=op.dilations)
     op.replace_with(new)
@@ -91,7 +90,7 @@ def drop_unit_window(op: StructuredOp) -> NamedOp:
     if letter is None:
         raise NoMatchError("no window has size 1 in both the filter and the output")
     kept = 1 - einsum.windows.index(letter)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         slices = []
         for value, word in zip(operands, einsum.words, strict=True):
             at, sizes, shape = word.upper().index(letter), sizes_of(value), value.type.shape
@@ -176,7 +175,7 @@ def convert_to_img2col(op: Operation) -> tuple[Operation, Operation]:
         raise NoMatchError("expected static shapes that are not empty")
     if is_depthwise and size["n"] != 1:
         raise NoMatchError("expected a batch of one image")
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         columns, result = (_convolve_as_matvec if is_depthwise else _convolve_as_matmul)(op, size)
     op.replace_with(result)
     assert isinstance(columns.owner, Operation) and isinstance(result.owner, Operation)

@@ -34,7 +34,7 @@ from dialecta.ir import (
     Type,
     Value,
 )
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, pattern
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, pattern
 
 ELEMENTWISE_TO_LINALG = PatternGroup("convert elementwise to linalg")
 DECOMPOSE_SOFTMAX = PatternGroup("decompose softmax on tensors")
@@ -60,7 +60,7 @@ def decompose_softmax(op: SoftmaxOp) -> GenericOp:
         kinds = [IteratorType(loop == axis) for loop in range(rank)]
         return Access(written(build_generic([Access(values, whole)], [Access(init, row)], combine, kinds)), row)
 
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         rows, out = new_like(source, [size_of(source, loop) for loop in others]), [Access(output, whole)]
         greatest = reduced(source, -math.nan, arith.MaxNumFOp)
         powers = written(

@@ -23,7 +23,7 @@ from dialecta.ir import (
     Type,
     Value,
 )
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, pattern
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, pattern
 
 LoopKind = Literal["for", "parallel", "affine"]
 
@@ -103,7 +103,7 @@ def lower_to_loops(op: StructuredOp, kind: LoopKind = "for") -> list[Operation]:
     """
     if not op.has_pure_buffer_semantics:
         raise NoMatchError("expected operation to have buffer semantics")
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         sizes, loops = op.loop_sizes(), list[Operation]()
         if kind == "affine" and not all(isinstance(size, int) or affine.is_valid_symbol(size) for size in sizes):
             kind = "for"

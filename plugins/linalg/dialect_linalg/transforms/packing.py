@@ -18,8 +18,8 @@ from dialect_linalg.values import new_like, sizes_of, with_operands
 from dialect_scf.tiling.building import building_before
 from dialect_shaping import fold_index, index_value
 from dialecta.dialects.ext import Index, split_indices
-from dialecta.ir import DYNAMIC, AffineDimExpr, AffineExpr, AffineMap, Attribute, InsertionPoint, Value
-from dialecta.rewrite import NoMatchError
+from dialecta.ir import DYNAMIC, AffineDimExpr, AffineExpr, AffineMap, Attribute, Value
+from dialecta.rewrite import BeforeOp, NoMatchError
 
 
 class Transposed(NamedTuple):
@@ -122,7 +122,7 @@ def pack_matmul(
     whole = {loop: multiple for loop, multiple in zip(loops, multiples, strict=False) if multiple}
     tiles = dict(zip(loops, map(fold_index, sizes), strict=True)) | whole
     _paddings(op, {loop: tile for loop, tile in tiles.items() if tile != 0})
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         extents = op.loop_sizes() if whole else []
         tiles |= {loop: rounded_up(extents[loop], multiple) for loop, multiple in whole.items()}
     new_order = [loop for loop in range(len(op.iterators())) if loop not in loops]
@@ -148,7 +148,7 @@ def transpose_packing(pack: PackOp, outer: Sequence[int] = (), inner: Sequence[i
     if unpack is not None and unpack.dest.type.rank != rank:
         raise NoMatchError("the pack and the unpack have different numbers of tiles")
     permutation = [*(outer or range(rank)), *[rank + at for at in inner or range(len(pack.tiles))]]
-    with InsertionPoint(pack), pack.location:
+    with BeforeOp(pack):
         dest = new_like(pack.dest, permuted(sizes_of(pack.dest), permutation))
         new_pack = with_transposed_side(pack, pack.source, dest, permutation, True)
     assert isinstance(new_pack, PackOp)
@@ -160,7 +160,7 @@ def transpose_packing(pack: PackOp, outer: Sequence[int] = (), inner: Sequence[i
     pack.erase()
     if unpack is None:
         return Transposed(generic, new_pack, None)
-    with InsertionPoint(unpack), unpack.location:
+    with BeforeOp(unpack):
         new_unpack = with_transposed_side(unpack, unpack.source, unpack.dest, permutation, True)
     assert isinstance(new_unpack, UnPackOp)
     unpack.replace_with(new_unpack)

@@ -19,7 +19,7 @@ from dialect_tensor import ExtractSliceOp, InsertSliceOp, PadOp, cast_to
 from dialect_tensor.transforms.loop_independence import build_bound, upper_bound_outside
 from dialecta.dialects.ext import Index
 from dialecta.ir import DYNAMIC, AffineExpr, BlockArgument, IndexType, InsertionPoint, IRMapping, Operation, Value
-from dialecta.rewrite import NoMatchError, is_effect_free, is_speculatable
+from dialecta.rewrite import BeforeOp, NoMatchError, is_effect_free, is_speculatable
 
 
 class Packing(NamedTuple):
@@ -262,7 +262,7 @@ def hoist_pad(pad: PadOp, loop_count: int, transpose: Sequence[int] = ()) -> Pad
     if hoisted is not pad:
         return hoisted
     packing = build_packing(pad, loops[-1], transpose)
-    with InsertionPoint(pad), pad.location:
+    with BeforeOp(pad):
         type = with_shape(pad.result.type, permuted(pad.result.type.shape, transpose))
         place = _place(packing.loops, permuted(pad.reify_result_shapes()[0], transpose))
         tile: Value = ExtractSliceOp.of_slice(packing.tiles, place, type).result

@@ -13,7 +13,7 @@ from dialect_shaping import Slice, fold_index, index_value
 from dialect_shaping.value_bounds import constant_range
 from dialecta.dialects.ext import Index, split_indices
 from dialecta.ir import Attribute, ComplexType, FloatType, InsertionPoint, IntegerType, MemRefType, Type, Value
-from dialecta.rewrite import NoMatchError, folded, is_effect_free
+from dialecta.rewrite import BeforeOp, NoMatchError, folded, is_effect_free
 
 
 class BufferOptions(NamedTuple):
@@ -100,7 +100,7 @@ def promote(
     capacities = {at: exact if options.has_exact_size else list(map(_capacity, exact)) for at, exact in sizes.items()}
     paddings = _full_tile_paddings(op, sizes, {at: room for at, room in capacities.items() if at in full_tiles})
     originals, buffers, parts = list(op.operands), [], {}
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         for position, exact in sizes.items():
             element = MemRefType(originals[position].type).element_type
             buffer, whole = _allocate(capacities[position], element, options)

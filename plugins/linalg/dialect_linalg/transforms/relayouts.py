@@ -35,8 +35,8 @@ from dialect_tensor import (
     padded_shape,
 )
 from dialecta.dialects import ext
-from dialecta.ir import DYNAMIC, AffineExpr, ComplexType, FloatType, IndexType, InsertionPoint, IntegerType, Value
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, pattern
+from dialecta.ir import DYNAMIC, AffineExpr, ComplexType, FloatType, IndexType, IntegerType, Value
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, pattern
 
 LOWER_RELAYOUTS = PatternGroup("lower pack and unpack")
 DECOMPOSE_SINGLE_TILES = PatternGroup("decompose pack and unpack")
@@ -97,7 +97,7 @@ def lower_pack(op: PackOp, *, always_pads: bool = False, inserts_single_tile: bo
     groups, permutation = _tiling(op)
     shape = permuted(op.dest.type.shape, inverse(permutation))
     whole = with_shape(op.source.type, collapse_sizes(shape, groups))
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         pad = _pad_to_whole_tiles(op, whole.shape) if pads else None
         padded = cast_to(whole, op.source if pad is None else pad.result)
         if inserts_single_tile and _is_one_tile(op):
@@ -114,7 +114,7 @@ def lower_pack(op: PackOp, *, always_pads: bool = False, inserts_single_tile: bo
 def lower_unpack(op: UnPackOp, *, extracts_single_tile: bool = True) -> LoweredUnPack:
     """unpack → copy(extract_slice(collapse(transpose(x)))), or extract_slice(x) where x is one tile."""
     groups, permutation = _tiling(op)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         if extracts_single_tile and _is_one_tile(op):
             sizes: list[ext.Index] = [*[1] * op.dest.type.rank, *sizes_of(op.dest)]
             slice = ExtractSliceOp.of_slice(op.source, Slice.whole(sizes), op.dest.type)

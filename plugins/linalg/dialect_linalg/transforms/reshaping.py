@@ -22,12 +22,11 @@ from dialecta.ir import (
     AffineDimExpr,
     AffineExpr,
     AffineMap,
-    InsertionPoint,
     MemRefType,
     OpResult,
     Value,
 )
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, is_effect_free, pattern
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, is_effect_free, pattern
 
 
 def consecutive_groups(lengths: Iterable[int]) -> Reassociation:
@@ -66,7 +65,7 @@ def expand_loops(op: StructuredOp, splits: dict[int, Sequence[Index]]) -> Struct
         return index_value(index)
 
     old_inputs, old_outputs = accesses_of(op)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         inputs, outputs = list(map(expand, old_inputs)), list(map(expand, old_outputs))
         new: StructuredOp
         if isinstance(op, FillOp | CopyOp | TransposeOp):
@@ -147,7 +146,7 @@ def collapse_loops(op: StructuredOp, merged: Sequence[Sequence[int]] | None = No
         return index if loop == group[0] else RemSIOp(index, sizes[loop]).result
 
     old_inputs, old_outputs = accesses_of(op)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         needed = sorted(following) if op.index_ops() else []
         sizes = {loop: index_value(size_of(op.operands[sources[loop][0]], sources[loop][1])) for loop in needed}
         inputs, outputs = list(map(collapse, old_inputs)), list(map(collapse, old_outputs))

@@ -32,7 +32,7 @@ from dialecta.ir import (
     ShapedType,
     Value,
 )
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, is_effect_free, pattern
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, is_effect_free, pattern
 
 TO_NAMED = PatternGroup("specialize generic ops")
 TO_CATEGORY = PatternGroup("named ops to elementwise")
@@ -178,10 +178,10 @@ def specialize(op: GenericOp) -> StructuredOp:
     """Replaces a generic with the named op that computes the same."""
     named = None
     if len(op.outputs) == 1 and op.body.first_op is op.body.last_op:
-        with InsertionPoint(op), op.location:
+        with BeforeOp(op):
             named = _build_data_movement(op)
     elif (form := named_form(op)) is not None:
-        with InsertionPoint(op), op.location:
+        with BeforeOp(op):
             named = form.kind.complete(form.inputs, op.outputs, **form.attributes)
     if named is None:
         raise NoMatchError("no named op computes what this one does")

@@ -18,7 +18,8 @@ from dialect_linalg.structured import IndexOp, StructuredOp
 from dialect_linalg.transforms.accesses import rewrite_indices
 from dialect_linalg.values import expanded, sizes_of, tensor_types
 from dialecta.dialects.ext import Index
-from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, InsertionPoint, IntegerType, Operation, Type, Value
+from dialecta.ir import AffineDimExpr, AffineExpr, AffineMap, IntegerType, Operation, Type, Value
+from dialecta.rewrite import BeforeOp
 
 
 class SplitReduction(NamedTuple):
@@ -112,7 +113,7 @@ def split_reduction(
     def renumbered(map: AffineMap) -> list[AffineExpr]:
         return [expr.replace_dims_and_symbols(indices) for expr in map.results]
 
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         pairs = list(zip(op.operands, op.maps(), strict=True))
         inputs = [
             (value, renumbered(map)) if scales else _expand(value, map, halves, indices)

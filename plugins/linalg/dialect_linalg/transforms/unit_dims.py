@@ -33,14 +33,13 @@ from dialecta.ir import (
     AffineExpr,
     AffineMap,
     Context,
-    InsertionPoint,
     MemRefType,
     Operation,
     RankedTensorType,
     Type,
     Value,
 )
-from dialecta.rewrite import NoMatchError, PatternGroup, Rewritten, canonicalization_patterns, pattern
+from dialecta.rewrite import BeforeOp, NoMatchError, PatternGroup, Rewritten, canonicalization_patterns, pattern
 
 BY_RESHAPES = PatternGroup("fold unit extent dims via reshapes")
 BY_SLICES = PatternGroup("fold unit extent dims via slices")
@@ -121,7 +120,7 @@ def drop_unit_dims(op: StructuredOp, *, by_slices: bool = False) -> GenericOp:
         raise NoMatchError("no dimension has size 1")
     kept, maps, dropped = op.context.cached((_plan, *op.maps(), *types), lambda: _plan(op))
     inputs, outputs = accesses_of(op)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         narrow = [
             Access(_narrowed(value, dimensions, by_slices), map, argument)
             for (value, _, argument), map, dimensions in zip((*inputs, *outputs), maps, dropped, strict=True)

@@ -23,8 +23,8 @@ from dialect_vector.combining import kind_of
 from dialect_vector.lowering.building import broadcast, filled, masked
 from dialect_vector.whole_transfers import read_whole, require_lane_types, write_whole
 from dialecta.dialects import ext
-from dialecta.ir import InsertionPoint, Operation, ShapedType, Value
-from dialecta.rewrite import NoMatchError, is_speculatable
+from dialecta.ir import Operation, ShapedType, Value
+from dialecta.rewrite import BeforeOp, NoMatchError, is_speculatable
 
 
 def _check_body(op: StructuredOp, options: VectorOptions) -> None:
@@ -57,7 +57,7 @@ def _reductions(lanes: Lanes) -> dict[Operation, int]:
 def _expand_affine_ops(op: StructuredOp) -> None:
     for inner in list(op.body):
         if isinstance(inner, AffineApplyOp):
-            with InsertionPoint(inner), inner.location:
+            with BeforeOp(inner):
                 inner.replace_with(expand_map(inner.map.value, inner.operands))
 
 

@@ -32,7 +32,7 @@ from dialecta.ir import (
     UnitAttr,
     Value,
 )
-from dialecta.rewrite import DominanceInfo, Pattern, PatternGroup
+from dialecta.rewrite import BeforeOp, DominanceInfo, Pattern, PatternGroup
 
 
 def alloc_to_alloca_patterns(size_limit: int | None = None) -> PatternGroup:
@@ -134,7 +134,7 @@ def multibuffer(op: AllocOp, factor: int, *, skip_analysis: bool = False) -> All
     """Makes `factor` copies of a buffer, which the trips of its loop take in turn. Returns the new allocation."""
     counter, lower, step = check_multibuffer(op, skip_analysis=skip_analysis)
     old, subviews = op.memref.type, _subviews(op.memref)
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         new = AllocOp(view_type(old, [factor, *old.shape]), op.dynamicSizes, [], alignment=op.alignment)
     new.with_attributes_of(op)
     with InsertionPoint.at_block_begin(counter.owner), op.location:
@@ -171,7 +171,7 @@ def make_loop_independent(op: AllocaOp, loop: Operation) -> Operation:
     if not any(region.defines(size) and size.constant is None for region in loop.regions for size in op.dynamicSizes):
         return op
     subviews, bounds = _subviews(op.memref), [_upper_bound(size, loop) for size in op.dynamicSizes]
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         largest = iter([_build_bound(bound) for bound in bounds])
         shape, dynamic = fold_sizes([index_value(next(largest)) if size == DYNAMIC else size for size in old.shape])
         new = AllocaOp(view_type(old, shape), dynamic, [], alignment=op.alignment)

@@ -7,6 +7,7 @@ from dialect_shaping import Slice, index_value
 from dialecta.dialects.ext import Index
 from dialecta.ir import InsertionPoint, Operation, Value
 from dialecta.passmanager import Pass, option
+from dialecta.rewrite import BeforeOp
 
 
 def expand_realloc(op: ReallocOp, *, emit_dealloc: bool = True) -> Value:
@@ -37,5 +38,5 @@ class ExpandReallocPass(Pass, name="expand-realloc"):
 
     def run(self, op: Operation) -> None:
         for realloc in list(op.walk(op_class=ReallocOp)):
-            with InsertionPoint(realloc), realloc.location:
+            with BeforeOp(realloc):
                 realloc.replace_with(expand_realloc(realloc, emit_dealloc=self.emit_deallocs))

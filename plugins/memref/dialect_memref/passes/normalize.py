@@ -14,7 +14,6 @@ from dialecta.ir import (
     AffineModExpr,
     AffineSymbolExpr,
     FunctionType,
-    InsertionPoint,
     MemRefType,
     Operation,
     SymbolTable,
@@ -23,6 +22,7 @@ from dialecta.ir import (
     Value,
 )
 from dialecta.passmanager import Pass
+from dialecta.rewrite import BeforeOp
 
 _FIXED = "fixed"  # is linked to all that must keep its layout
 
@@ -133,7 +133,7 @@ class _Normalizer:
 def _retype(value: Value, new: MemRefType) -> None:
     layout, definer = MemRefType(value.type).affine_map, value.owner
     for access in filter(None, map(IndexedAccessOpInterface.of, value.users)):
-        with InsertionPoint(access.this_op), access.this_op.location:
+        with BeforeOp(access.this_op):
             old = access.build_indices()
             indices = [*map(index_value, folded_applies(layout, [*old, *[0] * layout.n_symbols]))]
             access.redirect(value, indices, {})

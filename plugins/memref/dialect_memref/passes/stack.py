@@ -7,13 +7,13 @@ from dialecta.ir import (
     ComplexType,
     FloatType,
     IndexType,
-    InsertionPoint,
     IntegerAttr,
     IntegerType,
     Operation,
     Type,
     VectorType,
 )
+from dialecta.rewrite import BeforeOp
 
 
 def _index_width(op: Operation | None) -> int:
@@ -45,6 +45,6 @@ def allocated_bytes(op: AllocOp) -> float:
 
 def move_to_stack(op: AllocOp) -> None:
     """Makes an `alloca` of an `alloc` that nothing frees."""
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         new = AllocaOp(op.memref.type, op.dynamicSizes, op.symbolOperands, alignment=op.alignment)
     op.replace_with(new.with_attributes_of(op))

@@ -10,6 +10,7 @@ from dialect_scf.editing import inline_iteration
 from dialect_shaping import index_value, innermost_ops
 from dialecta.ir import AffineExpr, AffineMap, InsertionPoint, Operation
 from dialecta.passmanager import Pass, option
+from dialecta.rewrite import BeforeOp
 
 
 def tile_parallel_loop(loop: ParallelOp, sizes: Sequence[int], *, tests_each_point: bool = False) -> ParallelOp:
@@ -17,7 +18,7 @@ def tile_parallel_loop(loop: ParallelOp, sizes: Sequence[int], *, tests_each_poi
     bounds = loop.loop_bounds
     sizes = [*sizes, *[1] * len(bounds)][: len(bounds)]
     ragged = [at for at, size in enumerate(sizes) if (count := trip_count(*bounds[at])) is None or count % size]
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         zero, factors = index_value(0), [index_value(size) for size in sizes]
         spans = [MulIOp(step, factor).result for step, factor in zip(loop.step, factors, strict=True)]
         tiles = build_parallel(loop.lowerBound, loop.upperBound, spans)

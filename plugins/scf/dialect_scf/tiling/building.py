@@ -1,15 +1,15 @@
 """What the drivers share: their checks, and building IR that can be taken back."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from dialect_scf.conditionals import IfOp
 from dialect_scf.forall import ForallOp
 from dialect_scf.loops import ForOp
 from dialect_shaping.tiling import TilingInterface
 from dialecta.dialects.ext import Index, constant_index
-from dialecta.ir import IndexType, InsertionPoint, Location, Operation, ShapedType, Value
-from dialecta.rewrite import DominanceInfo, is_trivially_dead
+from dialecta.ir import IndexType, Location, Operation, ShapedType, Value
+from dialecta.rewrite import BeforeOp, DominanceInfo, is_trivially_dead
 
 
 def tiling_for(op: Operation) -> TilingInterface:
@@ -66,7 +66,7 @@ def building_before(
     """
     start, built = op.previous_op, list[Operation]()
     try:
-        with InsertionPoint(op), location or op.location:
+        with BeforeOp(op), location or nullcontext():
             yield built
     except ValueError:
         for each in reversed(_ops_between(start, op)):

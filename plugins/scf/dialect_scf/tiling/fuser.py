@@ -24,8 +24,8 @@ from dialect_shaping.value_bounds import are_equal
 from dialect_tensor import CastOp, CollapseShapeOp, EmptyOp, ExpandShapeOp, ExtractSliceOp, cast_to
 from dialect_tensor.transforms.slices import extract_of_extract, slice_of_collapse, slice_of_expand
 from dialecta.dialects.ext import Index
-from dialecta.ir import InsertionPoint, Operation, OpResult, RankedTensorType, Value
-from dialecta.rewrite import DominanceInfo, NoMatchError, is_effect_free, is_trivially_dead
+from dialecta.ir import Operation, OpResult, RankedTensorType, Value
+from dialecta.rewrite import BeforeOp, DominanceInfo, NoMatchError, is_effect_free, is_trivially_dead
 
 
 def _slice_of_cast(slice: ExtractSliceOp, cast: CastOp) -> ExtractSliceOp | None:
@@ -235,7 +235,7 @@ class Fuser:
         def build(carried: list[Value]) -> Parts:
             tiles.append(self._build_tile(request, carried[0]))
             part = slice.slice.folded()
-            with InsertionPoint(slice), slice.location:
+            with BeforeOp(slice):
                 return [(cast_to(with_shape(slice.source.type, static_indices(part.sizes)), tiles[0]), part)]
 
         (whole,) = add_outputs(loops, [initial], build)
@@ -265,7 +265,7 @@ class Fuser:
             value = self._build_tile(request, self._shared_destination(initial, slice))
         for reader in readers or [slice]:
             self._pending.pop(reader, None)
-            with InsertionPoint(reader), reader.location:
+            with BeforeOp(reader):
                 reader.replace_with(_with_type(value, reader))
 
     def _push_slices(self, ops: Sequence[Operation]) -> None:

@@ -10,6 +10,7 @@ from dialect_scf.patterns.forall_loops import rebuilt_forall, writers_of
 from dialect_scf.tiling.grids import Loop, Parts
 from dialect_tensor import InsertSliceBase, InsertSliceOp, ParallelInsertSliceOp
 from dialecta.ir import Block, InsertionPoint, Operation, OpResult, Value
+from dialecta.rewrite import BeforeOp
 
 
 class Write(NamedTuple):
@@ -73,7 +74,7 @@ def loop_of(body: Block) -> Loop:
 def _with_inits(loop: Loop, inits: Sequence[Value]) -> Loop:
     for init in inits:
         loop.body.add_argument(init.type, loop.location)
-    with InsertionPoint(loop), loop.location:
+    with BeforeOp(loop):
         if isinstance(loop, ForallOp):
             new: Loop = rebuilt_forall(loop, loop.loop_bounds, [*loop.outputs, *inits])
         else:

@@ -20,9 +20,10 @@ from dialect_stablehlo.lowering.reductions import REDUCTIONS
 from dialect_stablehlo.lowering.rules import lowered_type
 from dialect_stablehlo.lowering.sorting import SORTING
 from dialect_stablehlo.lowering.tensors import filled, sizes
-from dialecta.ir import Context, InsertionPoint, Operation, WalkOrder
+from dialecta.ir import Context, Operation, WalkOrder
 from dialecta.passmanager import ConversionPass, option
 from dialecta.rewrite import (
+    BeforeOp,
     DialectConversionFoldingMode,
     PatternGroup,
     TypeConverter,
@@ -56,7 +57,7 @@ def remove_splats(root: Operation) -> None:
         if is_trivially_dead(op):
             op.erase()
         elif isinstance(op, tensor.SplatOp):
-            with InsertionPoint(op), op.location:
+            with BeforeOp(op):
                 op.replace_with(filled(Term(op.operands[0]), sizes(op.result)))
 
 

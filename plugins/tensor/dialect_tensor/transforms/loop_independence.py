@@ -10,8 +10,8 @@ from dialect_tensor.growth_ops import PadOp, padded_shape
 from dialect_tensor.query_ops import size_of, sizes_of
 from dialect_tensor.slice_ops import ExtractSliceOp
 from dialecta.dialects.ext import Index
-from dialecta.ir import DYNAMIC, AffineExpr, InsertionPoint, Operation, Value
-from dialecta.rewrite import NoMatchError
+from dialecta.ir import DYNAMIC, AffineExpr, Operation, Value
+from dialecta.rewrite import BeforeOp, NoMatchError
 
 
 def upper_bound_outside(index: Quantity, loop: Operation) -> Index | Bound:
@@ -50,7 +50,7 @@ def make_loop_independent(op: Operation, loop: Operation) -> Operation:
     bounds = [upper_bound_outside(index, loop) for index in varying]
     if bounds == varying:
         return op
-    with InsertionPoint(op), op.location:
+    with BeforeOp(op):
         larger, type = list(map(build_bound, bounds)), op.result.type
         whole: Value
         if isinstance(op, EmptyOp):

@@ -12,7 +12,8 @@ from dialect_vector.misc_ops import StepOp, VectorScaleOp
 from dialect_vector.shapes import UNIT, dims_of, numbers
 from dialect_vector.slice_ops import ExtractStridedSliceOp
 from dialecta.dialects.ext import Rewritten, constant_index, pattern
-from dialecta.ir import DYNAMIC, DenseElementsAttr, InsertionPoint, Operation, Type, Value, VectorType
+from dialecta.ir import DYNAMIC, DenseElementsAttr, Operation, Type, Value, VectorType
+from dialecta.rewrite import BeforeOp
 
 
 def _filled(type: Type, value: bool) -> ConstantOp:
@@ -144,7 +145,7 @@ def comparison_with_step(op: StepOp) -> bool | None:
         if isinstance(user, CmpIOp) and (limit := splat_constant(user.rhs)) is not None:
             rule = _ABOVE_EVERY_LANE.get(CmpIPredicate(user.predicate.value))
             if rule is not None and limit.words[0] >= type.num_elements - 1 + rule[1]:
-                with InsertionPoint(user), user.location:
+                with BeforeOp(user):
                     user.replace_with(_filled(user.result.type, rule[0]))
                 return True
     return None

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from dialect_cf.branch_patterns import Edge, edges_past_forwarders, jump, only_edge_into
 from dialect_cf.branches import BranchOp
+from dialect_cf.patterns.branches import Edge, edges_past_forwarders, jump, only_edge_into
 from dialect_cf.switch import SwitchOp, case_values_attribute
 from dialecta.dialects.ext import pattern
 from dialecta.ir import IntegerAttr
