@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from dialecta._ir.block import Block
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
@@ -58,20 +60,25 @@ class DominatorTree:
         self.children: dict[Block, list[Block]] = {block: [] for block in blocks}
         for block, parent in self.parents.items():
             self.children[parent].append(block)
-        self._sizes = dict.fromkeys(blocks, 1)
-        for block in reversed(blocks[1:]):
-            self._sizes[self.parents[block]] += self._sizes[block]
-        self._starts = dict.fromkeys(blocks[:1], 0)
-        for block in blocks:
-            start = self._starts[block] + 1
-            for child in self.children[block]:
-                self._starts[child], start = start, start + self._sizes[child]
+
+    @cached_property
+    def _spans(self) -> dict[Block, range]:
+        """For each block, the positions that it and those it dominates have in a walk of the tree."""
+        sizes = dict.fromkeys(self.children, 1)
+        for block, parent in reversed(self.parents.items()):
+            sizes[parent] += sizes[block]
+        spans: dict[Block, range] = {}
+        for block, children in self.children.items():
+            start = spans.setdefault(block, range(sizes[block])).start + 1
+            for child in children:
+                spans[child] = range(start, start + sizes[child])
+                start += sizes[child]
+        return spans
 
     def dominates(self, a: Block, b: Block) -> bool:
         """Everything dominates an unreachable block."""
-        if b not in self._starts or a not in self._starts:
-            return b not in self._starts
-        return 0 <= self._starts[b] - self._starts[a] < self._sizes[a]
+        spans = self._spans
+        return b not in spans or (a in spans and spans[b].start in spans[a])
 
 
 class DominanceInfo:

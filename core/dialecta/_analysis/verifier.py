@@ -55,9 +55,8 @@ class _Verifier:
     def _operation(self, op: Any, parent: Operation | None) -> None:
         try:
             spec, signature = op._spec, op._signature or signature_of(op)
-            for name in op._attrs:
-                if "." in name and (dialect := self._context._dialects.get(name.partition(".")[0])):
-                    dialect.verify_attribute(op, name, op._attrs[name])
+            if signature.may_have_dialect_attributes:
+                self._dialect_attributes(op)
             if spec is None:
                 if op._regions:
                     self._regions(op)
@@ -66,10 +65,10 @@ class _Verifier:
             if not signature.is_verified:
                 _verify_signature(op, signature)
             checks, region_checks, outline = spec.checks, spec.region_checks, None
-            if spec.checks_beyond_outline is not None and parent is not None:
+            if (fewer := spec.checks_beyond_outline) is not None and parent is not None:
                 outline = _outline_in(parent, op)
                 if outline in self._good_outlines:
-                    (checks, region_checks), outline = spec.checks_beyond_outline, None
+                    (checks, region_checks), outline = fewer, None
             for check in checks:
                 if (verdict := check(op)) is not None:
                     raise_refusal(op, verdict)
@@ -77,8 +76,12 @@ class _Verifier:
                 self._symbol_users.append(op)
             if op._is_symbol_table:
                 self._symbol_table(op, region_checks)
-            elif op._regions or region_checks:
-                self._inside(op, region_checks)
+            else:
+                if op._regions:
+                    self._regions(op)
+                for check in region_checks:
+                    if (verdict := check(op)) is not None:
+                        raise_refusal(op, verdict)
             if outline is not None:
                 self._good_outlines.add(outline)
         except (DiagnosticError, ReportedError, TooDeepError, MemoryError, KeyboardInterrupt):
@@ -89,35 +92,38 @@ class _Verifier:
     def _symbol_table(self, op: Operation, region_checks: list[Any]) -> None:
         outer_users, self._symbol_users = self._symbol_users, []
         try:
-            self._inside(op, region_checks)
+            self._regions(op)
+            for check in region_checks:
+                raise_refusal(op, check(op))
             _verify_symbols_are_unique(op._regions[0].entry)
             for user in self._symbol_users:
                 raise_refusal(user, user.verify_symbol_uses())
         finally:
             self._symbol_users = outer_users
 
-    def _inside(self, op: Operation, region_checks: list[Any]) -> None:
-        self._regions(op)
-        for check in region_checks:
-            if (verdict := check(op)) is not None:
-                raise_refusal(op, verdict)
+    def _dialect_attributes(self, op: Operation) -> None:
+        for name, value in op._attrs.items():
+            if "." in name and (dialect := self._context._dialects.get(name.partition(".")[0])):
+                dialect.verify_attribute(op, name, value)
 
     def _regions(self, op: Operation) -> None:
         self._nesting.enter()
-        for region in op._regions:
-            if op._has_graph_regions and region._first is not region._last:
-                raise op.error(f"expects graph region #{region.region_number} to have 0 or 1 blocks")
-            if region._first is not None and region._first._uses:
-                raise DiagnosticError(op._location(), "entry block of region may not have predecessors")
+        regions = op._regions
         isolated: list[Operation] = []
-        for region in op._regions:
+        for region in regions:
+            entry = region._first
+            if entry is not region._last and op._has_graph_regions:
+                raise op.error(f"expects graph region #{region.region_number} to have 0 or 1 blocks")
+            if entry is not None and entry._uses:
+                raise DiagnosticError(op._location(), "entry block of region may not have predecessors")
+        for region in regions:
             block = region._first
             while block is not None:
                 self._block(op, block, isolated)
                 block = block._next
         if isolated:
             self._isolated(isolated)
-        self._nesting.leave()
+        self._nesting.depth -= 1
 
     def _isolated(self, ops: list[Operation]) -> None:
         depth, has_failed = self._nesting.depth, False
@@ -132,25 +138,31 @@ class _Verifier:
             raise ReportedError
 
     def _block(self, owner: Operation, block: Block, isolated: list[Operation]) -> None:
-        needs_terminator = not (owner._may_lack_terminator and block._prev is None and block._next is None)
+        """Tuned: most ops have passed every check already, under their signature or their outline."""
         op, last = block._first, block._last
-        if last is None:
-            if needs_terminator:
-                raise DiagnosticError(owner._location(), "empty block: expect at least a terminator")
-            return
         while op is not None:
-            if not (op._signature or signature_of(op)).needs_no_checks:
-                if op._successors and op is not last:
-                    raise op.error("operation with block successors must terminate its parent block", prefix=False)
-                if op._regions and op._is_isolated:
-                    isolated.append(op)
-                else:
-                    self._operation(op, owner)
-            op = op._next
-        for successor in last._successors:
+            signature, following = op._signature or signature_of(op), op._next
+            if signature.needs_no_checks:
+                pass
+            elif (
+                signature.needs_only_outline and (signature, owner._signature, following is None) in self._good_outlines
+            ):
+                pass
+            elif op._successors and following is not None:
+                raise op.error("operation with block successors must terminate its parent block", prefix=False)
+            elif op._regions and op._is_isolated:
+                isolated.append(op)
+            else:
+                self._operation(op, owner)
+            op = following
+        for successor in () if last is None else last._successors:
             if successor._region is not block._region:
-                raise last.error("branching to block of a different region")
-        if needs_terminator and not last._may_be_terminator:
+                raise last.error("branching to block of a different region")  # type: ignore[union-attr]
+        if last is not None and last._may_be_terminator:
+            return
+        if not (owner._may_lack_terminator and block._prev is None and block._next is None):
+            if last is None:
+                raise DiagnosticError(owner._location(), "empty block: expect at least a terminator")
             raise last.error(f"block with no terminator, has {late.operation_summary(last, True)}", prefix=False)
 
 
@@ -158,8 +170,10 @@ def _verify_signature(op: Operation, signature: Signature) -> None:
     spec = op._spec
     spec.verify_signature(op)
     signature.is_verified = True
-    has_more = spec.checks or spec.region_checks or spec.has_symbol_uses or op._regions or op._successors
-    signature.needs_no_checks = not has_more and "." not in "".join(op._attrs)
+    signature.may_have_dialect_attributes = "." in "".join(op._attrs)
+    if not (spec.has_symbol_uses or op._regions or op._successors or signature.may_have_dialect_attributes):
+        signature.needs_no_checks = not (spec.checks or spec.region_checks)
+        signature.needs_only_outline = spec.checks_beyond_outline == ([], [])
 
 
 def _outline_in(parent: Operation, op: Operation) -> object:

@@ -51,13 +51,13 @@ class _Checker:
                 self._block(block)
                 pending += [(child, len(visible)) for child in children.get(block, ())]
         self._forget_after(outer)
-        self._nesting.leave()
+        self._nesting.depth -= 1
 
     def _forget_after(self, count: int) -> None:
         visible = self._visible
         if not count:
             visible.clear()
-        while len(visible) > count:
+        for _ in range(len(visible) - count):
             visible.popitem()
 
     def _block(self, block: Block) -> None:

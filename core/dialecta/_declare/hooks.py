@@ -40,6 +40,8 @@ def _is_slip_for(name: str, hook: str) -> bool:
     """Whether one letter is missing, added or wrong, or two are swapped. Short names must be the same."""
     if min(len(name), len(hook)) < 8 or abs(len(name) - len(hook)) > 1:
         return name == hook
+    if name[:3] != hook[:3] and name[-3:] != hook[-3:]:  # one slip cannot spoil both ends
+        return False
     shortened = [{word, *[word[:at] + word[at + 1 :] for at in range(len(word))]} for word in (name, hook)]
     return not shortened[0].isdisjoint(shortened[1])
 

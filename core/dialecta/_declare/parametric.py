@@ -12,7 +12,7 @@ from dialecta._declare.hooks import is_refusal, refuse_misnamed_hooks
 from dialecta._declare.parameter_format import ParameterFormat
 from dialecta._declare.parameters import Parameter
 from dialecta._ir import attributes, types
-from dialecta._ir.ambient import resolve_context
+from dialecta._ir.ambient import resolve_context, thread
 from dialecta._ir.casters import TYPES, TypeID
 from dialecta._ir.context import Context
 from dialecta._ir.dialect import Dialect
@@ -113,6 +113,16 @@ class _Parametric(Uniqued):
     @classmethod
     def get(cls, *arguments: Any, context: Context | None = None, **keywords: Any) -> Self:
         """Takes the parameters, in order or by name, and then the context."""
+        if keywords or not _NUMBERS.issuperset(map(type, arguments)) or thread.ambient.casting:
+            return cls._get(arguments, context, keywords)
+        # Tuned: a lowering asks for such as the type of a pointer for each op.
+        context = context or resolve_context(None)
+        known, key = context._caches, (cls, arguments)
+        made: Self = known.get(key) or known.setdefault(key, cls._get(arguments, context, keywords))
+        return made
+
+    @classmethod
+    def _get(cls, arguments: tuple[Any, ...], context: Context | None, keywords: dict[str, Any]) -> Self:
         names = [parameter.python_name for parameter in cls._parameters]
         if len(arguments) == len(names) + 1 and isinstance(arguments[-1], Context | None):
             arguments, context = arguments[:-1], arguments[-1]
@@ -193,6 +203,9 @@ class _Parametric(Uniqued):
     def _alias(raw: Uniqued) -> str | None:
         name: str | None = raw._view.alias()
         return name
+
+
+_NUMBERS = frozenset([int])
 
 
 def _accessor(index: int, parameter: Parameter) -> property:

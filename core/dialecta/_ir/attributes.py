@@ -318,8 +318,13 @@ class ArrayAttr(Attribute):
 
     @staticmethod
     def get(attributes: Iterable[Attribute], context: Context | None = None) -> ArrayAttr:
-        elements = tuple([expect(attribute, Attribute) for attribute in attributes])
-        return intern(ArrayAttr, context or (elements[0]._context if elements else resolve_context(None)), elements)
+        elements = []
+        for attribute in attributes:
+            elements.append(attribute._raw if isinstance(attribute, Attribute) else expect(attribute, Attribute))
+            context = context or attribute._context
+            if attribute._context is not context:
+                raise ValueError(f"{attribute!r} belongs to another Context than the ArrayAttr being built")
+        return intern_own(ArrayAttr, context or resolve_context(None), (tuple(elements),))
 
     def __len__(self) -> int:
         return len(self._elements)

@@ -148,7 +148,8 @@ class OpAttributeMap:
     def __setitem__(self, name: str, attribute: Attribute) -> None:
         if not name:
             raise ValueError("an attribute needs a name")
-        edit.set_attributes(self._op, with_attribute(self._op._attrs, name, expect(attribute, Attribute)))
+        op, raw = self._op, attribute._raw if isinstance(attribute, Attribute) else expect(attribute, Attribute)
+        edit.set_attributes(op, with_attribute(op._attrs, name, raw))
 
     def __delitem__(self, name: str) -> None:
         if name not in self._entries():

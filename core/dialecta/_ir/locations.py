@@ -116,7 +116,7 @@ class Location(Uniqued):
     @property
     def attr(self) -> LocationAttr:
         """This location as an attribute."""
-        return intern(LocationAttr, self._context, self._raw)
+        return intern_own(LocationAttr, self._context, (self._raw,))
 
     @property
     def locations(self) -> list[Location]:

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from dialecta._ir.dialect import Dialect
 
 _Op = TypeVar("_Op", bound="Operation")
+_allocate = object.__new__
 
 Where = InsertionPoint | Literal[False] | None
 """An insertion point; None for the current one, if there is one; False for none."""
@@ -111,7 +112,7 @@ class Operation(OpSlots):
                 types = kind._spec.infer_for_builder(values, attrs, context)
         elif infer_type:
             raise ValueError(f"type inference was requested for '{name}', which is not registered")
-        op = object.__new__(kind)
+        op = _allocate(kind)
         op._build(values, types, attribute_set(context, attrs), list(successors or ()), regions, loc, ip)
         return op.operation if thread.ambient.casting else op
 
@@ -222,7 +223,9 @@ class Operation(OpSlots):
     @property
     def attributes(self) -> OpAttributeMap:
         """All attributes by name. Assigning to an item or deleting it changes the op."""
-        return OpAttributeMap(self._raw)
+        view = _allocate(OpAttributeMap)  # which spares the call of its constructor
+        view._op = self._raw
+        return view
 
     @property
     def discardable_attributes(self) -> dict[str, Attribute]:
@@ -497,7 +500,7 @@ def op_factory(kind: type[_Op], attrs: AttributeSet) -> Callable[[list[Value], S
     """A function of raw operands and result types, which builds an op at the current insertion point."""
 
     def create(operands: list[Value], types: Sequence[Type]) -> _Op:
-        op = object.__new__(kind)
+        op = _allocate(kind)
         op._build(operands, types, attrs, (), 0, None, None)
         return op
 

@@ -72,7 +72,10 @@ def with_attribute(attrs: AttributeSet, name: str, attribute: Attribute) -> Attr
 class Signature:
     """An op's class, attributes, operand and result types, and numbers of regions and successors."""
 
-    __slots__ = ("attrs", "constant", "is_verified", "kind", "needs_no_checks", "result_types")
+    __slots__ = (
+        *("attrs", "constant", "kind", "result_types"),
+        *("is_verified", "may_have_dialect_attributes", "needs_no_checks", "needs_only_outline"),
+    )
 
     def __init__(self, key: tuple[Any, ...]) -> None:
         self.kind: type[Operation] = key[0]
@@ -82,6 +85,8 @@ class Signature:
         self.constant: Attribute | None = self.kind._constant_of(key[1], key[5]) if is_constant else None
         self.is_verified = False
         self.needs_no_checks = False  # verified, and there is nothing else to check about such an op
+        self.needs_only_outline = False  # likewise, once its outline has passed
+        self.may_have_dialect_attributes = True
 
 
 def signature_of(op: Operation) -> Signature:

@@ -99,7 +99,11 @@ class SymbolTable:
         """The references on `from_op` and inside it, short of the insides of nested symbol tables."""
         root = from_op._raw
         found: dict[object, list[SymbolRefAttr]] = root._attrs.context._caches.setdefault(_references, {})
-        for op in pre_order(root, lambda op: op is root or not op._is_symbol_table) if root._regions else (root,):
+        pending = [root]
+        while pending:
+            op = pending.pop()
+            if op._regions and (op is root or not op._is_symbol_table):
+                pending += reversed(children(op))
             references = found.get(op._attrs)
             if references is None:
                 holders = [attribute for attribute in op._attrs.values() if type(attribute) is not IntegerAttr]

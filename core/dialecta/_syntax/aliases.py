@@ -39,7 +39,7 @@ class AliasFinder(OpPrinter):
         """`printer` knows no aliases yet, so an op for which it can make a template has none."""
         super().__init__(printer.options._replace(print_value_users=False), {})
         self._use_names(printer._names)
-        self._printer = printer
+        self._printer, self._keys = printer, printer._keys
         self._found: dict[AliasKey, _Found] = {}
         self._holder: _Found | None = None
         self._defers = False
@@ -82,8 +82,9 @@ class AliasFinder(OpPrinter):
             elif with_type:
                 self._visit(item._type)
             self._holder = holder
-            if deepest := max([child.depth for child in found.children], default=0):
-                found.depth = deepest + 1
+            for child in found.children:
+                if child.depth and child.depth >= found.depth:
+                    found.depth = child.depth + 1
         elif found.is_deferred and not self._defers:
             pending = [found]
             while pending:

@@ -56,12 +56,13 @@ class AttributeParser(Scanner):
         if alias is None:
             return None
         self._expanded_size += alias.size
-        if alias.size > max(len(self._text), LARGE_ALIAS) and isinstance(alias.value, SPELLED_OUT):
+        if alias.size > LARGE_ALIAS and alias.size > len(self._text) and isinstance(alias.value, SPELLED_OUT):
             self._memory.counts_aliases = True
             self._large_uses += alias.size
             if self._large_uses > MAX_SPELLED_OUT:
                 raise self._error(f"the uses of aliases expand to more than {MAX_SPELLED_OUT} characters")
-        self._alias_depth = max(self._alias_depth, alias.depth)
+        if alias.depth > self._alias_depth:
+            self._alias_depth = alias.depth
         return alias.value
 
     def _define_alias(self, name: str, read: Callable[[], Uniqued], start: int) -> None:

@@ -15,7 +15,9 @@ from dialecta._ir.creation import add_regions, insert_like
 from dialecta._ir.region import Region
 from dialecta._ir.values import Value
 from dialecta._syntax.memory import split_at_values, split_at_values_and_blocks
+from dialecta._syntax.read_locations import PRINTED_PLACE
 from dialecta._syntax.read_operations import finish_operation, read_operation, read_result_names, start_operation
+from dialecta._syntax.scanner import matcher
 from dialecta._syntax.scopes import Argument, UnresolvedOperand
 from dialecta._syntax.shapes import (
     LOCATION,
@@ -33,6 +35,8 @@ from dialecta._syntax.variants import learn_variants, variant
 
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
+
+_match_place = matcher(rf"loc\(({PRINTED_PLACE})\)[ \t\r\n]*+(?![/\0])")
 
 
 def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, ...] = ("}", "^")) -> None:
@@ -64,12 +68,16 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
                     break
                 operands.append(value)
             else:
+                place = None
+                if is_located and (written := _match_place(source, next_token)):
+                    place, next_token, is_located = written[1], written.end(), False
                 if not shape.named:
-                    op = insert_like(shape.signature, operands, base + position, block)
+                    op = insert_like(shape.signature, operands, place or base + position, block)
                 elif (name := pieces[1]) in values or "#" in name or (awaited and name in awaited):
-                    op = None
+                    op, next_token = None, position + len(text) + 1 if place else next_token
                 else:
-                    op = insert_like(shape.signature, operands, base + source.index("=", position) + shape.gap, block)
+                    location = place or base + source.index("=", position) + shape.gap
+                    op = insert_like(shape.signature, operands, location, block)
                     values[name] = op._results[0]
                 if op is not None:
                     start, position = position, next_token
@@ -121,7 +129,8 @@ def _replay(parser: OpParser, block: Block, shape: Shape | Opening, line: Line, 
     if operands is None:
         return False
     results = read_result_names(parser)
-    position, last, regions, uses = parser.position, line, list[tuple[int, Region, int]](), shape.uses
+    position, last, uses = parser.position, line, shape.uses
+    regions: list[tuple[int, Region, int]] = []
     while isinstance(shape, Opening):
         start, region = last.next_token - 1, _read_region(parser, shape, line, pieces, last.next_token - 1)
         if region is not None:

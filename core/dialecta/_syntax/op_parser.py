@@ -20,6 +20,7 @@ from dialecta._syntax.attribute_parser import AttributeParser
 from dialecta._syntax.line_shapes import read_operations_of_block
 from dialecta._syntax.memory import repeats, split_at_values
 from dialecta._syntax.read_affine import ExpressionReader
+from dialecta._syntax.read_locations import PRINTED_PLACE
 from dialecta._syntax.read_operations import RegionRead, Trace
 from dialecta._syntax.scanner import SUFFIX_ID, matcher
 from dialecta._syntax.scopes import Argument as Argument, BlockNames, UnresolvedOperand, ValueNames
@@ -32,8 +33,7 @@ _new_tuple = tuple.__new__  # the constructor of a named tuple is a Python funct
 _typed_name = matcher(rf"(%{SUFFIX_ID}): (?=[a-z!(])")
 _subscript = matcher(r"\[[^\[\]\n]{0,200}+\]")
 _argument_list = matcher(r"\([^()\n]{0,1000}+\)")
-_PRINTED_PLACE = r'"[ !#-\[\]-~]*+":(?:0|[1-9]\d{0,8}):(?:0|[1-9]\d{0,8})'
-_plain_location = matcher(rf"loc\((?:({_PRINTED_PLACE})|(#[A-Za-z_][\w$]*+))\)")
+_plain_location = matcher(rf"loc\((?:({PRINTED_PLACE})|(#[A-Za-z_][\w$]*+))\)")
 
 
 class OpParser(AttributeParser):

@@ -39,6 +39,7 @@ class OpPrinter(AttributePrinter):
         self._indent = ""
         self._default_dialect = "builtin"
         self._templates: dict[Hashable, Template | None] = {}
+        self._keys: dict[Operation, Hashable] = {}  # of ops with regions, which several walks ask about
         self._awaiting_aliases: list[Hashable] = []  # the keys of the templates that could not be made without them
         self._printed_once: set[Hashable] = set()
         self._draft: Draft | None = None
@@ -256,7 +257,9 @@ class OpPrinter(AttributePrinter):
 
         That spares the work for ops that are unique, and keeps the order in which attributes are first met.
         """
-        key = template_key(op)
+        key = self._keys.get(op) or template_key(op)
+        if op._regions:
+            self._keys[op] = key
         if key in self._templates or not (at_once or key in self._printed_once):
             return self._templates.get(key)
         template = None

@@ -4,31 +4,35 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
-from dialecta._ir.uniqued import intern
+from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr, NameLoc
+from dialecta._ir.uniqued import intern_own
 from dialecta._syntax.scanner import matcher
 
 if TYPE_CHECKING:
     from dialecta._syntax.attribute_parser import AttributeParser
 
+PRINTED_PLACE = r'"[ !#-\[\]-~]*+":(?:0|[1-9]\d{0,8}):(?:0|[1-9]\d{0,8})'
+
 # The usual spellings, each of which is read in one step.
 _NUMBER, _ENDS = r"(\d{1,9})", r"(?=[),\]]| at )"
 _file_range = matcher(rf'("[^"\\\n\v\f]*+"):{_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?{_ENDS}')
-_alias = matcher(rf"#[A-Za-z_][\w$]*+{_ENDS}")
+_ALIAS = r"#[A-Za-z_][\w$]*+"
+_alias = matcher(rf'(?:"([ !#-\[\]-~]*+)"\((?={_ALIAS}\)))?({_ALIAS})(?(1)\)|{_ENDS})')  # bare, or under a name
 
 
 def read_location(parser: AttributeParser) -> Location:
     if match := _alias(parser._text, parser.position):
-        known = parser._aliases.get(match[0])
+        name, alias = match.groups()
+        known = parser._aliases.get(alias)
         if known is not None and isinstance(known.value, LocationAttr):
-            parser._use_alias(match[0])
+            parser._use_alias(alias)
             parser._advance(match.end())
-            return known.value.value
+            return known.value.value if name is None else intern_own(NameLoc, parser.context, (name, known.value.value))
     elif match := _file_range(parser._text, parser.position):
         name, line, column, end_line, end_column = match.groups()
         parser._advance(match.end())
         numbers = map(int, (line, column, end_line or line, end_column or column))
-        return intern(FileLineColLoc, parser.context, name[1:-1], *numbers)
+        return intern_own(FileLineColLoc, parser.context, (name[1:-1], *numbers))
     if parser.next_character == "#":
         attribute = parser.parse_attribute()
         if not isinstance(attribute, LocationAttr):

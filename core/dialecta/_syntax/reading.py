@@ -13,11 +13,12 @@ from dialecta._ir.block import Block
 from dialecta._ir.context import Context
 from dialecta._ir.creation import create_op
 from dialecta._ir.late import late
-from dialecta._ir.locations import Location
+from dialecta._ir.locations import FileLineColLoc, Location
 from dialecta._ir.operation import Operation
 from dialecta._ir.region import Region
 from dialecta._ir.signature import attribute_set
 from dialecta._ir.types import Type
+from dialecta._ir.uniqued import intern_own
 from dialecta._support.collector import PausedCollector
 from dialecta._support.diagnostics import DiagnosticError, describe
 from dialecta._support.limits import TooDeepError
@@ -91,7 +92,7 @@ def read_module(context: Context, source: Source, external: ExternalResources | 
     kind, block = context._top_level_op(), read_file(context, source, external)
     if block._first is not None and block._first is block._last and type(block._first) is kind:
         return block._first.detach_from_parent()
-    region, location = Region(context), Location.file(source.name, *source.origin, context)
+    region, location = Region(context), intern_own(FileLineColLoc, context, (source.name, *source.origin * 2))
     block._link(region, None)
     return create_op(kind, (), (), attribute_set(context, {}), location, regions=(region,))
 

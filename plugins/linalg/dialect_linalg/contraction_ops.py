@@ -20,7 +20,8 @@ from dialecta.rewrite import is_effect_free
 
 
 def _before_casts(value: Value) -> Value:
-    if not isinstance(value.owner, Operation) or len(value.owner.operands) != 1:
+    maker = value.owner
+    if not isinstance(maker, Operation) or len(maker.operands) != 1:
         return value
     for op in producers(value, Operation, lambda op: op.operands[0]):
         if len(op.operands) != 1 or not is_effect_free(op):
@@ -36,11 +37,10 @@ def _binary_op(value: Value) -> Operation | None:
 
 def is_multiply_add(body: Block) -> bool:
     """Whether the body is `c + a * b`, apart from casts and the order of operands."""
-    if len(body.arguments) != 3 or len(body.terminator.operands) != 1:
+    arguments, yielded = body.arguments, body.terminator.operands
+    if len(arguments) != 3 or len(yielded) != 1 or (add := _binary_op(yielded[0])) is None:
         return False
-    a, b, c = body.arguments
-    if (add := _binary_op(body.terminator.operands[0])) is None:
-        return False
+    a, b, c = arguments
     terms = [term for term in map(_before_casts, add.operands) if term is not c]
     if len(terms) != 1 or (multiply := _binary_op(terms[0])) is None:
         return False

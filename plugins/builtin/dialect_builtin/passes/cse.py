@@ -1,5 +1,6 @@
 """`--cse`"""
 
+from dialecta.dialects import ext
 from dialecta.dialects.ext import EffectKind, IsolatedFromAbove
 from dialecta.ir import Block, Operation, Region
 from dialecta.passmanager import Pass
@@ -50,6 +51,7 @@ class _Eliminator:
         # Ops are erased only at the end, so what is learnt about effects stays true.
         self._kinds: dict[Operation, frozenset[EffectKind]] = {}
         self._needed: set[Operation] = set()
+        self._pure: set[type] = set()  # classes whose ops never have effects, and end no block
         self.dead: list[Operation] = []
         self.repeats: list[tuple[Operation, Operation]] = []
 
@@ -73,8 +75,14 @@ class _Eliminator:
     def _block(self, block: Block, known: Known, visited: set[Operation] | None) -> None:
         """`visited` is for a graph region, where an op may come after its users."""
         reads: Known = {}  # since the last op in this block that may write
+        pure = self._pure
         for op in block:
             regions = op.regions
+            if type(op) in pure and not regions and visited is None and op.has_uses:  # most ops need none of the rest
+                first = known.setdefault(equivalence_key(op), op)
+                if first is not op:
+                    self._replace(op, first, None)
+                continue
             if regions:
                 inner = known if op.is_registered and not op.has_trait(IsolatedFromAbove) else {}
                 for region in regions:
@@ -91,6 +99,8 @@ class _Eliminator:
                 table = reads
             if op.is_terminator or (regions and not all(region.is_empty or region.has_one_block for region in regions)):
                 continue
+            if op.has_trait(ext.NoMemoryEffect) and getattr(type(op), "effects", None) is ext.Operation.effects:
+                pure.add(type(op))
             key = equivalence_key(op)
             first = table.setdefault(key, op)
             while regions and first is not op and not are_equivalent_regions(first.regions, regions):
