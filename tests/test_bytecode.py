@@ -348,3 +348,17 @@ def test_a_dialect_s_encodings_versions_and_upgrades():
             to_bytecode(op, 0)
     with pytest.raises(MLIRError, match=r"no installed plugin declares 'lamp\.shine'"):
         parse(data)
+
+
+def test_places_are_copied_from_the_files_that_were_read(context):
+    texts = [
+        f'"x.a"() : () -> () loc("{name}":{line}:7)\n"x.b"() : () -> () loc("n"("{name}":1:2))'
+        for name, line in (("é.c", 3), ("b.c", 300), ("b.c", 70_000), ("c.c", 4_000_000_000))
+    ]
+    context.allow_unregistered_dialects = True
+    whole, *others = [Module.parse(to_bytecode(parse(text)), context) for text in texts]
+    for other in others:
+        for op in list(other.body):
+            whole.body.append(op)
+    written = to_bytecode(whole.operation)
+    assert exact(parse(written)) == exact(whole.operation) == exact(parse("\n".join(texts)))

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from dialecta._bytecode.builtin import BuiltinEncoding
+from dialecta._bytecode.builtin import FILE_LOCATION_CODE, BuiltinEncoding
 from dialecta._bytecode.encodings import BytecodeEncoding, encoding_for
-from dialecta._bytecode.format import PRODUCER, Cursor
+from dialecta._bytecode.format import PRODUCER, Cursor, varint
 from dialecta._ir.ambient import DefinitionScope
 from dialecta._ir.attributes import Attribute, DistinctAttr
 from dialecta._ir.context import Context
 from dialecta._ir.elements import Resource
-from dialecta._ir.locations import Location, LocationAttr
+from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
 from dialecta._ir.types import Type
 from dialecta._support.diagnostics import DiagnosticError, MLIRError, describe
 from dialecta._support.limits import MAX_ALIAS_EXPANSION, MAX_NESTING, Nesting, TooDeepError
@@ -23,6 +24,12 @@ from dialecta._support.source import BinarySource, Source
 from dialecta._support.strings import from_bytes
 from dialecta._syntax.attribute_parser import LARGE_ALIAS, SPELLED_OUT, AttributeParser
 
+_SHORT_VARINT = b"(?:%s)" % b"|".join(
+    [b"[%s].{%d}" % (re.escape(bytes(range(1 << more, 256, 2 << more))), more) for more in range(4)]
+)
+_match_place = re.compile(
+    b"(%s%s)(%s{2})" % (re.escape(varint(FILE_LOCATION_CODE)), _SHORT_VARINT, _SHORT_VARINT), re.DOTALL
+).fullmatch
 _OWN_SIZE = 16  # what an entry counts for, apart from those that it refers to
 
 
@@ -107,6 +114,21 @@ class Tables:
             return known.item
         with DefinitionScope(self.context), Nesting() as nesting, self.reporting():
             return _as_location(self.entry(self.attributes, number, nesting).item)
+
+    def places(self, numbers: Iterable[int]) -> dict[int, tuple[str, bytes]]:
+        """For those of the locations that are a plain place: the file's name, and the encoded line and column."""
+        table, data, found = self.attributes, self.data, {}
+        starts, sizes, names = table.starts, table.flagged_sizes, dict[bytes, str]()
+        is_builtin = [self.dialects[dialect] == "builtin" for dialect in table.run_dialects]
+        are_all_builtin = all(is_builtin)
+        for number in numbers:
+            parts = _match_place(data, starts[number], starts[number + 1])
+            if parts and sizes[number] & 1 and (are_all_builtin or is_builtin[bisect_right(table.run_ends, number)]):
+                head, tail = parts.groups()
+                if head not in names:
+                    names[head] = FileLineColLoc(self.location(number)).filename
+                found[number] = (names[head], tail)
+        return found
 
     def entry(self, table: EntryTable, number: int, nesting: Nesting) -> _Decoded:
         known = table.decoded[number]

@@ -64,7 +64,7 @@ class OperationReader:
         self._room = len(self._bytes)  # for the regions, blocks and values that are announced ahead
         self._attribute_room = _SPARE_ATTRIBUTES + len(tables.data)  # ops share a dictionary, but each set copies it
         self._location_count = len(tables.attributes.decoded)
-        self._first_location = self._context._add_stored_locations(tables.source, tables.location, self._location_count)
+        self._first_location = self._context._add_stored_locations(tables, self._location_count)
         self._heads: dict[bytes, _Head] = {}
         self._layouts: dict[int, Layout | None] = {}
         self._attribute_sets: dict[tuple[int, int | None, int | None], tuple[type[Operation], AttributeSet]] = {}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from itertools import groupby, repeat
 
 from dialecta._bytecode.builtin import FILE_LOCATION_CODE, BuiltinEncoding
 from dialecta._bytecode.encodings import BytecodeEncoding, encoding_for
@@ -62,7 +62,8 @@ class _EntryTable:
         for form, run in groupby(self.forms):
             end, is_custom = start + len(list(run)), form & _IS_CUSTOM
             table += [varints[form >> 1], varints[end - start]]
-            table += [varints[size + size + is_custom] for size in sizes[start:end]]
+            flagged = {size: varints[size + size + is_custom] for size in set(sizes[start:end])}
+            table += map(flagged.__getitem__, sizes[start:end])
             start = end
         return pieces, table
 
@@ -80,6 +81,7 @@ class Tables:
         self._chosen = {encoding._dialect.DIALECT_NAMESPACE: encoding for encoding in encodings}
         self._printer = AttributePrinter(PrintOptions(), {})
         self._printer._nesting = self.nesting
+        self._place_prefix = functools.cache(self._encode_place_prefix)
 
     def string(self, text: str) -> int:
         return self.strings.setdefault(text, len(self.strings))
@@ -126,30 +128,47 @@ class Tables:
             self.resource(self._printer._resources.popitem()[0])
         return to_bytes(text) + b"\0"
 
-    def add_places(self, raw: Sequence[RawLocation]) -> dict[RawLocation, bytes]:
-        """Gives the encoded number of each location that is still an offset into a text, or the text of a place.
+    def add_places(self, raw: Iterable[RawLocation]) -> dict[RawLocation, bytes]:
+        """Gives the encoded number of each location that is a place in a file, and is still in a raw form.
 
         Tuned: they are encoded in bulk, and never become objects.
         """
-        varints, table = self.varints, self.attributes
-        offsets = sorted({loc for loc in raw if type(loc) is int and loc >= 0})
-        entries = list[bytes]()
-        while len(entries) < len(offsets):
-            start = len(entries)
-            source, first = self.context._source_at(offsets[start])
-            base, prefix = offsets[start] - first, self._place_prefix(source.name)
-            end = bisect_left(offsets, base + len(source.text) + 1, start)
-            places = source.lines_and_columns([offset - base for offset in offsets[start:end]])
-            entries += [prefix + varints[line] + varints[column] for line, column in places]
-        texts = {loc: loc.rsplit(":", 2) for loc in raw if type(loc) is str}
-        prefixes = {name: self._place_prefix(name[1:-1]) for name in dict.fromkeys(map(itemgetter(0), texts.values()))}
-        entries += [prefixes[name] + varints[int(line)] + varints[int(column)] for name, line, column in texts.values()]
-        numbers = range(len(table.heads), len(table.heads) + len(entries))
-        table.heads += entries
+        distinct = dict.fromkeys([loc for loc in raw if type(loc) is int or type(loc) is str])
+        numbers = sorted([loc for loc in distinct if type(loc) is int])
+        stored = bisect_left(numbers, 0)
+        entries = self._stored_places([~number for number in reversed(numbers[:stored])])
+        entries.update(zip(numbers[stored:], self._source_places(numbers[stored:]), strict=True))
+        for text in [loc for loc in distinct if type(loc) is str] if len(numbers) < len(distinct) else ():
+            name, line, column = text.rsplit(":", 2)
+            entries[text] = self._place_prefix(name[1:-1]) + self.varints[int(line)] + self.varints[int(column)]
+        table, first = self.attributes, len(self.attributes.heads)
+        table.heads += entries.values()
         table.forms += [_IS_CUSTOM] * len(entries)
-        return dict(zip([*offsets, *texts], map(varints.__getitem__, numbers), strict=True))
+        return dict(zip(entries, map(self.varints.__getitem__, range(first, len(table.heads))), strict=True))
 
-    def _place_prefix(self, file_name: str) -> bytes:
+    def _source_places(self, offsets: Sequence[int]) -> list[bytes]:
+        """For offsets into the context's texts, in order."""
+        entries: list[bytes] = []
+        encode = self.varints.__getitem__
+        while (start := len(entries)) < len(offsets):
+            source, first = self.context._source_at(offsets[start])
+            base = offsets[start] - first
+            end = bisect_left(offsets, base + len(source.text) + 1, start)
+            lines, columns = source.lines_and_columns([offset - base for offset in offsets[start:end]])
+            prefixes = repeat(self._place_prefix(source.name))
+            entries += map(b"".join, zip(prefixes, map(encode, lines), map(encode, columns), strict=False))
+        return entries
+
+    def _stored_places(self, numbers: Sequence[int]) -> dict[RawLocation, bytes]:
+        """For locations that are still in files of bytecode, in order. Their lines and columns are copied."""
+        entries: dict[RawLocation, bytes] = {}
+        for first, file in self.context._stored_locations if numbers else ():
+            own = numbers[bisect_left(numbers, first) : bisect_left(numbers, first + len(file.attributes.decoded))]
+            places = file.places([number - first for number in own])
+            entries.update({~(first + n): self._place_prefix(name) + tail for n, (name, tail) in places.items()})
+        return entries
+
+    def _encode_place_prefix(self, file_name: str) -> bytes:
         return varint(FILE_LOCATION_CODE) + varint(self.attribute(StringAttr.get(file_name, self.context)))
 
 

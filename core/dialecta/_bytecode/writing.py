@@ -48,7 +48,7 @@ def bytecode_pieces(
         raise ValueError(f"Unable to honor desired bytecode version {version}: it must be from 0 to {NEWEST_VERSION}")
     if "\0" in producer:
         raise ValueError("the name of a producer cannot hold a null character")
-    check_still_mapped([source for _, source, _ in context._stored_locations])
+    check_still_mapped([stored.source for _, stored in context._stored_locations])
     tables = Tables(context, version, encodings)
     with DefinitionScope(context), PausedCollector(), tables.nesting:
         writer = OperationWriter(tables, op)

@@ -34,7 +34,7 @@ from dialecta._support.diagnostics import (
 if TYPE_CHECKING:
     from dialecta._ir.elements import Resource
     from dialecta._ir.signature import AttributeSet, Signature
-    from dialecta._support.source import BinarySource, Source
+    from dialecta._support.source import Source
 
 _T = TypeVar("_T")
 LIVE_CONTEXTS: weakref.WeakSet[Context] = weakref.WeakSet()
@@ -131,7 +131,7 @@ class Context:
         self._resources: dict[str, Resource] = {}
         self._sources: list[Source] = []
         self._source_starts = [0]
-        self._stored_locations: list[tuple[int, BinarySource, Callable[[int], Location]]] = []
+        self._stored_locations: list[tuple[int, Any]] = []  # the first number and the tables of each file of bytecode
         self._stored_location_count = 0
         LIVE_CONTEXTS.add(self)
         self._set_up()
@@ -417,18 +417,19 @@ class Context:
         index = bisect_right(self._source_starts, offset) - 1
         return self._sources[index], offset - self._source_starts[index]
 
-    def _add_stored_locations(self, source: BinarySource, decode: Callable[[int], Location], count: int) -> int:
+    def _add_stored_locations(self, tables: Any, count: int) -> int:
         """Gives the locations of bytecode a range of negative numbers, and returns the first. They count down."""
         with self._lock:
             start = self._stored_location_count
-            self._stored_locations.append((start, source, decode))
+            self._stored_locations.append((start, tables))
             self._stored_location_count += count
         return ~start
 
     def _stored_location(self, raw: int) -> Location:
         index = bisect_right(self._stored_locations, ~raw, key=lambda file: file[0]) - 1
-        start, _, decode = self._stored_locations[index]
-        return decode(~raw - start)
+        start, tables = self._stored_locations[index]
+        location: Location = tables.location(~raw - start)
+        return location
 
     def _describe_op(self, error: DiagnosticError) -> None:
         """Takes the note about the error's op now, before the op changes."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import inspect
 import sys
 import threading
 from collections.abc import Sequence
@@ -41,9 +42,12 @@ def _check_manifest(manifest: object) -> None:
 
 class _Manager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: Any, name: str) -> Any:
-        """Most names in a dialect's module are classes, which pluggy is slow to rule out."""
-        is_class = isinstance(getattr(plugin, "__dict__", {}).get(name), type)
-        return None if is_class else super().parse_hookimpl_opts(plugin, name)
+        """A dialect's module has hundreds of classes and bare functions, which pluggy is slow to rule out."""
+        if isinstance(plugin, ModuleType):
+            member = vars(plugin).get(name)
+            if not inspect.isroutine(member) or not getattr(member, "__dict__", None):
+                return None
+        return super().parse_hookimpl_opts(plugin, name)
 
 
 def _hooks_of(module: object) -> dict[str, pluggy.HookCaller]:

@@ -6,6 +6,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
+from operator import sub
 
 from dialecta._support.strings import decode_source, to_bytes
 
@@ -54,13 +56,14 @@ class Source:
         column = offset - start if self._is_ascii else len(to_bytes(text[start:offset]))
         return index + self.first_line, column + (1 if index else self.first_column)
 
-    def lines_and_columns(self, offsets: Sequence[int]) -> Iterable[tuple[int, int]]:
-        """`line_and_column` for many."""
-        if not self._is_ascii or self.first_column != 1 or len(offsets) * _STRETCH < len(self.text):
-            return map(self.line_and_column, offsets)
-        starts, before = self._line_starts, self.first_line - 1
-        lines = [bisect_right(starts, offset) for offset in offsets]
-        return [(line + before, offset - starts[line - 1] + 1) for line, offset in zip(lines, offsets, strict=True)]
+    def lines_and_columns(self, offsets: Sequence[int]) -> tuple[Iterable[int], Iterable[int]]:
+        """`line_and_column` for many, as the lines and the columns."""
+        if not self._is_ascii or self.origin != (0, 0) or len(offsets) * _STRETCH < len(self.text):
+            places = list(map(self.line_and_column, offsets))
+            return [line for line, _ in places], [column for _, column in places]
+        starts = self._line_starts
+        lines, ends = list(map(bisect_right, repeat(starts), offsets)), [0, *[start - 1 for start in starts]]
+        return lines, map(sub, offsets, map(ends.__getitem__, lines))
 
     def line(self, number: int) -> str | None:
         starts, index = self._line_starts, number - self.first_line

@@ -22,8 +22,17 @@ from dialect_stablehlo.shapes import (
 from dialect_stablehlo.slicing import DynamicSliceOp, DynamicUpdateSliceOp, SliceOp
 from dialect_stablehlo.windows import pairs_in
 from dialecta.dialects import ext
-from dialecta.dialects.ext import Attr, Operand, Operands, Region, Result, Results
-from dialecta.ir import Attribute, DenseIntElementsAttr, FlatSymbolRefAttr, IntegerType, ShapedType, SymbolTable, Type
+from dialecta.dialects.ext import Attr, Operand, Operands, OptionalOperand, Region, Result, Results
+from dialecta.ir import (
+    Attribute,
+    DenseIntElementsAttr,
+    FlatSymbolRefAttr,
+    IntegerType,
+    ShapedType,
+    SymbolTable,
+    Type,
+    Value,
+)
 
 ReplicaGroups = Annotated[
     Attribute,
@@ -201,16 +210,45 @@ class AllToAllOp(_OnChannel, name="all_to_all"):
         _check_elements_pairwise(self)
 
 
-class CollectiveBroadcastOp(_OnChannel, name="collective_broadcast", traits=[ext.SameOperandsAndResultElementType]):
-    """Sends the tensor of the first process in each group to the others."""
+def _without_root(op: HloOp) -> Sequence[Value]:
+    """With `has_dynamic_root`, the last operand says which process of each group is its root.
+
+    A broadcast does not declare that attribute, so that its properties in bytecode stay those of StableHLO 1.17.
+    """
+    if "has_dynamic_root" not in op.attributes:
+        return op.operands
+    is_root = len(op.operands) > 1 and isinstance(element_of(op.operands[-1]), IntegerType)
+    require(is_root, "with has_dynamic_root, the data must be followed by a tensor of integers")
+    return op.operands[:-1]
+
+
+class CollectiveBroadcastOp(_OnChannel, name="collective_broadcast"):
+    """Sends the tensor of the first process in each group, or of its root, to the others."""
 
     operand: Operand[Tensor]
+    root: OptionalOperand[Tensor] = ext.operand(default=None, kw_only=True)
     replica_groups: Attr[ReplicaGroups]
     result: Result[Tensor] = ext.result(infer_type=True)
 
     def infer_result_types(self) -> Sequence[Type]:
         _check_groups(self.replica_groups, may_skip=True)
+        require(len(_without_root(self)) == 1, "a second operand needs has_dynamic_root")
         return [self.operand.type]
+
+
+class CollectiveReduceOp(_AcrossDevices, name="collective_reduce"):
+    """An `all_reduce` whose result goes only to the first process in each group, or to its root."""
+
+    results_: Results[Tensor]
+    operands_: Operands[Tensor]
+    replica_groups: Attr[ReplicaGroups]
+    has_dynamic_root: bool = ext.attribute(default=False, kw_only=True)
+    computation: Region = ext.region(blocks=1)
+
+    @reported
+    def verify_region_invariants(self) -> None:
+        self.check_groups(self.replica_groups, may_be_ragged=True)
+        self.check_results([tensor(shape_of(x), check_reducer(self.computation, [x])[0]) for x in _without_root(self)])
 
 
 class CollectivePermuteOp(_OnChannel, name="collective_permute"):

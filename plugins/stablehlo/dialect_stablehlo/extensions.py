@@ -16,7 +16,8 @@ def _to_linalg(options: Any) -> str:
 
 
 _COLLECTIVES = _ops(
-    "all_gather all_reduce all_to_all collective_broadcast collective_permute cross-replica-sum reduce_scatter"
+    "all_gather all_reduce all_to_all collective_broadcast collective_permute collective_reduce cross-replica-sum "
+    "reduce_scatter"
 )
 COMPOSITES = Stage("stablehlo.composite", Phase.IMPORT - 40, "stablehlo-legalize-composite-to-call")
 ONE_DEVICE = Stage(

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 import dialect_func as func
 import dialect_stablehlo as hlo
 from dialect_vhlo import records, table
-from dialect_vhlo.artifacts import get_current_version
 from dialect_vhlo.forms import tensor
 from dialecta import ir
 from dialecta.bytecode import BytecodeEncoding, BytecodeWriter, Record, to_bytecode
@@ -62,7 +61,7 @@ class VHLOEncoding(BytecodeEncoding, dialect=VHLO):
 
     def stored_properties(self, name: str) -> Sequence[str]:
         if name not in table.STORED:
-            raise ValueError(f"'{name}' is not an op of StableHLO {get_current_version()} or earlier")
+            raise ValueError(f"'{name}' is not an op of StableHLO {table.NEWEST_READ} or earlier")
         return table.STORED[name][1]
 
     def upgrade_operation(self, name: str, attributes: dict[str, ir.Attribute]) -> str:
@@ -156,6 +155,8 @@ class VHLOEncoding(BytecodeEncoding, dialect=VHLO):
         is_second = own_name in table.SECOND_VERSIONS and self._target >= table.SECOND_VERSIONS[own_name][0]
         name = f"vhlo.{own_name}_v{1 + is_second}"
         names, stored = self.stored_properties(name), dict(attributes)
+        if own_name == "collective_reduce" or "has_dynamic_root" in attributes:  # newer than any target
+            raise self._refusal("it")
         if own_name == "composite" and op.regions and not is_second:
             raise self._refusal("its regions")
         if own_name == "custom_call" and self._target < (1, 17):

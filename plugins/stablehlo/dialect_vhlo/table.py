@@ -3,6 +3,8 @@
 from dialect_vhlo import forms as f
 from dialect_vhlo.forms import ARRAY, FALSE, FLAG, NO_ITEMS, NO_TEXT, ONES, PLAIN, Form
 
+NEWEST_READ = "1.20.0"
+
 _WITHOUT_ATTRIBUTES = """
     abs add after_all and async_done async_start atan2 bitcast_convert case ceil clamp complex convert
     count_leading_zeros create_token divide dynamic_pad dynamic_reshape dynamic_update_slice floor if imag is_finite
@@ -42,6 +44,7 @@ ATTRIBUTES: dict[str, dict[str, Form]] = {
     "cholesky": _row(lower=FALSE),
     "collective_broadcast": _row(has_dynamic_root=FLAG) | _GROUPS,
     "collective_permute": _row("source_target_pairs", channel_handle=f.CHANNEL_ID),
+    "collective_reduce": _row(has_dynamic_root=FLAG) | _GLOBAL_GROUPS,
     "compare": _row("comparison_direction", compare_type=f.NO_ORDER),
     "composite": _row("name", decomposition=f.SYMBOL, composite_attributes=f.NO_ENTRIES, version=f.ZERO),
     "concatenate": _row("dimension"),

@@ -9,7 +9,8 @@ from dialect_vhlo import table
 from dialecta.bytecode import to_bytecode
 from dialecta.dialects import stablehlo
 from dialecta.execution_engine import compile_module
-from dialecta.ir import Context, Module
+from dialecta.ir import Context, MLIRError, Module
+from dialecta.passmanager import PassManager
 
 HERE = Path(__file__).parent
 FOLDER = HERE / "artifacts"
@@ -35,7 +36,7 @@ def test_an_artifact_runs():
 def test_the_table_has_every_op_with_its_attributes():
     for op in stablehlo.StableHLO.operations:
         stored = table.ATTRIBUTES[op.OPERATION_NAME.removeprefix("stablehlo.")]
-        assert stored.keys() - {"has_dynamic_root", "result_tilings"} == op._inherent, op.OPERATION_NAME
+        assert stored.keys() ^ op._inherent <= {"has_dynamic_root", "result_tilings"}, op.OPERATION_NAME
 
 
 @pytest.mark.parametrize("target", ["1.13.7", "1.15.0", "1.17.0"])
@@ -74,7 +75,7 @@ def test_what_cannot_be_written_is_refused(text, target, message):
 
 def test_an_op_from_the_future_is_named():
     artifact = (FOLDER / "program.1.15.0.mlirbc").read_bytes().replace(b"sqrt_v2", b"sqrt_v9")
-    with pytest.raises(ValueError, match=r"'vhlo.sqrt_v9' is not an op of StableHLO 1.17.0"):
+    with pytest.raises(ValueError, match=r"'vhlo.sqrt_v9' is not an op of StableHLO 1.20.0"):
         stablehlo.deserialize_portable_artifact(Context(), artifact)
 
 
@@ -118,3 +119,29 @@ def test_the_versions_are_jaxlib_s(jaxlib):
         return [api.get_api_version(), api.get_current_version(), api.get_minimum_version(), smaller, *targets]
 
     assert facts(stablehlo) == facts(jaxlib[0])
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        '"stablehlo.collective_broadcast"(%x, %root) {GROUPS, has_dynamic_root}',
+        """"stablehlo.collective_reduce"(%x, %root) ({
+        ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+          %sum = stablehlo.add %a, %b : tensor<f32>
+          stablehlo.return %sum : tensor<f32>
+        }) {GROUPS, has_dynamic_root}""",
+    ],
+)
+def test_collectives_with_a_root_are_newer_than_any_target(op):
+    body = op.replace("GROUPS", "replica_groups = dense<[[0]]> : tensor<1x1xi64>")
+    text = f"""func.func @main(%x: tensor<3xf32>, %root: tensor<1xi32>) -> tensor<3xf32> {{
+      %0 = {body} : (tensor<3xf32>, tensor<1xi32>) -> tensor<3xf32>
+      return %0 : tensor<3xf32>
+    }}"""
+    module = Module.parse(text, Context())
+    with pytest.raises(ValueError, match="cannot store it"):
+        stablehlo.serialize_portable_artifact(module, "1.17.0")
+    PassManager.parse("builtin.module(stablehlo-to-one-device)", module.context).run(module.operation)
+    assert "return %arg0 : tensor<3xf32>" in str(module)
+    with pytest.raises(MLIRError):
+        Module.parse(text.replace(", has_dynamic_root", ""), Context())

@@ -23,9 +23,10 @@ _ATTRIBUTES = {"mhlo.sharding", "sdy.sharding", "sdy.sharding_rule"}
 
 
 def _passed_on(op: Operation) -> list[Value]:
-    if list(map(_shape, op.operands)) != list(map(_shape, op.results)):
+    data = op.operands[:-1] if "has_dynamic_root" in op.attributes else op.operands
+    if list(map(_shape, data)) != list(map(_shape, op.results)):
         raise op.error("needs more than one device")
-    pairs = zip(op.operands, op.results.types, strict=True)
+    pairs = zip(data, op.results.types, strict=True)
     return [value if value.type is type else hlo.ConvertOp(type, value).result for value, type in pairs]
 
 
@@ -91,7 +92,8 @@ def collective(
     | hlo.ReduceScatterOp
     | hlo.CrossReplicaSumOp
     | hlo.CollectiveBroadcastOp
-    | hlo.CollectivePermuteOp,
+    | hlo.CollectivePermuteOp
+    | hlo.CollectiveReduceOp,
 ) -> list[Value] | Value | None:
     """A device that nothing sends to gets zeros."""
     _require_one_device(op)
