@@ -59,7 +59,7 @@ class Materialization(ext.Model[MaterializeInDestinationOp], BufferizableOpInter
     def access(self, position: int, analysis: Analysis) -> Access:
         if position == 0:
             return Access(must_be_in_place=True)
-        is_forced = not (self.op.results and analysis.has_value_semantics)  # an argument's buffer is out of reach
+        is_forced = not self.op.results or analysis.has_binding_destinations
         return Access(reads=False, writes=True, aliases=list(self.op.results), must_be_in_place=is_forced)
 
     def is_elementwise(self, read: int, written: int) -> bool:

@@ -177,3 +177,20 @@ def test_deep_nests(passes):
       {opening} %r{depth} = memref.alloc(%n) : {type} {closing} return
     }}"""
     assert "dealloc" in run_passes(text, passes)
+
+
+@pytest.mark.parametrize("visibility", ["", "private"])
+def test_a_destination_that_is_still_read_gets_a_new_buffer(visibility):
+    compiled = compile_module(f"""
+        func.func {visibility} @inner(%x: {T}) -> ({T}, {T}) {{
+          %empty = tensor.empty() : {T}
+          %twice = linalg.add ins(%x, %x : {T}, {T}) outs(%empty : {T}) -> {T}
+          %placed = bufferization.materialize_in_destination %twice in %x : ({T}, {T}) -> {T}
+          return %placed, %x : {T}, {T}
+        }}
+        func.func @main(%x: {T}) -> ({T}, {T}) {{
+          %both:2 = call @inner(%x) : ({T}) -> ({T}, {T})
+          return %both#0, %both#1 : {T}, {T}
+        }}""")
+    given = np.arange(1000, dtype=np.float32)
+    np.testing.assert_array_equal(compiled.main(given.copy()), [2 * given, given])

@@ -83,8 +83,8 @@ class Analysis(Protocol):
     def allows_new_buffers_in_loops(self) -> bool: ...
 
     @property
-    def has_value_semantics(self) -> bool:
-        """Whether the function must neither change nor return the buffers of its arguments."""
+    def has_binding_destinations(self) -> bool:
+        """Whether an op that names the tensor to hold its result must get that very buffer, and no new one."""
 
     def summary(self, function: Operation | None) -> FunctionSummary | None:
         """None if the function may do anything to its arguments."""

@@ -70,6 +70,10 @@ class FunctionAnalysis:
             return False
         return SymbolTable.visibility_of(self.root) == "public"
 
+    @property
+    def has_binding_destinations(self) -> bool:
+        return self._options.binding_destinations and not self._options.public_value_semantics
+
     def summary(self, function: Operation | None) -> FunctionSummary | None:
         return None if function is None else self._summaries.get(function)
 

@@ -91,7 +91,9 @@ def _graphs(op: Operation) -> list[TensorGraph]:
     if not any(isinstance(each, dialect_tensor.EmptyOp) for each in op.walk()):
         return []
     is_module = op.has_trait(ext.IsSymbolTable)
-    options = BufferizationOptions(allow_return_allocs_from_loops=True, bufferize_function_boundaries=is_module)
+    options = BufferizationOptions(
+        allow_return_allocs_from_loops=True, bufferize_function_boundaries=is_module, binding_destinations=False
+    )
     return [part.graph for part in analyze(op, options).parts]
 
 

@@ -53,6 +53,8 @@ class BufferizationOptions:
     test_analysis_only: bool = False
     unknown_type_conversion: LayoutMap = LayoutMap.FULLY_DYNAMIC
     use_encoding_for_memory_space: bool = False
+    binding_destinations: bool = True
+    """Whether it is an error if `materialize_in_destination` cannot write to the buffer of its destination tensor."""
     allocate: Callable[[MemRefType, Sequence[Value]], Value] | None = None
     """Builds a buffer from its type and dynamic sizes, in place of `memref.alloc`."""
     copy: Callable[[Value, Value], object] | None = None
