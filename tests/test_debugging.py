@@ -82,6 +82,13 @@ def test_each_tool_replays_the_other_s_reproducers(opt, mlir_opt):
         assert reader("local.mlir", "--run-reproducer").returncode == 1
 
 
+def test_a_report_does_not_take_the_place_of_the_input(opt, tmp_path):
+    (tmp_path / "model.mlir").write_text(SOURCE)
+    done = opt("--cse", "--report", "model.mlir")
+    assert done.returncode == 1 and "would write over 'model.mlir'" in done.stderr
+    assert (tmp_path / "model.mlir").read_text() == SOURCE
+
+
 def test_the_report_in_a_browser(opt, tmp_path):
     assert opt(PIPELINE, "--report", "report.html", input=SOURCE).returncode == 0
     assert "<script" not in (tmp_path / "report.html").read_text()

@@ -51,3 +51,7 @@ def test_code_stays_code(monkeypatch):
     assert "Takes <code>a&lt;b&gt; &lt;c&gt;</code>." in page
     assert '<code class="language-mlir">x : t&lt;1&gt;\n\ny\n</code>' in page
     assert "<pre><code>z&lt;2&gt;\n</code>" in page
+
+
+def test_the_ops_of_extensions_are_listed():
+    assert "### `transform.structured.match`" in reference.reference_of("transform")

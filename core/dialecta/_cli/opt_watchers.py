@@ -33,7 +33,9 @@ class Watchers:
         self._timing = self._report = None
         if arguments["mlir-timing"]:
             self._timing = self._measurement("Timing", "mlir-timing-display", reports_each_run=False)
-        if arguments["report"]:
+        if path := arguments["report"]:
+            if path.endswith((".mlir", ".mlirbc")):  # the page's name was left out, and this is the input
+                raise UsageError(f"--report would write over '{path}'; give it a name such as report.html")
             self._report = import_module("dialecta._passes.report").Report(title)
 
     def _measurement(self, name: str, display_flag: str, **keywords: bool) -> Any:

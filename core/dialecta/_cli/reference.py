@@ -128,6 +128,7 @@ def reference_of(namespace: str) -> str:
     for title, sigil, table in (("Types", "!", dialect._types), ("Attributes", "#", dialect._attributes)):
         blocks += [f"## {title}"] * bool(table)
         blocks += [block for name in sorted(table) for block in _parametric(sigil, namespace, table[name])]
-    blocks += ["## Operations"] * bool(dialect._operations)
-    blocks += [block for name in sorted(dialect._operations) for block in _operation(dialect._operations[name])]
+    names = context.operation_names(namespace)
+    blocks += ["## Operations"] * bool(names)
+    blocks += [block for name in names for block in _operation(context.operation_class(name))]
     return "\n\n".join(blocks) + "\n"

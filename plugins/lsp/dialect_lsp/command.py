@@ -2,11 +2,19 @@
 
 import argparse
 import contextlib
+import logging
 import signal
 import sys
 from collections.abc import Sequence
 
+from pygls.exceptions import JsonRpcException
+
 from dialect_lsp.server import Server
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A refused request is an answer, and needs no traceback in the editor's log."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -17,6 +25,7 @@ def main(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--stdio", action="store_true", help="talk over standard input and output, as it always does")
     server = Server(parser.parse_args(arguments).allow_unregistered_dialect)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
     for ending in (signal.SIGINT, signal.SIGTERM):  # nothing needs tidying, and pygls would wait for more input
         signal.signal(ending, signal.SIG_DFL)
     # pygls closes its channel, and a plugin that prints must not spoil the messages.

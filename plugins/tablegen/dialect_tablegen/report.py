@@ -21,7 +21,7 @@ def _cell(text: str) -> str:
 def summary(catalog: Catalog) -> str:
     types = sum(each.is_a("TypeDef") for each in catalog.definitions)
     return (
-        f"{len(catalog.ops)} ops ({len(catalog.generic_ops)} in the generic form until their syntax is written), "
+        f"{len(catalog.ops)} ops ({len(catalog.generic_ops)} with their syntax in C++), "
         f"{types} types, {len(catalog.definitions) - types} attributes and {len(catalog.enums)} enumerations"
     )
 

@@ -68,7 +68,7 @@ def with_our_custom_code(project: Project, folder: Path) -> Project:
         if (folder / path).read_bytes().splitlines() != code.encode().splitlines():
             print(f"dialecta import-td: note: remove '{folder / path}' to get ours for {name}", file=sys.stderr)
         return project
-    summary = f"{project.summary}. Its custom.py has the syntax that only C++ says"
+    summary = f"{project.summary}. Its custom.py has that syntax in Python"
     completed = project._replace(starters={**project.starters, path: code}, summary=summary)
     try:
         load(completed)
