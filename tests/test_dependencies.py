@@ -10,6 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from dialecta.dialects.ext import Extension
+from dialecta.ir import Context
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = [ROOT, *sorted(path.parent for path in ROOT.glob("plugins/*/pyproject.toml"))]
@@ -72,6 +73,7 @@ def test_a_plugin_declares_the_siblings_that_it_imports(plugin):
     dialects, extension_lists = entry_points(plugin, "dialects"), set(entry_points(plugin, "extensions").values())
     for_users = own & {f"dialecta.dialects.{name}" for name in dialects}
     always = {*dialects.values(), *extension_lists, *entry_points(plugin, "stages").values(), *for_users}
+    always |= own & {Context()._dialect(name).patterns_module for name in dialects}
     assert strays(always, installed_with(plugin)) == []
 
     # An extension is imported only where what it extends and requires is installed.

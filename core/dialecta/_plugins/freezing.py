@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from dialecta._ir.registry import EXTENSIONS
+from dialecta._ir.registry import DIALECTS, EXTENSIONS
 from dialecta._plugins.loading import PluginRegistry
 
 _CORE = Path(__file__).parents[1]
@@ -29,11 +29,15 @@ def _can_apply(extension: Any, registry: PluginRegistry) -> bool:
     return all(name[0].isupper() or name.partition(".")[0] in offered for name in needs)
 
 
+def _definitions(registry: PluginRegistry, kind: str) -> list[Any]:
+    return [definition for name in registry._names(kind) for definition in registry._find(kind, name)]
+
+
 def modules_of(package: str, registry: PluginRegistry) -> list[str]:
-    extensions = [extension for name in registry._names(EXTENSIONS) for extension in registry._find(EXTENSIONS, name)]
     names = {
         *[name for name in sys.modules if name.startswith(f"{package}._site_initialize_")],
         *[plugin.__name__ for plugin in registry._plugins if isinstance(plugin, ModuleType)],
-        *[extension.module for extension in extensions if extension.module and _can_apply(extension, registry)],
-    }
+        *[dialect.patterns_module for dialect in _definitions(registry, DIALECTS)],
+        *[extension.module for extension in _definitions(registry, EXTENSIONS) if _can_apply(extension, registry)],
+    } - {""}
     return sorted({*names, *[name.partition(".")[0] for name in names], *_core_modules()})
