@@ -5,7 +5,7 @@ import pytest
 from dialecta.testing import check_plugin
 
 SAMPLES = {
-    "stablehlo": ["syntax.mlir", "quantized.mlir"],
+    "stablehlo": ["syntax.mlir", "quantized.mlir", "newest.mlir"],
     "chlo": ["chlo.mlir"],
     "sdy": ["sdy.mlir"],
 }
