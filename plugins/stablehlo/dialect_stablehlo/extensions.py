@@ -12,7 +12,8 @@ def _ops(names: str) -> list[str]:
 
 def _to_linalg(options: Any) -> str:
     bound = f"{{custom-calls={','.join(options.custom_calls)}}}" if options.custom_calls else ""
-    return f"inline{{default-pipeline=}},stablehlo-aggressive-simplification,cse,stablehlo-legalize-to-linalg{bound}"
+    tidying = "inline{default-pipeline=},stablehlo-unroll-short-loops,stablehlo-aggressive-simplification,cse"
+    return f"{tidying},stablehlo-legalize-to-linalg{bound}"
 
 
 _COLLECTIVES = _ops(

@@ -119,6 +119,8 @@ PROGRAMS = {
     "scatters": (scatters, floats(4, 5), INDICES),
     "reductions": (lambda x: (x.argmax(1), x.argmin(), x.cumsum(0), lax.cummax(x, 1, reverse=True), x.var(1)), floats(5, 7)),
     "sorts": (lambda x, y: (jnp.sort(x), jnp.argsort(y.round(), 1), lax.top_k(y, 3), jnp.median(y, 0)), EDGES[::-1], floats(2, 13, 5)),
+    "selections": (lambda x, y, z: [lax.top_k(a, k) for a, k in ((x, 16), (x, 5), (y.round(), 9), (y, 1), (z, 4), (z > 3, 3))], EDGES[::-1], floats(3, 40), np.arange(30, dtype=np.uint8).reshape(2, 15) * 77),
+    "short_loops": (lambda x: [lax.fori_loop(a, b, lambda i, y: jnp.where(y > i, y - x, y * 2 + i), x) for a, b in ((0, 3), (-2, 1), (4, 4), (0, 9))], floats(5, 7)),
     "products": (lambda x, y: (jnp.einsum("bij,jbk->kbi", x, y), x.astype(np.int8) @ y.astype(np.int8)[:, 0]), floats(2, 3, 4) * 9, floats(4, 2, 5)),
     "convolutions": (convolutions, floats(2, 6, 5, 4), floats(3, 2, 4, 6)),
     "pooling_gradient": (jax.grad(pooled_loss, (0, 1)), floats(2, 7, 6, 2), floats(3, 3, 2, 3)),

@@ -4,6 +4,7 @@ from functools import partial
 
 from dialect_arith.terms import Term
 from dialect_chlo.lowering.functions import EXPANSIONS, FUNCTIONS, evaluate
+from dialect_chlo.lowering.selection import SELECTION
 from dialect_chlo.lowering.structured import STRUCTURED, as_results, require_ranks
 from dialect_stablehlo.lowering.formulas import TensorBuilder
 from dialect_stablehlo.lowering.rules import Rewriter, lowered_element, lowering_of
@@ -26,8 +27,10 @@ def function_to_generic(op: Operation, new: Operation, rewriter: Rewriter) -> Va
 TO_STABLEHLO = PatternGroup(
     "chlo-to-stablehlo", STRUCTURED, [Pattern("expand", op, expand_function) for op in FUNCTIONS]
 )
-CHLO_TO_LINALG = PatternGroup("chlo-to-linalg", STRUCTURED, [lowering_of(op, function_to_generic) for op in FUNCTIONS])
-"""Each function becomes one generic. The other ops become StableHLO's, whose patterns are needed too."""
+CHLO_TO_LINALG = PatternGroup(
+    "chlo-to-linalg", SELECTION, STRUCTURED, [lowering_of(op, function_to_generic) for op in FUNCTIONS]
+)
+"""Each function becomes one generic. The ops of `STRUCTURED` become StableHLO's, whose patterns are needed too."""
 
 
 class LegalizeToStableHLO(ConversionPass, name="chlo-legalize-to-stablehlo"):

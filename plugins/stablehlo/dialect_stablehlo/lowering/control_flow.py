@@ -1,23 +1,22 @@
 """Branches and loops, which carry 0-d tensors as scalars."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import dialect_arith as arith
 import dialect_scf as scf
 import dialect_stablehlo as hlo
 import dialect_tensor as tensor
 from dialect_arith.terms import Term
-from dialect_stablehlo.lowering.rules import Rewriter, inline, is_unsigned, lowering
+from dialect_stablehlo.counters import Counter, counter_of
+from dialect_stablehlo.lowering.rules import Rewriter, inline, lowering
 from dialect_stablehlo.lowering.scalars import as_index, from_index
 from dialect_stablehlo.lowering.tensors import index, known_integer, repeated_scalar, scalar_in, splat
-from dialect_stablehlo.shapes import bit_width, element_of
+from dialect_stablehlo.shapes import element_of
 from dialecta.ir import (
-    BlockArgument,
     DenseIntElementsAttr,
     InsertionPoint,
-    IntegerType,
     Operation,
+    OpResult,
     RankedTensorType,
     Region,
     Type,
@@ -67,44 +66,12 @@ def case(op: hlo.CaseOp, new: hlo.CaseOp, rewriter: Rewriter) -> list[Value]:
     return _fill_branches(switch, [last, *numbered], rewriter)
 
 
-class _Counter(NamedTuple):
-    """A carried integer that rises by one for as long as it is below a limit that does not change."""
-
-    position: int
-    limit: Value
-
-
 def _is_one(value: Value, rewriter: Rewriter) -> bool:
     """A constant inside the loop is not lowered yet, and one outside is."""
     if isinstance(value.constant, DenseIntElementsAttr):
         return value.constant[0] == 1
     scalar = repeated_scalar(rewriter.converted(value)[0])
     return scalar is not None and known_integer(scalar) == 1
-
-
-def _counter(op: hlo.WhileOp, rewriter: Rewriter) -> _Counter | None:
-    cond, body = op.cond.entry, op.body.entry
-    test = cond.terminator.operands[0].owner
-    if not isinstance(test, hlo.CompareOp) or hlo.ComparisonDirectionAttr(test.comparison_direction).value != "LT":
-        return None
-    if any(other not in (test, cond.terminator) and not isinstance(other, hlo.ConstantOp) for other in cond):
-        return None
-    (counter, limit), element = test.operands, element_of(test.lhs)
-    if not isinstance(counter, BlockArgument) or counter.owner is not cond or not isinstance(element, IntegerType):
-        return None
-    if is_unsigned(element) and bit_width(element) in (1, 64):
-        return None
-    current, returned = body.arguments[counter.arg_number], body.terminator.operands
-    step = returned[counter.arg_number].owner
-    if not isinstance(step, hlo.AddOp) or step.lhs is not current or not _is_one(step.rhs, rewriter):
-        return None
-    if isinstance(limit, BlockArgument) and limit.owner is cond:
-        if returned[limit.arg_number] is not body.arguments[limit.arg_number]:
-            return None
-        limit = op.operands[limit.arg_number]
-    elif isinstance(limit.owner, hlo.ConstantOp) and limit.parent_block is cond:
-        limit.owner.move_before(op)
-    return _Counter(counter.arg_number, limit)
 
 
 def _bound(value: Value, element: Type, rewriter: Rewriter) -> Term:
@@ -115,7 +82,7 @@ def _bound(value: Value, element: Type, rewriter: Rewriter) -> Term:
     return index(known) if known is not None and known >= 0 else as_index(scalar, element)
 
 
-def _counted_loop(op: hlo.WhileOp, inits: list[Value], counter: _Counter, rewriter: Rewriter) -> list[Value]:
+def _counted_loop(op: hlo.WhileOp, inits: list[Value], counter: Counter, rewriter: Rewriter) -> list[Value]:
     at, element = counter.position, element_of(op.operands[counter.position])
     start, stop = (_bound(value, element, rewriter) for value in (op.operands[at], counter.limit))
     loop = scf.ForOp(start.value, stop.value, index(1).value, inits[:at] + inits[at + 1 :])
@@ -134,7 +101,9 @@ def _counted_loop(op: hlo.WhileOp, inits: list[Value], counter: _Counter, rewrit
 def while_(op: hlo.WhileOp, new: hlo.WhileOp, rewriter: Rewriter) -> list[Value]:
     types = _carried_types(op, rewriter)
     inits = _to_carried(new.operands, types)
-    if (counter := _counter(op, rewriter)) is not None:
+    if (counter := counter_of(op, lambda value: _is_one(value, rewriter))) is not None:
+        if counter.limit.parent_block is op.cond.entry:
+            OpResult(counter.limit).owner.move_before(op)
         return _counted_loop(op, inits, counter, rewriter)
     loop = scf.WhileOp(types, inits)
     before, after = (region.blocks.append(*types) for region in loop.regions)

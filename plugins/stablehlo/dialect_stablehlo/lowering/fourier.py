@@ -1,9 +1,9 @@
 """Fourier transforms in O(n log n) steps: Stockham's for a power of two, and Bluestein's for any other length."""
 
 import math
+from collections.abc import Callable, Sequence
 
 import dialect_arith as arith
-import dialect_complex as complex
 import dialect_stablehlo as hlo
 from dialect_arith.terms import Term
 from dialect_math.terms import cos, sin
@@ -12,7 +12,11 @@ from dialect_stablehlo.lowering.loops import repeat
 from dialect_stablehlo.lowering.rules import Rewriter, lowering
 from dialect_stablehlo.lowering.scalars import conjugate, from_index, from_parts, imag, real
 from dialect_stablehlo.lowering.tensors import (
+    Size,
+    empty,
+    generic,
     index,
+    loop_index,
     mapped,
     number,
     rank,
@@ -48,23 +52,46 @@ def _scaled(x: Term, factor: float) -> Term:
     return from_parts(real(x) * factor, imag(x) * factor)
 
 
-def _stockham(value: Value, axis: int, length: int, sign: int) -> Value:
-    """Each round joins pairs of transforms into ones of twice the length, and leaves them in order."""
-    shape, element, rounds = sizes(value), element_of(value), length.bit_length() - 1
-    roots = tabulated([length], element, lambda at: _root(at[0], length, sign, element))
+def _halves(shape: Sequence[Size], element: Type, body: Callable[[list[Term]], Term]) -> list[Value]:
+    """The real and the imaginary parts of what `tabulated` would give. Loops over these can be vectorized."""
 
-    def double(round: Term, value: Value) -> list[Value]:
+    def both(*unused: Term) -> list[Term]:
+        z = body([loop_index(loop) for loop in range(len(shape))])
+        return [real(z), imag(z)]
+
+    return generic([], [empty(shape, real_part(element)) for _ in range(2)], both)
+
+
+def _read_halves(halves: Sequence[Value], position: Sequence[Size]) -> Term:
+    return from_parts(*[read(half, position) for half in halves])
+
+
+def _stockham(value: Value, axis: int, length: int, sign: int) -> Value:
+    """Each round joins pairs of transforms into ones of twice the length, and leaves them in order.
+
+    Meanwhile the axis comes first, so that vectors can run along the other dimensions and share a root.
+    """
+    shape, element, rounds = sizes(value), element_of(value), length.bit_length() - 1
+    if not rounds:
+        return value
+    turned = [shape[axis], *replaced(shape, axis)]
+    roots = _halves([length], element, lambda at: _root(at[0], length, sign, element))
+
+    def double(round: Term, *halves: Value) -> list[Value]:
         below, rest = (index(1) << round) - 1, rounds - 1 - round
 
-        def butterfly(position: list[Term]) -> Term:
-            at = position[axis]
+        def butterfly(*unused: Term) -> list[Term]:
+            at, *others = [loop_index(loop) for loop in range(len(shape))]
             first = ((at >> 1) & ~below) | (at & below)
-            even, odd = (read(value, replaced(position, axis, place)) for place in (first, first + length // 2))
-            return even.apply(complex.AddOp, _product(odd, read(roots, [(at << rest) & (length - 1)])))
+            even, (a, b) = ([read(half, [place, *others]) for half in halves] for place in (first, first + length // 2))
+            c, d = (read(half, [(at << rest) & (length - 1)]) for half in roots)
+            return [even[0] + (a * c - b * d), even[1] + (a * d + b * c)]
 
-        return [tabulated(shape, element, butterfly)]
+        return generic([], [empty(turned, real_part(element)) for _ in halves], butterfly)
 
-    return repeat(0, rounds, [value], double)[0] if rounds else value
+    start = _halves(turned, element, lambda at: read(value, [*at[1 : axis + 1], at[0], *at[axis + 1 :]]))
+    end = repeat(0, rounds, start, double)
+    return tabulated(shape, element, lambda at: _read_halves(end, [at[axis], *replaced(at, axis)]))
 
 
 def _bluestein(value: Value, axis: int, length: int, sign: int) -> Value:
