@@ -42,7 +42,9 @@ BUFFER_OPS = Extension(
 PADDING_OPS = Extension(
     "transform.structured", requires=["linalg", "scf", "bufferization"], module="dialect_linalg.transform_ops.padding"
 )
-COPY_OP = Extension(["linalg", "transform.bufferization"], module="dialect_linalg.allocations")
+COPY_OP = Extension(
+    ["linalg", "transform.bufferization"], requires=["bufferization"], module="dialect_linalg.allocations"
+)
 MATCH_OPS = Extension("transform.match", requires=["linalg"], module="dialect_linalg.match_ops")
 VECTORIZATION = Extension(
     ["linalg", "VectorizableOpInterface"], requires=["vector"], module="dialect_linalg.vectorization"

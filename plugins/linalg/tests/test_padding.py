@@ -54,6 +54,7 @@ def check(op, shapes, script, element="f32", **options):
 PRODUCT, REDUCED, SAME = [(7, 5), (5, 9), (7, 9)], [(3, 5), (3, 5), (3,)], [(3, 5)] * 3
 PAD = f"S.pad %op pad_to_multiple_of [2, 4] {{padding_dimensions = [0, 1]}} {THREE}"
 PACK = f"S.pack %op packed_sizes = [2, 4] {ONE}"
+COMPLEX_PRODUCT = "%t = complex.mul %x, %y : !e\n%r = complex.add %z, %t"
 INDEX = "%j = linalg.index 1 : index\n%r = arith.index_cast %j : index to i32"
 
 
@@ -64,13 +65,28 @@ INDEX = "%j = linalg.index 1 : index\n%r = arith.index_cast %j : index to i32"
         (rows("%r = arith.maximumf %z, %x : !e"), REDUCED, "f32"),
         (rows("%t = arith.addi %x, %y : !e\n%r = arith.muli %t, %z : !e"), REDUCED, "i32"),
         (rows("%t = arith.divf %x, %y : !e\n%r = arith.addf %z, %t : !e"), REDUCED, "f32"),
-        (rows("%t = complex.mul %x, %y : !e\n%r = complex.add %z, %t : !e"), REDUCED, "complex<f32>"),
+        (rows(COMPLEX_PRODUCT + " fastmath<nsz> : !e"), REDUCED, "complex<f32>"),
         (rows("%r = arith.divsi %x, %y : !e", "parallel"), SAME, "i32"),
         (rows(INDEX, "parallel"), SAME, "i32"),
     ],
 )
 def test_padding_values_are_chosen_to_be_harmless(op, shapes, element, script):
     assert "tensor<4x8x" in check(op, shapes, script, element).replace("2x2x2x4", "4x8")
+
+
+@pytest.mark.parametrize("script", [PAD, PACK])
+@pytest.mark.parametrize(
+    "body", ["%r = arith.addf %z, %x : !e", "%t = arith.mulf %x, %y : !e\n%r = arith.addf %z, %t : !e"]
+)
+def test_a_padded_sum_keeps_the_sign_of_a_zero(body, script):
+    compiled = compile_module(interpret(program(rows(body), REDUCED, script)), opt_level=0)
+    arguments = [np.full(shape, value, np.float32) for shape, value in zip(REDUCED, (-0.0, 1, -0.0), strict=True)]
+    assert np.signbit(compiled.f(*arguments)).all()
+
+
+def test_a_sum_that_no_padding_leaves_alone_is_refused():
+    with pytest.raises(MLIRError, match=r"would turn a sum of -0\.0 into 0\.0"):
+        interpret(program(rows(COMPLEX_PRODUCT + " : !e"), REDUCED, PACK, "complex<f32>"))
 
 
 def tiled_and_hoisted(operand, hoisting, copy="linalg.copy", sizes="[3, 4, 2]"):

@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Collection, Mapping
 
 import dialect_complex as complex
-from dialect_arith import DivisionOp
+from dialect_arith import AddFOp, DivisionOp, FastMathFlags, FastMathFlagsAttr
 from dialect_linalg.classification import combiner_of
 from dialect_linalg.combiners import neutral_element
 from dialect_linalg.indexing import element_of, loops_in, plain_loops
+from dialect_linalg.named_ops import FillOp
 from dialect_linalg.structured import IndexOp, StructuredOp
 from dialect_scf.editing import values_used_in
 from dialect_tensor import ExtractOp
@@ -42,11 +43,11 @@ def build_padding(padding: Attribute, type: Type) -> Value:
     return op.result
 
 
-def _number(value: int, type: Type) -> Attribute:
+def _number(value: float, type: Type) -> Attribute:
     if isinstance(type, FloatType):
         return FloatAttr.get(type, value)
     if isinstance(type, IntegerType | IndexType):
-        return IntegerAttr.get(type, value)
+        return IntegerAttr.get(type, int(value))
     if isinstance(type, ComplexType):
         return ArrayAttr.get([_number(part, type.element_type) for part in (value, 0)])
     if isinstance(type, VectorType):
@@ -77,7 +78,15 @@ def _keeps(new: Value, old: Value) -> bool:
     )
 
 
-def _harm(op: StructuredOp, loop: int, paddings: Mapping[int, Attribute]) -> str | None:
+def _loses_sign(new: Value, init: Value) -> bool:
+    """Whether `new` adds 0.0 to a sum that may be -0.0. Only a sum that starts from -0.0 ever is."""
+    adder, fill = new.owner, init.owner
+    if not isinstance(adder, AddFOp | complex.AddOp) or FastMathFlags.nsz in FastMathFlagsAttr(adder.fastmath).value:
+        return False
+    return not (isinstance(fill, FillOp) and fill.value.constant is _number(0, fill.value.type))
+
+
+def _harm(op: StructuredOp, loop: int, paddings: Mapping[int, Attribute], *, are_given: bool) -> str | None:
     """What an iteration past the end of a loop would spoil. It builds that iteration, folded as far as it goes."""
     maps, arguments, mapping = op.maps(), op.body.arguments, IRMapping()
     changed: set[Value] = {index.result for index in op.body.owner.walk(op_class=IndexOp) if index.dim.value == loop}
@@ -97,8 +106,12 @@ def _harm(op: StructuredOp, loop: int, paddings: Mapping[int, Attribute]) -> str
         mapping.update(zip(inner.results, values, strict=True))
         changed.update(values if is_changed else ())
     for position, new in zip(op.init_positions, op.body.terminator.operands, strict=True):
-        if loop not in plain_loops(maps[position]) and not _keeps(mapping.get(new, new), arguments[position]):
+        if loop in plain_loops(maps[position]):
+            continue
+        if not _keeps(new := mapping.get(new, new), arguments[position]):
             return f"the padding of loop {loop} is not neutral, and would change the result"
+        if not are_given and _loses_sign(new, op.operands[position]):
+            return f"the padding of loop {loop} would turn a sum of -0.0 into 0.0; pad with values of your own first"
     return None
 
 
@@ -108,7 +121,8 @@ def _candidates(op: StructuredOp, position: int) -> list[Attribute]:
         return [_number(0, type)]
     combiners = [combiner_of(op, output) for output in range(len(op.init_positions))]
     neutrals = [neutral_element(each) for each in combiners if each is not None and each.result.type == type]
-    return list(dict.fromkeys([_number(0, type), _number(1, type), *[x for x in neutrals if x is not None]]))
+    numbers = [_number(value, type) for value in (0, -0.0, 1)]
+    return list(dict.fromkeys([*numbers, *[x for x in neutrals if x is not None]]))
 
 
 def harmless_paddings(
@@ -116,7 +130,7 @@ def harmless_paddings(
 ) -> dict[int, Attribute]:
     """A value for each of the `padded` operands, by position, with which `loops` may run past their ends.
 
-    It is the one that is `given`, and otherwise zero, one or the neutral element of a reduction, whichever works.
+    It is the one that is `given`, and otherwise a zero, one or the neutral element of a reduction, whichever works.
     """
     with op.location:
         choices = [[given[at]] if given and at in given else _candidates(op, at) for at in padded]
@@ -127,7 +141,8 @@ def harmless_paddings(
                     paddings = dict(zip(padded, values, strict=True))
                     for position, padding in paddings.items():
                         build_padding(padding, element_of(op.operands[position].type))
-                    harms.append(next(filter(None, (_harm(op, loop, paddings) for loop in loops)), None))
+                    found = (_harm(op, loop, paddings, are_given=bool(given)) for loop in loops)
+                    harms.append(next(filter(None, found), None))
                     if harms[-1] is None:
                         return paddings
         finally:
