@@ -6,6 +6,8 @@ import textwrap
 import hypothesis
 import pytest
 
+from dialecta._ir.attribute_builders import REGISTERED
+from dialecta._ir.casters import OPS, TYPES, VALUES
 from dialecta._testing.run_lines import find_program
 from dialecta.ir import Context, Location
 
@@ -13,6 +15,17 @@ hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, m
 hypothesis.settings.load_profile("quick")
 
 collect_ignore = ["released"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def without_casters_of_other_test_files(request):
+    """Casters last as long as the process, and go to its workers, which cannot import a test file."""
+    with pytest.MonkeyPatch.context() as patch:
+        for table in (TYPES.casters, VALUES.casters, OPS.casters, REGISTERED):
+            for key, caster in list(table.items()):
+                if ".test_" in caster.__module__ and caster.__module__ != request.module.__name__:
+                    patch.delitem(table, key)
+        yield
 
 
 @pytest.fixture
