@@ -122,9 +122,15 @@ class MinOp(_Extremum, name="min"):
     """The lesser of two sizes, or of each two extents."""
 
 
+class _FallibleOp(ext.Operation, dialect=Shape):
+    """The field of its message is `error_`, since `error` is a method of every op."""
+
+    def __init__(self, *arguments: Any, error: StringAttr | str | None = None, **keywords: Any) -> None:
+        super().__init__(*arguments, **{"error_": error, **keywords})
+
+
 class MeetOp(
-    ext.Operation,
-    dialect=Shape,
+    _FallibleOp,
     name="meet",
     traits=[ext.Commutative],
     format="$arg0 `,` $arg1 (`,` `error` `=` $error^)? attr-dict `:` type($arg0) `,` type($arg1) `->` type($result)",
@@ -209,7 +215,11 @@ class ShapeOfOp(_GivesShape, name="shape_of", format="$arg attr-dict `:` type($a
 
 
 class BroadcastOp(
-    _PureOp, name="broadcast", traits=[ext.Commutative], format="$shapes attr-dict `:` type($shapes) `->` type($result)"
+    _FallibleOp,
+    _PureOp,
+    name="broadcast",
+    traits=[ext.Commutative],
+    format="$shapes attr-dict `:` type($shapes) `->` type($result)",
 ):
     """The shape to which all of these broadcast."""
 
