@@ -10,7 +10,7 @@ from dialecta._ir.block import Block
 from dialecta._ir.late import late
 from dialecta._ir.locations import Location
 from dialecta._ir.operation import Operation
-from dialecta._ir.types import Type
+from dialecta._ir.types import FloatType, IndexType, IntegerType
 from dialecta._ir.uniqued import Uniqued, memoized
 from dialecta._ir.values import BlockArgument, Value
 from dialecta._ir.walk import pre_order
@@ -26,7 +26,7 @@ _DEFAULTS = PrintOptions()
 
 
 def text_of(item: Uniqued) -> str:
-    return _text_of_type(item) if isinstance(item, Type) else _spelled_out(item)
+    return _text_of_number_type(item) if isinstance(item, IntegerType | IndexType | FloatType) else _spelled_out(item)
 
 
 def _spelled_out(item: Uniqued) -> str:
@@ -35,7 +35,8 @@ def _spelled_out(item: Uniqued) -> str:
         return printer.location_text(item) if isinstance(item, Location) else printer.text(item)
 
 
-_text_of_type = memoized(_spelled_out)  # names and messages ask for the same few again and again
+# The names of constants ask for the same few again and again. Other types may hold a struct whose body comes later.
+_text_of_number_type = memoized(_spelled_out)
 
 
 def _scope(op: Operation, options: PrintOptions) -> list[Operation]:

@@ -43,9 +43,11 @@ def test_literal_struct():
 
 def test_identified_struct_takes_one_body():
     struct = llvm.StructType.get_identified("s")
-    assert struct.opaque
+    array = llvm.ArrayType.get(struct, 2)
+    assert struct.opaque and "opaque" in str(struct) and "opaque" in str(array)
     struct.set_body([F32Type.get()])
     struct.set_body([F32Type.get()])
+    assert str(array) == '!llvm.array<2 x struct<"s", (f32)>>'
     assert str(llvm.StructType.get_identified("s")) == '!llvm.struct<"s", (f32)>'
     with pytest.raises(ValueError, match="different body"):
         struct.set_body([])
