@@ -29,6 +29,8 @@ def _structure(function: FuncOp) -> Hashable:
 class DuplicateFunctionElimination(Pass, name="duplicate-function-elimination", anchor="builtin.module"):
     """Keep the first of the functions that differ only in their names, and use it in place of the others"""
 
+    title = "DuplicateFunctionEliminationPass"
+
     def run(self, op: Operation) -> None:
         may_be_referred_to = op.parent is not None and "sym_name" in op.attributes
         firsts: dict[Hashable, FuncOp] = {}

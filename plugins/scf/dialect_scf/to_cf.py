@@ -132,6 +132,7 @@ def lower_execute_region(op: ExecuteRegionOp) -> Sequence[Value]:
 class ConvertSCFToCF(ConversionPass, name="convert-scf-to-cf"):
     """Replace structured control flow with branches between blocks"""
 
+    title = "SCFToControlFlowPass"
     dependent_dialects = ("arith", "cf", "scf")
     groups = (SCF_TO_CF,)
     legal = (Operation,)

@@ -59,6 +59,7 @@ class LoweringPass(ConversionPass):
 class ConvertToLLVM(LoweringPass, name="convert-to-llvm"):
     """Lower every dialect that has a lowering to the llvm dialect"""
 
+    title = "ConvertToLLVMPass"
     filter_dialects: list[str] = option(default=[], help="Lower only these dialects")
     allow_pattern_rollback: bool = option(default=True, help="Accepted for upstream's pipelines; it has no effect")
     dynamic: bool = option(default=False, help="Take the width of an index from the data layout")
@@ -92,30 +93,35 @@ class IndexLoweringPass(LoweringPass):
 class ConvertArithToLLVM(IndexLoweringPass, name="convert-arith-to-llvm"):
     """Lower the arith dialect to the llvm dialect"""
 
+    title = "ArithToLLVMConversionPass"
     source = "arith"
 
 
 class ConvertControlFlowToLLVM(IndexLoweringPass, name="convert-cf-to-llvm", anchor="builtin.module"):
     """Lower the cf dialect to the llvm dialect"""
 
+    title = "ConvertControlFlowToLLVMPass"
     source = "cf"
 
 
 class ConvertIndexToLLVM(IndexLoweringPass, name="convert-index-to-llvm"):
     """Lower the index dialect to the llvm dialect"""
 
+    title = "ConvertIndexToLLVMPass"
     source = "index"
 
 
 class ConvertUBToLLVM(IndexLoweringPass, name="convert-ub-to-llvm"):
     """Lower the ub dialect to the llvm dialect"""
 
+    title = "UBToLLVMConversionPass"
     source = "ub"
 
 
 class ConvertFuncToLLVM(IndexLoweringPass, name="convert-func-to-llvm", anchor="builtin.module"):
     """Lower the func dialect to the llvm dialect"""
 
+    title = "ConvertFuncToLLVMPass"
     source = "func"
     use_bare_ptr_memref_call_conv: bool = option(default=False, help="Pass each memref as one pointer")
 
@@ -126,6 +132,7 @@ class ConvertFuncToLLVM(IndexLoweringPass, name="convert-func-to-llvm", anchor="
 class FinalizeMemRefToLLVM(IndexLoweringPass, name="finalize-memref-to-llvm", anchor="builtin.module"):
     """Lower the memref dialect to the llvm dialect"""
 
+    title = "FinalizeMemRefToLLVMConversionPass"
     source = "memref"
     use_aligned_alloc: bool = option(default=False, help="Allocate with aligned_alloc instead of malloc")
     use_generic_functions: bool = option(default=False, help="Call _mlir_memref_to_llvm_alloc and its like")
@@ -140,6 +147,7 @@ class FinalizeMemRefToLLVM(IndexLoweringPass, name="finalize-memref-to-llvm", an
 class ConvertMathToLLVM(LoweringPass, name="convert-math-to-llvm"):
     """Lower the math ops for which LLVM has intrinsics"""
 
+    title = "ConvertMathToLLVMPass"
     source = "math"
     approximate_log1p: bool = option(default=True, help="Lower log1p through log, and do not leave it")
 
@@ -150,6 +158,7 @@ class ConvertMathToLLVM(LoweringPass, name="convert-math-to-llvm"):
 class ConvertMathToLibm(LoweringPass, name="convert-math-to-libm", anchor="builtin.module"):
     """Turn math ops into calls to the C library"""
 
+    title = "ConvertMathToLibmPass"
     dependent_dialects = ("arith", "func", "llvm")
     legal = ("arith", "func", "vector")
     keep_fma: bool = option(default=False, help="Leave math.fma on scalars, which LLVM makes one instruction")
@@ -168,6 +177,7 @@ class ConvertMathToLibm(LoweringPass, name="convert-math-to-libm", anchor="built
 class ConvertComplexToLLVM(LoweringPass, name="convert-complex-to-llvm"):
     """Lower the arithmetic of the complex dialect to the llvm dialect"""
 
+    title = "ConvertComplexToLLVMPass"
     source = "complex"
     complex_range: Literal["improved", "basic", "none"] = option(
         default="improved", help="Only with `improved` do div and abs avoid overflow and handle zeros and infinities"

@@ -32,6 +32,8 @@ TEST_LOWER_TO_LLVM = NamedPipeline(
 class RequestCWrappers(Pass, name="llvm-request-c-wrappers", anchor="func.func"):
     """Ask the lowering of every function for a form that C can call"""
 
+    title = "LLVMRequestCWrappersPass"
+
     def run(self, op: Operation) -> None:
         op.attributes["llvm.emit_c_interface"] = UnitAttr.get()
 
@@ -39,6 +41,7 @@ class RequestCWrappers(Pass, name="llvm-request-c-wrappers", anchor="func.func")
 class SetDataLayout(Pass, name="set-llvm-module-datalayout", anchor="builtin.module"):
     """Give the module a data layout, in LLVM's notation"""
 
+    title = "SetLLVMModuleDataLayoutPass"
     dependent_dialects = ("llvm",)
     data_layout: str = option(default="", help="The layout, such as `e-p:32:32`")
 

@@ -42,6 +42,7 @@ class _Preloaded:
 class PreloadLibrary(Pass, name="transform-preload-library"):
     """Load named sequences for --transform-interpreter to use"""
 
+    title = "PreloadLibraryPass"
     dependent_dialects = ("transform",)
     transform_library_paths: Sequence[str] = option(default=(), help="Files, or folders of .mlir files")
 
@@ -73,6 +74,7 @@ class PreloadLibrary(Pass, name="transform-preload-library"):
 class Interpreter(Pass, name="transform-interpreter"):
     """Run a transform script on the IR that holds it"""
 
+    title = "InterpreterPass"
     dependent_dialects = ("transform",)
     entry_point: str = option(default="__transform_main", help="The named sequence to start with")
     debug_payload_root_tag: str = option(default="", help="Transform only the op with this transform.target_tag")

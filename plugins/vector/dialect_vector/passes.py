@@ -31,6 +31,7 @@ from dialecta.rewrite import (
 class LowerVectorMask(GreedyPass, name="lower-vector-mask", anchor="func.func"):
     """Make the mask of a vector.mask an operand of the transfer or the gather inside it"""
 
+    title = "LowerVectorMaskPass"
     groups = (LOWER_MASKED_ACCESSES, LOWER_EMPTY_MASKS)
 
 
@@ -48,6 +49,7 @@ class LowerVectorMultiReduction(GreedyPass, name="lower-vector-multi-reduction",
 class LowerToShuffleTree(GreedyPass, name="lower-vector-to-from-elements-to-shuffle-tree", anchor="func.func"):
     """Lower vector.from_elements of the results of vector.to_elements to shuffles"""
 
+    title = "LowerVectorToFromElementsToShuffleTree"
     groups = (ELEMENTS_TO_SHUFFLES,)
 
 

@@ -20,6 +20,7 @@ class _LowerStructures(ConversionPass):
 class LowerAffine(ConversionPass, name="lower-affine"):
     """Lower affine ops to arith, memref and scf ops"""
 
+    title = "LowerAffinePass"
     dependent_dialects = ("arith", "memref", "scf")
     groups = (INDEX_PATTERNS, MEMORY_PATTERNS)
     legal = ("arith", "memref", "scf", "vector")

@@ -95,6 +95,7 @@ NARROW_CONVERSIONS += [
 class EmulateUnsupportedFloats(ConversionPass, name="arith-emulate-unsupported-floats"):
     """Compute with some float types in a wider one, between conversions"""
 
+    title = "ArithEmulateUnsupportedFloats"
     dependent_dialects = ("arith",)
     folding_mode = DialectConversionFoldingMode.NEVER
 

@@ -13,6 +13,7 @@ from dialecta.rewrite import ConversionTarget, Pattern, RewritePatternSet, TypeC
 class ArithExpand(ConversionPass, name="arith-expand"):
     """Rewrite the arith ops that LLVM lacks in terms of those that it has"""
 
+    title = "ArithExpandOpsPass"
     dependent_dialects = ("arith",)
     legal = (Operation,)
     illegal = tuple([made.root for made in ARITHMETIC_EXPANSIONS])

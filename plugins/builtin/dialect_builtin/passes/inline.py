@@ -24,6 +24,7 @@ _NO_THRESHOLD = 2**32 - 1
 class Inline(Pass, name="inline"):
     """Inline calls, callees first, and erase the private functions that this leaves unused"""
 
+    title = "Inliner"
     default_pipeline: str = option(default="canonicalize", help="What simplifies a callable before it is inlined")
     op_pipelines: Sequence[str] = option(default=(), help="Pipelines for certain callables, as `dialect.op(passes)`")
     max_iterations: int = option(default=4, help="The most rounds of simplifying and inlining for each callable")

@@ -11,6 +11,8 @@ from dialecta.passmanager import Pass
 class ReconcileUnrealizedCasts(Pass, name="reconcile-unrealized-casts"):
     """Erase chains of unrealized casts that lead back to the types they started from"""
 
+    title = "ReconcileUnrealizedCastsPass"
+
     def run(self, op: Operation) -> None:
         casts = list(op.walk(op_class=Cast))
         _bypass_round_trips(casts)

@@ -84,6 +84,7 @@ BASIC_DIVISION = PatternGroup("basic-complex-division", _rules({complex.DivOp: a
 class ConvertComplexToStandard(ConversionPass, name="convert-complex-to-standard"):
     """Rewrite complex arithmetic and functions as arith and math ops on the two parts"""
 
+    title = "ConvertComplexToStandardPass"
     dependent_dialects = ("arith", "math")
     legal = ("arith", "math", complex.CreateOp, complex.ReOp, complex.ImOp)
 

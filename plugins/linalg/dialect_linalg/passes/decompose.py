@@ -11,6 +11,7 @@ from dialecta.rewrite import FrozenRewritePatternSet, PatternGroup, walk_and_app
 class ConvertElementwiseToLinalg(Pass, name="convert-elementwise-to-linalg"):
     """Turn arith, math and other element-wise ops on ranked tensors into linalg.generic"""
 
+    title = "ConvertElementwiseToLinalgPass"
     dependent_dialects = ("linalg",)
 
     def run(self, op: Operation) -> None:
@@ -20,6 +21,7 @@ class ConvertElementwiseToLinalg(Pass, name="convert-elementwise-to-linalg"):
 class ConvertTensorToLinalg(Pass, name="convert-tensor-to-linalg"):
     """Turn tensor.pad into an insertion into a filled tensor"""
 
+    title = "ConvertTensorToLinalgPass"
     dependent_dialects = ("linalg",)
 
     def run(self, op: Operation) -> None:

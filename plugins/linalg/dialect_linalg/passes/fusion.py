@@ -24,6 +24,7 @@ _FUSION = PatternGroup(
 class FuseElementwiseOps(GreedyPass, name="linalg-fuse-elementwise-ops"):
     """Fuse element-wise generics on tensors into their consumers, through reshapes, constants and fills"""
 
+    title = "LinalgElementwiseOpFusionPass"
     dependent_dialects = ("linalg",)
 
     def pattern_groups(self, context: Context) -> list[PatternGroup]:
@@ -34,6 +35,7 @@ class FuseElementwiseOps(GreedyPass, name="linalg-fuse-elementwise-ops"):
 class InlineScalarOperands(GreedyPass, name="linalg-inline-scalar-operands"):
     """Move the inputs of which every iteration reads one element into the body of their generic"""
 
+    title = "LinalgInlineScalarOperandsPass"
     dependent_dialects = ("linalg",)
     groups = (operands.SCALAR_INPUTS,)
 
@@ -41,5 +43,6 @@ class InlineScalarOperands(GreedyPass, name="linalg-inline-scalar-operands"):
 class FoldIntoElementwise(GreedyPass, name="linalg-fold-into-elementwise"):
     """Fold transposes into the maps of linalg.elementwise"""
 
+    title = "LinalgFoldIntoElementwisePass"
     dependent_dialects = ("linalg",)
     groups = (operands.INTO_ELEMENTWISE,)

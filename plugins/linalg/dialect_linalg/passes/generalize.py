@@ -21,5 +21,6 @@ def generalize_named_op(op: StructuredOp) -> Rewritten:
 class GeneralizeNamedOps(GreedyPass, name="linalg-generalize-named-ops"):
     """Convert named ops into generic ops"""
 
+    title = "LinalgGeneralizeNamedOpsPass"
     dependent_dialects = ("linalg",)
     groups = (GENERALIZATION,)

@@ -21,16 +21,19 @@ class _ToLoops(GreedyPass):
 class ConvertLinalgToLoops(_ToLoops, name="convert-linalg-to-loops"):
     """Lower the operations from the linalg dialect into loops"""
 
+    title = "ConvertLinalgToLoopsPass"
     groups = (TO_LOOPS,)
 
 
 class ConvertLinalgToParallelLoops(_ToLoops, name="convert-linalg-to-parallel-loops"):
     """Lower structured ops on memrefs to scf.parallel, with scf.for for their reductions"""
 
+    title = "ConvertLinalgToParallelLoopsPass"
     groups = (TO_PARALLEL_LOOPS,)
 
 
 class ConvertLinalgToAffineLoops(_ToLoops, name="convert-linalg-to-affine-loops"):
     """Lower structured ops on memrefs to affine loops, loads and stores"""
 
+    title = "ConvertLinalgToAffineLoopsPass"
     groups = (TO_AFFINE_LOOPS,)

@@ -10,6 +10,7 @@ from dialecta.rewrite import PatternGroup
 class SpecializeGenericOps(GreedyPass, name="linalg-specialize-generic-ops"):
     """Turn generics into named ops, with a transpose and a broadcast for each input that needs them"""
 
+    title = "LinalgSpecializeGenericOpsPass"
     dependent_dialects = ("linalg",)
     groups = (TO_NAMED, UNFOLD_MAPS)
 
@@ -17,6 +18,7 @@ class SpecializeGenericOps(GreedyPass, name="linalg-specialize-generic-ops"):
 class MorphOps(GreedyPass, name="linalg-morph-ops"):
     """Convert structured ops between their named, category and generic forms"""
 
+    title = "LinalgMorphOpsPass"
     dependent_dialects = ("linalg",)
 
     named_to_category: bool = option(default=False, help="Turn ops such as linalg.add into linalg.elementwise")

@@ -10,6 +10,7 @@ from dialecta.rewrite import PatternGroup
 class FoldUnitExtentDims(GreedyPass, name="linalg-fold-unit-extent-dims"):
     """Drop the loops and dimensions of size 1 from generics, pads and slices"""
 
+    title = "LinalgFoldUnitExtentDimsPass"
     dependent_dialects = ("linalg",)
 
     use_rank_reducing_slices: bool = option(default=False, help="Drop dimensions with slices, and not with reshapes")

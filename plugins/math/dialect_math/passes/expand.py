@@ -99,6 +99,7 @@ def expand_leading_zeros(op: math.CountLeadingZerosOp) -> Value | None:
 class ExpandOps(GreedyPass, name="math-expand-ops"):
     """Rewrite math ops in terms of more basic ones"""
 
+    title = "MathExpandOpsPass"
     dependent_dialects = ("arith", "math")
     ops: list[str] = option(default=[], help="Expand only these, such as `sinh,acosh`")
 

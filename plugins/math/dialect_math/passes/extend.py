@@ -35,6 +35,7 @@ def _is_normal(op: math.IsNormalOp, target: Type) -> Value:
 class ExtendToSupportedTypes(ConversionPass, name="math-extend-to-supported-types"):
     """Compute math ops on floats of low precision in a wider type, between conversions"""
 
+    title = "MathExtendToSupportedTypes"
     dependent_dialects = ("arith", "math")
     folding_mode = DialectConversionFoldingMode.NEVER
 

@@ -35,6 +35,7 @@ def fuse_sincos(op: math.SinOp | math.CosOp) -> Value | None:
 class UpliftToFMA(GreedyPass, name="math-uplift-to-fma"):
     """Fuse products into sums where their fast-math flags allow it"""
 
+    title = "MathUpliftToFMA"
     dependent_dialects = ("math",)
     groups = (UPLIFT_TO_FMA,)
 
@@ -42,5 +43,6 @@ class UpliftToFMA(GreedyPass, name="math-uplift-to-fma"):
 class SincosFusion(GreedyPass, name="math-sincos-fusion"):
     """Compute the sine and the cosine of one value together"""
 
+    title = "MathSincosFusionPass"
     dependent_dialects = ("math",)
     groups = (FUSE_SINCOS,)

@@ -229,6 +229,7 @@ class FoldMemRefAliasOpsPass(_AccessPass, name="fold-memref-alias-ops"):
 class AffineFoldMemRefAliasOpsPass(_AccessPass, name="affine-fold-memref-alias-ops"):
     """The same, for the loads and stores of the affine dialect alone."""
 
+    title = "AffineFoldMemRefAliasOps"
     groups = ([Pattern(access_of_view.__name__, Access, access_of_view, 1)],)
 
 

@@ -25,12 +25,14 @@ class _LoopConversion(Pass):
 class SCFForallToFor(_LoopConversion, name="scf-forall-to-for"):
     """Replace each scf.forall with a nest of scf.for loops"""
 
+    title = "SCFForallToForLoop"
     kind, convert = ForallOp, make_sequential
 
 
 class SCFForallToParallel(_LoopConversion, name="scf-forall-to-parallel"):
     """Replace each scf.forall with an scf.parallel"""
 
+    title = "SCFForallToParallelLoop"
     kind, convert = ForallOp, forall_to_parallel
 
 
@@ -43,4 +45,5 @@ class SCFParallelForToNestedFors(_LoopConversion, name="scf-parallel-for-to-nest
 class SCFForToWhile(_LoopConversion, name="scf-for-to-while"):
     """Replace each scf.for with an scf.while"""
 
+    title = "SCFForToWhileLoop"
     kind, convert = ForOp, for_to_while

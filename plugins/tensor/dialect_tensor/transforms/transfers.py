@@ -46,6 +46,7 @@ SUBSET_OPS = PatternGroup("fold tensor subset ops", INTO_TRANSFERS, NESTED_INSER
 class FoldTensorSubsetOps(GreedyPass, name="fold-tensor-subset-ops"):
     """Fold slices into the vector transfers and the insertions next to them"""
 
+    title = "FoldTensorSubsetOpsPass"
     dependent_dialects = ("affine", "tensor", "vector")
     groups = (SUBSET_OPS,)
 

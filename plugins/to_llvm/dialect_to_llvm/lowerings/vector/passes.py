@@ -23,6 +23,7 @@ _IGNORED = "Accepted for upstream's pipelines; it has no effect"
 class ConvertVectorToLLVM(LoweringPass, name="convert-vector-to-llvm"):
     """Lower the vector dialect to the llvm dialect"""
 
+    title = "ConvertVectorToLLVMPass"
     dependent_dialects = ("llvm", "memref", "tensor", "vector")
     legal = (*LoweringPass.legal, "arith", "memref")
     source = "vector"
