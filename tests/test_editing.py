@@ -64,6 +64,13 @@ def test_the_list_of_operands_is_live_and_keeps_the_uses_right(function):
     assert (len(operands), len(add.operands), copy.copy(add.operands)) == (3, 2, [other, other])
 
 
+def test_a_copy_of_a_live_list_is_a_plain_list(function):
+    branch = function.entry_block.operations[1]
+    for live in (branch.trueDestOperands, branch.successors, function.entry_block.operations, function.body.blocks):
+        copied = copy.copy(live)
+        assert (type(copied), copied) == (list, list(live))
+
+
 def test_adding_to_a_list_in_place_changes_that_list(function):
     add, block = function.entry_block.operations[0], function.entry_block
     same = collected = []

@@ -9,7 +9,7 @@ _T_co = TypeVar("_T_co", covariant=True)
 
 
 class LiveList(Sequence[_T_co]):
-    """A sequence that follows the IR. Slicing and adding give plain lists.
+    """A sequence that follows the IR. Slicing, adding and copying give plain lists.
 
     It has no `__radd__`, which would make `a_list += this` build a new list and leave the old one as it was.
     """
@@ -40,6 +40,9 @@ class LiveList(Sequence[_T_co]):
 
     def __add__(self, other: Iterable[Any]) -> list[Any]:
         return [*self, *other]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self)!r})"

@@ -86,9 +86,6 @@ class OwnOperands(list[Value], OpOperandList[Value]):  # type: ignore[misc]
     def _downcast(self) -> OperandRange[Value]:
         return OperandRange(self._op, slice(None))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, (self[:],)
-
     if not TYPE_CHECKING:
         __setitem__ = OpOperandList.__setitem__
         __add__ = __iadd__ = OpOperandList.__add__
