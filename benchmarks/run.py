@@ -66,10 +66,11 @@ def speed(folder: Path, options: argparse.Namespace) -> str:
 def phases(folder: Path, options: argparse.Namespace) -> str:
     file, seconds = folder / "input.mlir", dict[str, dict[str, float]]()
     file.write_text(programs.mixed(options.ops))
-    for name, package in PEERS.items():
-        words = [sys.executable, str(HERE / "phases.py"), package, str(file), str(options.ops)]
-        runs = [json.loads(subprocess.check_output(words)) for _ in range(1 if name == "xDSL" else options.repeats)]
-        seconds[name] = {phase: min(run[phase] for run in runs) for phase in runs[0]}
+    for name in [*["Dialecta", "jaxlib.mlir"] * options.repeats, "xDSL"]:  # in turns, as a machine's speed drifts
+        words = [sys.executable, str(HERE / "phases.py"), PEERS[name], str(file), str(options.ops)]
+        least = seconds.setdefault(name, {})
+        for phase, time in json.loads(subprocess.check_output(words)).items():
+            least[phase] = min(time, least.get(phase, time))
     if options.write:
         (options.write / "phases.svg").write_text(plot.bars(seconds))
 
