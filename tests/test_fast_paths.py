@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from dialecta import ir
 from dialecta._analysis import verifier
 from dialecta._support.source import Source
-from dialecta._syntax import line_shapes, memory, op_parser, read_locations
+from dialecta._syntax import line_shapes, memory, op_parser, read_locations, read_operations
 from dialecta._syntax.op_printer import OpPrinter
 from dialecta.dialects import ext
 
@@ -148,6 +148,20 @@ changes = st.lists(st.tuples(st.sampled_from(range(1, len(TOKENS), 2)), st.integ
 @given(changes)
 def test_a_mutated_copy(chosen):
     check(mutated(chosen))
+
+
+def counting_careful_reads():
+    return mock.patch.object(read_operations, "OperationState", wraps=read_operations.OperationState)
+
+
+def test_lines_that_all_differ_are_seldom_learned_and_do_not_slow_many_that_follow():
+    unique = [f'%u{n} = "my.op"() {{id = {n}, name = "n{n}"}} : () -> tensor<{n}xf32>\n' for n in range(1000)]
+    text = "".join([*unique, *[f'%s{n} = "my.op"() : () -> tensor<1000xf32>\n' for n in range(5000)]])
+    with counting_careful_reads() as careful, mock.patch.object(line_shapes, "learn", wraps=line_shapes.learn) as learn:
+        assert not isinstance(outcome(text, new_context()), str)
+    assert learn.call_count < 250
+    assert careful.call_count < 2500
+    check(text)
 
 
 def test_the_careful_parser_reads_little_of_a_second_copy():

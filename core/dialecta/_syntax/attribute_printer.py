@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from dialecta._ir.attributes import Attribute, DistinctAttr, UnitAttr, sorted_entries
 from dialecta._ir.elements import Resource
 from dialecta._ir.locations import FileLineColLoc, Location, LocationAttr
-from dialecta._ir.signature import PROPERTIES
+from dialecta._ir.signature import PROPERTIES, AttributeSet
 from dialecta._ir.types import FunctionType, Type
 from dialecta._ir.uniqued import Uniqued
 from dialecta._support.limits import Nesting
@@ -205,4 +205,5 @@ class AttributePrinter:
             return
         shown = {name: value for name, value in attributes.items() if name not in elided and name != PROPERTIES}
         if shown:
-            self.write((" attributes " if keyword else " ") + self.entries_text(sorted_entries(shown)))
+            entries = shown.items() if type(attributes) is AttributeSet else sorted_entries(shown)
+            self.write((" attributes " if keyword else " ") + self.entries_text(entries))

@@ -2,7 +2,7 @@
 
 The careful parser reads each shape once, and every later line of that shape costs two regular expressions and a
 look-up. This works for any op and any syntax. Whatever is unusual about a line, errors included, makes it miss and go
-the careful way.
+the careful way. Learning costs as much as reading, so after a run of lines that all miss, as many again are only read.
 """
 
 from __future__ import annotations
@@ -36,6 +36,7 @@ from dialecta._syntax.variants import learn_variants, variant
 if TYPE_CHECKING:
     from dialecta._syntax.op_parser import OpParser
 
+_MISSES_IN_A_ROW = 32
 _match_place = matcher(rf"loc\(({PRINTED_PLACE})\)[ \t\r\n]*+(?![/\0])")
 
 
@@ -46,11 +47,14 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
     values, awaited = parser._values.defined, parser._values.awaited
     find = values.get
     position = start = parser.position  # the parser is brought up to date only when it is needed
+    misses, missed_from, missed_to, rests_until = 0, position, position, 0
     while source[position : position + 1] not in stops:
-        match = match_line(source, position)
+        match = match_line(source, position) if position >= rests_until else None
         if match is None:
             _catch_up(parser, start, position)
             read_operation(parser, block)
+            if position == missed_to:
+                missed_to = parser.position
             position = parser.position
             continue
         text, following = match.groups()  # `line_at`, inline
@@ -94,6 +98,11 @@ def read_operations_of_block(parser: OpParser, block: Block, stops: tuple[str, .
             if (shape := learn(parser, line, key, pieces, op, state)) and not state._trace.regions:
                 learn_variants(parser, line, key, pieces, shape, state._trace)
             finish_operation(parser, op, state._trace.results, state.implied)
+            if position != missed_to:
+                misses, missed_from = 0, position
+            misses, missed_to = misses + 1, parser.position
+            if misses % _MISSES_IN_A_ROW == 0:
+                rests_until = 2 * missed_to - missed_from
         position = parser.position
     _catch_up(parser, start, position)
 

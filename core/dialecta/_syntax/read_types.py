@@ -55,24 +55,24 @@ def is_integer_type(keyword: str) -> bool:
 
 
 def read_type(parser: AttributeParser) -> Type:
+    start, first = parser.position, parser.next_character
+    if first == "!":
+        return read_dialect_type(parser)
+    if first == "(":
+        inputs = read_type_list(parser)
+        parser._require("->", "expected '->' in function type")
+        return FunctionType.get(inputs, parser.parse_result_types(), parser.context)
     if match := _integer_type(parser._text, parser.position):
         if len(match[2]) > 20 or int(match[2]) > MAX_INTEGER_WIDTH:
             raise parser._error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits")
         parser._advance(match.end())
         return IntegerType.get(int(match[2]), _SIGNEDNESS[match[1]], parser.context)
-    if keyword := parser.parse_optional_keyword(_SINGLETONS):
-        return _SINGLETONS[keyword](parser.context)
-    start = parser.position
     if keyword := parser.parse_optional_keyword(_CONTAINERS):
         parser._require("<", f"expected '<' in {keyword} type")
         return _CONTAINERS[keyword](parser, start)
-    if parser.next_character == "!":
-        return read_dialect_type(parser)
-    if parser.next_character != "(":
-        raise parser.wrong_token("expected non-function type")
-    inputs = read_type_list(parser)
-    parser._require("->", "expected '->' in function type")
-    return FunctionType.get(inputs, parser.parse_result_types(), parser.context)
+    if keyword := parser.parse_optional_keyword(_SINGLETONS):
+        return _SINGLETONS[keyword](parser.context)
+    raise parser.wrong_token("expected non-function type")
 
 
 def read_type_list(parser: AttributeParser) -> list[Type]:

@@ -29,7 +29,7 @@ def alias_name(item: Uniqued) -> str | None:
     """The name under which `item` is defined once at the top of a file, if it has one."""
     if isinstance(item, locations.Location):
         return LOCATION_ALIAS
-    if isinstance(item, AffineMapAttr | IntegerSetAttr):
+    if isinstance(item, (AffineMapAttr, IntegerSetAttr)):
         return "map" if isinstance(item, AffineMapAttr) else "set"
     if isinstance(item, attributes.DistinctAttr):
         return None if isinstance(item._referenced, attributes.UnitAttr) else "distinct"
