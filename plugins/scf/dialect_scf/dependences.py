@@ -1,14 +1,11 @@
-"""Whether ops may trade places without changing what is in memory. It needs dialect-affine and dialect-memref.
-
-Different arguments of a function are taken to be different buffers.
-"""
+"""Whether ops may trade places without changing what is in memory. It needs dialect-affine and dialect-memref."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dialect_affine.memory_ops import AffineLoadOp, AffineStoreOp
 from dialect_memref import LoadOp, StoreOp
-from dialect_shaping import viewed_buffer
+from dialect_shaping import are_distinct_arguments, viewed_buffer
 from dialecta.dialects import ext
 from dialecta.dialects.ext import EffectKind
 from dialecta.ir import Block, Operation, Value
@@ -58,6 +55,14 @@ def _own_memory(buffer: Value | None) -> Value | None:
     return base if any(kind is EffectKind.ALLOCATE and value is base for kind, value, _ in effects) else None
 
 
+def _may_overlap(first: Value | None, second: Value | None) -> bool:
+    """For what `_own_memory` gives. A caller may pass one buffer as two arguments."""
+    if first is None or second is None or first is second:
+        return True
+    are_arguments = isinstance(first.owner, Block) and isinstance(second.owner, Block)
+    return are_arguments and not are_distinct_arguments(first, second)
+
+
 def conflicts(first: Sequence[Access], second: Sequence[Access], loop: Operation) -> Iterable[tuple[Access, Access]]:
     """The pairs whose order may matter. What an iteration of `loop` allocates is its own."""
     memories = {access.buffer: _own_memory(access.buffer) for access in (*first, *second)}
@@ -65,7 +70,7 @@ def conflicts(first: Sequence[Access], second: Sequence[Access], loop: Operation
         memory = memories[own.buffer]
         if memory is None or not loop.regions[0].defines(memory):
             for other in second:
-                if (own.is_write or other.is_write) and (memory is None or memories[other.buffer] in (None, memory)):
+                if (own.is_write or other.is_write) and _may_overlap(memory, memories[other.buffer]):
                     yield own, other
 
 

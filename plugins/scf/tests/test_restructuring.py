@@ -11,6 +11,7 @@ from dialecta.testing import run_passes
 
 ANY = "!transform.any_op"
 GRID = "memref<8x8xi64>"
+NO_ALIAS = "{llvm.noalias}"
 
 
 def transformed(function, action):
@@ -42,20 +43,20 @@ def nest(choose, mark):
     }} {{{mark}}}"""
 
 
-def function(seed):
+def function(seed, promise=""):
     choose = random.Random(seed)
     constants = " ".join(f"%c{number} = arith.constant {number} : index" for number in range(3))
-    return f"""func.func @f(%x: {GRID}, %y: {GRID}, %n: index, %m: index) {{
+    return f"""func.func @f(%x: {GRID}, %y: {GRID} {promise}, %n: index, %m: index) {{
       {constants} {nest(choose, "a")} {nest(choose, "b")}
       return
     }}"""
 
 
-def results(text):
-    run, found = compile_module(text).f, []
+def results(text, *, overlapping=False):
+    run, found = compile_module(text.replace(NO_ALIAS, "")).f, []
     for bounds in [(7, 8), (-2, -3), (2, 4), (6, 0)]:
         x, y = np.arange(128).reshape(2, 8, 8) + 2
-        run(x, y, *bounds)
+        run(x, x if overlapping else y, *bounds)
         found.append([x.tolist(), y.tolist()])
     return found
 
@@ -74,7 +75,7 @@ def results(text):
 def test_meaning(action, may_refuse):
     refused, seeds = 0, range(16 if may_refuse else 2)
     for seed in seeds:
-        program = function(seed)
+        program = function(seed, NO_ALIAS)
         try:
             changed = transformed(program, action)
         except MLIRError as error:
@@ -86,6 +87,20 @@ def test_meaning(action, may_refuse):
             assert changed != transformed(program, "")
             assert results(changed) == results(program), seed
     assert bool(refused) == may_refuse and refused < len(seeds)
+
+
+@pytest.mark.parametrize("pair", ["%a into %b", "%b into %a"])
+def test_fusing_allows_for_one_buffer_passed_twice(pair):
+    action, fused = f"transform.loop.fuse_sibling {pair} : ({ANY}, {ANY}) -> {ANY}", 0
+    for seed in range(24):
+        try:
+            changed = transformed(function(seed), action)
+        except MLIRError as error:
+            assert "may access the same memory" in str(error)
+        else:
+            assert results(changed, overlapping=True) == results(function(seed), overlapping=True), seed
+            fused += 1
+    assert fused
 
 
 SUMS = """func.func @f(%x: memref<8x8xi64>) -> i64 {

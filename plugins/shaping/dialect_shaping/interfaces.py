@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialecta.dialects import ext
 from dialecta.dialects.ext import Index
-from dialecta.ir import BaseMemRefType, OpResult, TensorType, Value
+from dialecta.ir import ArrayAttr, BaseMemRefType, BlockArgument, DictAttr, OpResult, TensorType, Value
 
 
 class ViewLikeOpInterface(ext.OpInterface):
@@ -23,6 +23,19 @@ def viewed_buffer(value: Value) -> Value:
         if (view := ViewLikeOpInterface.of(value.owner)) is not None and value is view.this_op.results[0]:
             value = view.view_source
     return value
+
+
+def are_distinct_arguments(first: Value, second: Value) -> bool:
+    """Whether `llvm.noalias` promises that two arguments of a function do not overlap."""
+    if not (isinstance(first, BlockArgument) and isinstance(second, BlockArgument)):
+        return False
+    block = first.owner
+    if first is second or second.owner is not block or not block.is_entry:
+        return False
+    entries = block.owner.attributes.get("arg_attrs") if ext.FunctionOpInterface.of(block.owner) else None
+    return isinstance(entries, ArrayAttr) and any(
+        "llvm.noalias" in DictAttr(entries[argument.arg_number]) for argument in (first, second)
+    )
 
 
 class ShapedDimOpInterface(ext.OpInterface):

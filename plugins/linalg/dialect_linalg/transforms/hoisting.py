@@ -14,16 +14,13 @@ from dialect_builtin.passes.licm import hoist_loop_invariants
 from dialect_scf import ForOp
 from dialect_scf.editing import inits_of, is_sure_to_run, last_op, with_result_types
 from dialect_scf.hoisting import skip_if_empty
-from dialect_shaping import ShapedDimOpInterface, ViewLikeOpInterface, viewed_buffer
+from dialect_shaping import ShapedDimOpInterface, ViewLikeOpInterface, are_distinct_arguments, viewed_buffer
 from dialect_shaping.subsets import SubsetExtractionOpInterface, SubsetOpInterface, is_inside
 from dialecta.dialects import ext
 from dialecta.dialects.ext import EffectKind
 from dialecta.ir import (
-    ArrayAttr,
     BaseMemRefType,
     Block,
-    BlockArgument,
-    DictAttr,
     InsertionPoint,
     MemRefType,
     Operation,
@@ -90,19 +87,6 @@ def _is_private(buffer: Value) -> bool:
     return True
 
 
-def _are_distinct_arguments(first: Value, second: Value) -> bool:
-    """Whether `llvm.noalias` promises that two arguments of a function do not overlap."""
-    if not (isinstance(first, BlockArgument) and isinstance(second, BlockArgument)):
-        return False
-    block = first.owner
-    if first is second or second.owner is not block or not block.is_entry:
-        return False
-    entries = block.owner.attributes.get("arg_attrs") if ext.FunctionOpInterface.of(block.owner) else None
-    return isinstance(entries, ArrayAttr) and any(
-        "llvm.noalias" in DictAttr(entries[argument.arg_number]) for argument in (first, second)
-    )
-
-
 class _Access(NamedTuple):
     op: Operation
     buffer: Value | None
@@ -145,7 +129,7 @@ class _Memory:
         if None in self._by_buffer and not _is_private(root):
             yield from self._by_buffer[None]
         for position in set(self._index.aliases_of(buffer)):
-            if not _are_distinct_arguments(root, viewed_buffer(self._buffers[position])):
+            if not are_distinct_arguments(root, viewed_buffer(self._buffers[position])):
                 yield from self._by_buffer[self._buffers[position]]
 
     def hoistable(self, read: vector.TransferReadOp) -> _Hoistable | None:
