@@ -240,9 +240,6 @@ class _Kernel:
 
 
 def _neutral(combiner: Operation) -> Value:
-    """For a sum of floats it is -0, since adding +0 to -0 would change that."""
-    if isinstance(combiner, arith.AddFOp):
-        return arith.constant(combiner.result.type, -0.0)
     return arith.ConstantOp(None, neutral_element(combiner)).result
 
 

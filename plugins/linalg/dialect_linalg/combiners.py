@@ -36,7 +36,7 @@ _MAXIMA, _IGNORING_NAN = (arith.MaximumFOp, arith.MaxNumFOp), (arith.MaxNumFOp, 
 
 def _neutral_float(combiner: Operation, type: FloatType) -> Attribute | None:
     if isinstance(combiner, arith.AddFOp | arith.MulFOp):
-        return FloatAttr.get(type, float(isinstance(combiner, arith.MulFOp)))
+        return FloatAttr.get(type, 1.0 if isinstance(combiner, arith.MulFOp) else -0.0)  # -0 + 0 is not -0
     if not isinstance(combiner, arith.FloatExtremumOp):
         return None
     format, flags, negative = type.format, FastMathFlagsAttr(combiner.fastmath).value, isinstance(combiner, _MAXIMA)

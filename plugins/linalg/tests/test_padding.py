@@ -74,11 +74,15 @@ def test_padding_values_are_chosen_to_be_harmless(op, shapes, element, script):
     assert "tensor<4x8x" in check(op, shapes, script, element).replace("2x2x2x4", "4x8")
 
 
-@pytest.mark.parametrize("script", [PAD, PACK])
+SPLIT = "S.split_reduction %op {split_factor = 5} : (!op) -> (!op, !op, !op, !op)"
+TILE = "S.tile_reduction_using_for %op by tile_sizes = [0, 2] : (!op) -> (!op, !op, !op, !op)"
+
+
+@pytest.mark.parametrize("script", [PAD, PACK, SPLIT, TILE])
 @pytest.mark.parametrize(
     "body", ["%r = arith.addf %z, %x : !e", "%t = arith.mulf %x, %y : !e\n%r = arith.addf %z, %t : !e"]
 )
-def test_a_padded_sum_keeps_the_sign_of_a_zero(body, script):
+def test_a_padded_or_split_sum_keeps_the_sign_of_a_zero(body, script):
     compiled = compile_module(interpret(program(rows(body), REDUCED, script)), opt_level=0)
     arguments = [np.full(shape, value, np.float32) for shape, value in zip(REDUCED, (-0.0, 1, -0.0), strict=True)]
     assert np.signbit(compiled.f(*arguments)).all()

@@ -1,5 +1,6 @@
 """Random programs compute what NumPy says that they should, whichever way they are lowered."""
 
+import numpy as np
 import pytest
 
 pytest.importorskip("numpy")
@@ -145,3 +146,11 @@ def test_a_huge_vector_is_refused_quickly():
         for pipeline in ("convert-vector-to-llvm", "lower-vector-to-rows"):
             with pytest.raises(MLIRError, match=r":2:.*the limit is 65536"):
                 PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
+
+
+def test_a_sum_of_negative_zeros_is_negative():
+    compiled = compile_module("""func.func @f(%v: vector<4xf32>) -> f32 {
+      %sum = vector.reduction <add>, %v : vector<4xf32> into f32
+      return %sum : f32
+    }""")
+    assert np.signbit(compiled.f(np.full(4, -0.0, np.float32)))

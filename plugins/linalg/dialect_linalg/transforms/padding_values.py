@@ -72,7 +72,7 @@ def _keeps(new: Value, old: Value) -> bool:
     combiner = new.owner
     if new is old or not isinstance(combiner, Operation):
         return new is old
-    neutral = _number(0, new.type) if isinstance(combiner, complex.AddOp) else neutral_element(combiner)
+    neutral = _number(0, new.type) if isinstance(combiner, AddFOp | complex.AddOp) else neutral_element(combiner)
     return neutral is not None and any(
         x is old and y.constant is neutral for x, y in itertools.permutations(combiner.operands)
     )

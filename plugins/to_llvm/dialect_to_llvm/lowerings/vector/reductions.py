@@ -45,8 +45,7 @@ _FLOATS: dict[Kind, tuple[Build, Build | None, Build | None]] = {
 
 
 def _start(kind: Kind, type: Type, acc: Value | None) -> Value:
-    """The accumulator. Without one, a sum starts from +0, as upstream's does."""
-    return emit.number(type, neutral_element(kind, type) or 0) if acc is None else acc
+    return emit.number(type, neutral_element(kind, type)) if acc is None else acc
 
 
 def _reduce(kind: Kind, row: Value, acc: Value | None, flags: FastmathFlags) -> Value:
